@@ -1,0 +1,49 @@
+// A case is one problem and how to run it: what flags and suites turn into, and the runner takes.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "onegpu/conv.hpp"
+#include "onegpu/gemm.hpp"
+
+namespace onegpu::app {
+
+/// Bad usage or input. The message names the cause, and the place if it is in a file.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+using Problem = std::variant<GemmProblem, ConvProblem>;
+
+enum class Verify { automatic, full, sampled, off };
+enum class Fill { uniform, positive, integers, wide_range, special };
+enum class Cache { hot, cold };
+
+struct Case {
+  Problem problem;  ///< Valid, and as it was given: resolve() fills in what follows from it.
+  Mode mode = Mode::fast;
+  std::string variant;  ///< Forced, unless empty.
+  bool matrix_units = true;
+
+  Verify verify = Verify::automatic;
+  Fill fill = Fill::uniform;
+  std::uint64_t seed = 1;
+  std::optional<std::uint32_t> iterations;
+  Cache cache = Cache::hot;
+  std::map<std::string, std::string> inputs;  ///< Tensor name to file.
+  std::string save;                           ///< A file for the output, unless empty.
+
+  std::string name;
+  std::vector<std::string> tags;
+  std::uint64_t count = 1;          ///< How often the layer occurs in its model.
+  std::optional<double> threshold;  ///< The slowdown that the gate allows, as a fraction.
+};
+
+}  // namespace onegpu::app

@@ -1,0 +1,64 @@
+// A result is what became of a case: what the runner makes, and reports hold.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "onegpu/types.hpp"
+
+namespace onegpu::app {
+
+using FieldValue = std::variant<bool, std::uint64_t, double, std::string>;
+using FieldValues = std::vector<std::pair<std::string, FieldValue>>;
+
+enum class Status { passed, failed, unverified, unsupported, error, planned };
+
+struct Verification {
+  std::string method;    ///< full, sampled or off.
+  double max_error = 0;  ///< The largest absolute difference from the reference.
+  double max_error_over_bound = 0;
+  std::uint64_t mismatches = 0;
+  std::string digest;
+  std::string input_digest;
+  bool repeatable = true;
+};
+
+struct Timing {
+  std::string method;  ///< How the samples were taken, as in "gpu-timestamps".
+  std::string cache;   ///< hot or cold.
+  double median_us = 0;
+  double spread = 0;  ///< The interquartile range over the median.
+  std::uint32_t calls_per_sample = 1;
+  std::vector<double> samples_us;  ///< Each is the time of one call.
+};
+
+struct Result {
+  std::string id;
+  std::string name;
+  std::vector<std::string> tags;
+  std::string op;
+  Mode mode = Mode::fast;
+  FieldValues problem;  ///< Every field, with shorthands and defaults resolved.
+  bool matrix_units = true;
+  bool variant_forced = false;
+  std::string variant;
+  std::uint64_t seed = 0;
+  std::string fill;
+  std::uint64_t count = 1;
+  std::optional<double> threshold;
+  std::string command;
+
+  Status status = Status::planned;
+  std::string message;
+  std::optional<Verification> verification;
+  std::optional<Timing> timing;  ///< Absent for a result that failed its check.
+  double flops = 0;              ///< Of one call.
+  double bytes = 0;              ///< Each input read once and the output written once.
+  std::uint64_t scratch_bytes = 0;
+};
+
+}  // namespace onegpu::app

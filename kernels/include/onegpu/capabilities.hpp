@@ -1,0 +1,53 @@
+// What a device is and can do, as plain data: planners see nothing else of it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "onegpu/types.hpp"
+
+namespace onegpu {
+
+/// A subgroup-wide m x n x k matrix multiply-add with f32 accumulation.
+struct MatrixShape {
+  DType input = DType::f16;
+  std::uint32_t m = 0, n = 0, k = 0;
+};
+
+/// The defaults are those of the smallest Vulkan 1.3 device.
+struct Capabilities {
+  std::uint32_t max_workgroup_invocations = 128;
+  std::uint32_t max_workgroup_count = 65535;
+  std::uint32_t max_shared_bytes = 16384;
+  std::uint64_t max_buffer_bytes = std::uint64_t{1} << 30;
+  std::uint32_t subgroup_size = 0;  ///< The size that kernels can pin; 0 if they cannot.
+  std::uint32_t compute_units = 0;  ///< 0 where the driver does not say.
+  bool subgroup_arithmetic = false;
+  bool storage_16bit = false;
+  bool round_to_nearest = false;  ///< Shaders can demand round-to-nearest-even in f32.
+  bool preserve_inf_nan = false;  ///< Shaders can demand Inf, NaN and signed zeros in f32.
+  bool preserve_subnormals = false;
+  std::vector<MatrixShape> matrix_shapes;  ///< Empty if the device or this build has none.
+};
+
+enum class DeviceType { discrete, integrated, virtual_gpu, cpu, other };
+
+struct DeviceInfo {
+  std::uint32_t index = 0;
+  std::string name;
+  DeviceType type = DeviceType::other;
+  std::string driver;       ///< Its name and version.
+  std::string api_version;  ///< As in "1.3.230".
+  std::uint32_t vendor_id = 0, device_id = 0;
+  std::uint64_t memory_bytes = 0;    ///< The largest device-local heap.
+  std::uint32_t timestamp_bits = 0;  ///< 0 if the device cannot be timed.
+  double timestamp_period_ns = 0;
+  std::string unusable_reason;  ///< Empty if the device can be opened.
+  Capabilities capabilities;
+};
+
+/// Empty in a full build; else which kernels this build lacks, and how to get them.
+std::string build_limitation();
+
+}  // namespace onegpu

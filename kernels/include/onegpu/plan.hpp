@@ -1,0 +1,73 @@
+// A plan is what a planner makes of a problem and a device: dispatches, constants, scratch size.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "onegpu/types.hpp"
+
+namespace onegpu {
+
+struct KernelOptions {
+  Mode mode = Mode::fast;
+  std::string variant;  ///< Empty: chosen by capability and shape.
+  bool matrix_units = true;
+  /// In f32 elements. Under a limit, a planner works in chunks or picks a variant that needs less.
+  std::uint64_t max_scratch = std::numeric_limits<std::uint64_t>::max();
+};
+
+/// One row of an operation's variant table.
+struct VariantInfo {
+  std::string name;
+  std::string family;       ///< Variants of a family differ only in their tiles.
+  std::string description;  ///< One line on how it works.
+  std::vector<DType> dtypes;
+  bool deterministic = false;  ///< Every variant runs in fast mode; these also in deterministic.
+  bool matrix_units = false;
+  std::string unavailable_reason;  ///< Why the device runs it for no problem; else empty.
+};
+
+/// The bytes of a buffer that a plan touches.
+struct Operand {
+  std::string name;
+  std::uint64_t begin = 0, end = 0;  ///< Equal if the plan does not use the operand.
+  bool written = false;
+};
+
+/// What makes one pipeline.
+struct Kernel {
+  std::string shader;                    ///< An embedded SPIR-V module.
+  std::vector<std::uint32_t> constants;  ///< Specialization constants, by id.
+  std::uint32_t subgroup_size = 0;       ///< Pinned, with full subgroups, unless 0.
+  auto operator<=>(const Kernel&) const = default;
+};
+
+/// A device address to be written into two words of the push constants.
+struct Address {
+  static constexpr std::uint32_t scratch = std::numeric_limits<std::uint32_t>::max();
+  std::uint32_t operand = 0;  ///< An index into Plan::operands, or `scratch`.
+  std::uint64_t offset = 0;   ///< In bytes.
+};
+
+/// A row of independent workgroups. It may be cut anywhere, so the push constants start with two
+/// words that the executor fills: the number of the first workgroup, and one that is unused.
+/// The addresses follow, then the words.
+struct Dispatch {
+  Kernel kernel;
+  std::vector<Address> addresses;
+  std::vector<std::uint32_t> words;
+  std::uint32_t workgroups = 0;
+  double flops = 0;          ///< An estimate of its work, for cutting long dispatches.
+  bool independent = false;  ///< May overlap with the dispatch before it.
+};
+
+struct Plan {
+  std::string variant;
+  std::vector<Operand> operands;
+  std::uint64_t scratch = 0;  ///< In f32 elements.
+  std::vector<Dispatch> dispatches;
+};
+
+}  // namespace onegpu
