@@ -1,0 +1,51 @@
+// Turns cases into results.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "model/case.hpp"
+#include "model/result.hpp"
+#include "onegpu/device.hpp"
+
+namespace onegpu::app {
+
+/// Throws InputError if a file that the case reads is missing or does not fit its problem, or if
+/// one that it writes cannot be made. Call it for every case before the first one runs.
+void check_files(const Case& the_case);
+
+/// False for a case that only checks another program's output.
+bool needs_device(const Case& the_case);
+
+struct RunnerOptions {
+  DeviceOptions device;
+  /// Told when a case enters a stage, such as "checking" or "timing".
+  std::function<void(std::string_view stage)> on_progress;
+  /// Asked between the steps of a case. Once it is true, run() gives up and throws Interrupted.
+  std::function<bool()> interrupted;
+};
+
+/// The case was abandoned at the caller's wish, and has no result.
+class Interrupted : public std::runtime_error {
+ public:
+  Interrupted() : std::runtime_error("interrupted") {}
+};
+
+class Runner {
+ public:
+  explicit Runner(RunnerOptions options = {});
+
+  /// The device, opened on first use and again after it was lost. Throws NoDevice.
+  const Device& device();
+
+  /// Runs, checks and times the case. Whatever goes wrong with it is recorded in the result, and
+  /// the next case can run. Throws only Interrupted.
+  Result run(const Case& the_case);
+
+ private:
+  RunnerOptions options_;
+  std::optional<Device> device_;
+};
+
+}  // namespace onegpu::app
