@@ -1,10 +1,23 @@
 cmake_minimum_required(VERSION 3.25)
-project(onegpu VERSION 0.1.0 LANGUAGES C CXX)
+project(onegpu
+  VERSION 0.1.0
+  DESCRIPTION "Verified, timed GEMM, convolution and image filters on Vulkan"
+  LANGUAGES C CXX)
 
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
-# Deterministic mode is defined by separately rounded products and sums.
-add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
+option(ONEGPU_BUILD_TOOL "Build onegpu-bench as well as the library" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+cmake_dependent_option(ONEGPU_BUILD_TESTS "Build the tests" ON ONEGPU_BUILD_TOOL OFF)
+
+include(cmake/Compiler.cmake)
 
 add_subdirectory(kernels)
+
+if(ONEGPU_BUILD_TOOL)
+  include(cmake/Dependencies.cmake)
+  add_subdirectory(app)
+endif()
+
+if(ONEGPU_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

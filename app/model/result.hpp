@@ -1,9 +1,11 @@
 // A result is what became of a case: what the runner makes, and reports hold.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -16,6 +18,12 @@ using FieldValue = std::variant<bool, std::uint64_t, double, std::string>;
 using FieldValues = std::vector<std::pair<std::string, FieldValue>>;
 
 enum class Status { passed, failed, unverified, unsupported, error, planned };
+
+inline constexpr std::array<std::string_view, 6> status_names{"passed",      "failed", "unverified",
+                                                              "unsupported", "error",  "planned"};
+constexpr std::string_view name(Status status) {
+  return status_names.at(static_cast<size_t>(status));
+}
 
 struct Verification {
   std::string method;    ///< full, sampled or off.

@@ -1,0 +1,21 @@
+// Reports as JSON, in the format of reports/report.schema.json.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "report/report.hpp"
+
+namespace onegpu::app {
+
+inline constexpr int report_schema_version = 1;
+
+std::string to_json(const Report& report);
+
+/// Ignores unknown keys. Throws InputError, naming `source`, for no report or a newer schema.
+Report parse_report(std::string_view text, const std::string& source);
+
+/// As parse_report(), from a file.
+Report read_report(const std::string& path);
+
+}  // namespace onegpu::app

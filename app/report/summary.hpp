@@ -1,0 +1,29 @@
+// What a run comes to.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/result.hpp"
+#include "report/report.hpp"
+
+namespace onegpu::app {
+
+class StatusCounts {
+ public:
+  explicit StatusCounts(std::span<const Result> results);
+  [[nodiscard]] std::size_t operator[](Status status) const;
+  /// As in "12 passed, 1 failed, 2 unsupported".
+  [[nodiscard]] std::string text() const;
+
+ private:
+  std::array<std::size_t, status_names.size()> counts_{};
+};
+
+/// The lines that close a run: counts, a model's total time, and what limits the figures.
+std::vector<std::string> summary_lines(const Report& report);
+
+}  // namespace onegpu::app

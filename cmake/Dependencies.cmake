@@ -1,0 +1,38 @@
+# The tool's dependencies, as the targets Threads::Threads, CLI11::CLI11,
+# nlohmann_json::nlohmann_json, fmt::fmt-header-only and onegpu::{spdlog,yaml,png,xxhash}.
+# They are header-only or static where the system offers that, so that the tool is one file.
+
+find_package(Threads REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(fmt REQUIRED)
+
+# onegpu_import(NAME HEADER file [LIBRARIES name...]) defines onegpu::NAME.
+function(onegpu_import name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER" "LIBRARIES")
+  add_library(onegpu::${name} INTERFACE IMPORTED)
+  find_path(ONEGPU_${name}_INCLUDE_DIR ${arg_HEADER} REQUIRED)
+  target_include_directories(onegpu::${name} INTERFACE ${ONEGPU_${name}_INCLUDE_DIR})
+  foreach(library IN LISTS arg_LIBRARIES)
+    find_library(ONEGPU_${library}_LIBRARY NAMES lib${library}.a ${library} REQUIRED)
+    target_link_libraries(onegpu::${name} INTERFACE ${ONEGPU_${library}_LIBRARY})
+  endforeach()
+endfunction()
+
+onegpu_import(yaml HEADER yaml-cpp/yaml.h LIBRARIES yaml-cpp)
+onegpu_import(png HEADER png.h LIBRARIES png16 z)
+onegpu_import(xxhash HEADER xxhash.h LIBRARIES xxhash)
+
+# The package's own header-only target links the shared fmt.
+onegpu_import(spdlog HEADER spdlog/spdlog.h)
+target_link_libraries(onegpu::spdlog INTERFACE fmt::fmt-header-only Threads::Threads)
+target_compile_definitions(onegpu::spdlog INTERFACE SPDLOG_FMT_EXTERNAL)
+
+# Adds every folder of the current one that has a CMakeLists.txt.
+function(onegpu_add_subdirectories)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
