@@ -1,11 +1,13 @@
 // A case is one problem and how to run it: what flags and suites turn into, and the runner takes.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -25,6 +27,16 @@ using Problem = std::variant<GemmProblem, ConvProblem>;
 enum class Verify { automatic, full, sampled, off };
 enum class Fill { uniform, positive, integers, wide_range, special };
 enum class Cache { hot, cold };
+
+// The names that users see, in the order of each enumeration.
+inline constexpr std::array<std::string_view, 4> verify_names{"auto", "full", "sampled", "off"};
+inline constexpr std::array<std::string_view, 5> fill_names{"uniform", "positive", "integers",
+                                                            "wide-range", "special"};
+inline constexpr std::array<std::string_view, 2> cache_names{"hot", "cold"};
+
+using onegpu::name;
+constexpr std::string_view name(Fill fill) { return fill_names.at(static_cast<size_t>(fill)); }
+constexpr std::string_view name(Cache cache) { return cache_names.at(static_cast<size_t>(cache)); }
 
 struct Case {
   Problem problem;  ///< Valid, and as it was given: resolve() fills in what follows from it.

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/case.hpp"
 #include "model/result.hpp"
@@ -11,6 +12,19 @@ namespace onegpu::app {
 
 std::string_view operation_name(const Problem& problem);
 
+/// The fewest fields that make this problem, with shorthands where all their axes agree.
+FieldValues changed_fields(const Problem& problem);
+
+struct Field;
+struct OptionValues {
+  const Field* option = nullptr;
+  std::vector<FieldValue> values;
+};
+
+/// The case's options that are not at their defaults.
+std::vector<OptionValues> changed_options(const Case& the_case);
+
+/// As in "gemm/m=64/n=64/k=32/dtype=f16/trans_b/fast". Stored baselines depend on it.
 std::string case_id(const Case& the_case);
 
 /// A shell command that runs this case alone.

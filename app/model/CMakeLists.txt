@@ -1,0 +1,10 @@
+add_library(onegpu_model STATIC
+  case_options.cpp
+  conv_fields.cpp
+  describe.cpp
+  field.cpp
+  gemm_fields.cpp
+  operation.cpp
+  text.cpp
+  values.cpp)
+target_link_libraries(onegpu_model PUBLIC onegpu::kernels fmt::fmt-header-only)

@@ -1,0 +1,96 @@
+// The options of a case. A row here is a flag of every running command and a key of every suite.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/operation.hpp"
+#include "model/text.hpp"
+
+namespace onegpu::app {
+namespace {
+
+constexpr FieldTraits label{.many = Many::refused, .label = true};
+
+Field no_matrix_units_field() {
+  Field row = field("no_matrix_units", &Case::matrix_units, "Keep to plain arithmetic");
+  row.set = [](Case& c, std::string_view text) { c.matrix_units = !parse_switch(text); };
+  row.get = [](const Case& c) { return std::vector<FieldValue>{!c.matrix_units}; };
+  return row;
+}
+
+void set_input(Case& the_case, std::string_view text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string_view::npos || equals + 1 == text.size()) {
+    throw InputError(fmt::format("{} is not of the form NAME=FILE", in_quotes(text)));
+  }
+  const std::string tensor = canonical_word(text.substr(0, equals));
+  const auto& tensors = model_of(the_case.problem).inputs;
+  if (std::ranges::find(tensors, tensor) == tensors.end()) {
+    throw InputError(unknown_word("tensor", tensor, tensors));
+  }
+  if (!the_case.inputs.emplace(tensor, text.substr(equals + 1)).second) {
+    throw InputError(fmt::format("tensor '{}' is given twice", tensor));
+  }
+}
+
+Field input_field() {
+  Field row{{.many = Many::collect}, "input", "Read a tensor from a file", FieldKind::named_path};
+  row.set = set_input;
+  row.get = [](const Case& c) {
+    std::vector<FieldValue> values;
+    for (const auto& [tensor, file] : c.inputs) {
+      values.emplace_back(fmt::format("{}={}", tensor, file));
+    }
+    return values;
+  };
+  return row;
+}
+
+Field tags_field() {
+  Field row{{.many = Many::collect, .label = true}, "tags", "Words to select the case by"};
+  row.set = [](Case& c, std::string_view text) { c.tags.emplace_back(text); };
+  row.get = [](const Case& c) { return std::vector<FieldValue>(c.tags.begin(), c.tags.end()); };
+  return row;
+}
+
+Field threshold_field() {
+  Field row = field("threshold", &Case::threshold,
+                    "The slowdown that the gate allows, as in 10% or 0.1", label);
+  row.set = [](Case& c, std::string_view text) { c.threshold = parse_fraction(text); };
+  row.get = [](const Case& c) {
+    if (!c.threshold) return std::vector<FieldValue>{};
+    // A bare number from 1 up is refused as ambiguous.
+    if (*c.threshold >= 1) return std::vector<FieldValue>{fmt::format("{}%", *c.threshold * 100)};
+    return std::vector<FieldValue>{*c.threshold};
+  };
+  return row;
+}
+
+}  // namespace
+
+std::span<const Field> case_options() {
+  static const std::vector<Field> options{
+      field("mode", &Case::mode, "Any order of sums, or the same bits everywhere", {}, mode_names),
+      field("variant", &Case::variant, "Force a kernel by name, or try 'all' that can run"),
+      no_matrix_units_field(),
+      field("verify", &Case::verify, "How much of the output is checked", single_value,
+            verify_names),
+      field("fill", &Case::fill, "The kind of generated data", single_value, fill_names),
+      field("seed", &Case::seed, "Seed of the generated data", single_value),
+      field("iterations", &Case::iterations,
+            "Take this many samples, in place of the stopping rule",
+            {.minimum = 1, .many = Many::refused}),
+      field("cache", &Case::cache, "Time with the data in the caches, or evicted", single_value,
+            cache_names),
+      input_field(),
+      path_field("save", &Case::save, "Write the output to a file"),
+      field("name", &Case::name, "A name for tables and --select", label),
+      tags_field(),
+      field("count", &Case::count, "How often the layer occurs in its model",
+            {.minimum = 1, .many = Many::refused, .label = true}),
+      threshold_field(),
+  };
+  return options;
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,54 @@
+#include <array>
+
+#include "model/operation.hpp"
+
+namespace onegpu::app {
+
+OperationModel conv_model() {
+  using P = ConvProblem;
+  static constexpr std::array<std::string_view, 4> auto_pad_names{"none", "same-upper",
+                                                                  "same-lower", "valid"};
+  constexpr FieldTraits kernel{.required = true, .minimum = 1, .shorthand = "kernel"};
+  constexpr FieldTraits stride{.minimum = 1, .shorthand = "stride"};
+  constexpr FieldTraits dilation{.minimum = 1, .shorthand = "dilation"};
+  constexpr FieldTraits pad{.shorthand = "pad", .excludes = "auto_pad"};
+  return {
+      .name = "conv",
+      .summary = "Run, verify and time a 2-D convolution of NCHW images with OIHW weights",
+      .example =
+          "--in-channels 3 --height 224 --width 224 --out-channels 64 --kernel 7 "
+          "--stride 2 --pad 3",
+      .blank = P{},
+      .fields =
+          {
+              field("batch", &P::batch, "Number of images", optional_size),
+              field("in_channels", &P::in_channels, "Input channels of all groups", required_size),
+              field("height", &P::height, "Rows of the input", required_size),
+              field("width", &P::width, "Columns of the input", required_size),
+              field("out_channels", &P::out_channels, "Output channels of all groups",
+                    required_size),
+              field("kernel_h", &P::kernel_h, "Rows of the kernel", kernel),
+              field("kernel_w", &P::kernel_w, "Columns of the kernel", kernel),
+              field("stride_h", &P::stride_h, "Step between windows, in rows", stride),
+              field("stride_w", &P::stride_w, "The same in columns", stride),
+              field("dilation_h", &P::dilation_h, "Step between taps, in rows; 1 is dense",
+                    dilation),
+              field("dilation_w", &P::dilation_w, "The same in columns", dilation),
+              field("pad_top", &P::pad_top, "Rows of zeros above the input", pad),
+              field("pad_left", &P::pad_left, "Columns of zeros to its left", pad),
+              field("pad_bottom", &P::pad_bottom, "Rows of zeros below it", pad),
+              field("pad_right", &P::pad_right, "Columns of zeros to its right", pad),
+              field("auto_pad", &P::auto_pad, "Work out the pads as ONNX does", {}, auto_pad_names),
+              field("groups", &P::groups, "Groups of channels; in_channels makes it depthwise",
+                    optional_size),
+              field("dtype", &P::dtype, "Type of every tensor; sums are f32", {}, dtype_names),
+              field("bias", &P::bias, "Add one value an output channel"),
+              field("residual", &P::residual, "Add a tensor of the output's shape"),
+              field("activation", &P::activation, "Applied last, as in relu or clip:0:6"),
+          },
+      .inputs = {"x", "w", "bias", "residual"},
+      .variants = conv_variants,
+  };
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,158 @@
+#include "model/describe.hpp"
+
+#include <algorithm>
+
+#include "model/operation.hpp"
+#include "model/text.hpp"
+#include "onegpu/error.hpp"
+
+namespace onegpu::app {
+namespace {
+
+Case case_of(const Problem& problem) {
+  Case the_case;
+  the_case.problem = problem;
+  return the_case;
+}
+
+/// The value of each field where nothing sets it.
+const std::vector<std::vector<FieldValue>>& defaults_of(const Problem& problem) {
+  static const auto defaults = [] {
+    std::vector<std::vector<std::vector<FieldValue>>> all;
+    for (const OperationModel& model : operation_models()) {
+      all.emplace_back();
+      for (const Field& row : model.fields) all.back().push_back(row.get(case_of(model.blank)));
+    }
+    return all;
+  }();
+  return defaults[problem.index()];
+}
+
+/// Whether resolve() would give the field the value that it has in `full`.
+bool follows_from_the_rest(const Field& row, const Case& full) {
+  Case without = full;
+  row.reset(without);
+  try {
+    return resolved(without.problem) == full.problem;
+  } catch (const InvalidArgument&) {
+    return false;
+  }
+}
+
+/// Puts a shorthand in the place of its fields where they all have one value.
+void shorten(FieldValues& values, const OperationModel& model, std::string_view shorthand) {
+  const auto rows = fields_for(model, shorthand);
+  const auto first = std::ranges::find(values, rows[0]->name, &FieldValues::value_type::first);
+  if (values.end() - first < std::ssize(rows)) return;
+  const auto same = [&](const Field* row, const auto& value) {
+    return value.first == row->name && value.second == first->second;
+  };
+  if (!std::equal(rows.begin(), rows.end(), first, same)) return;
+  first->first = shorthand;
+  values.erase(first + 1, first + std::ssize(rows));
+}
+
+void append_flag(std::string& command, std::string_view key, const FieldValue& value) {
+  command += ' ';
+  command += flag_name(key);
+  if (value == FieldValue(true)) return;
+  const std::string text = to_text(value);
+  // Apart from its flag, a value that starts with a dash could be taken for another.
+  command += text.starts_with('-') || value == FieldValue(false) ? '=' : ' ';
+  command += shell_word(text);
+}
+
+std::string id_from(const Case& the_case, const FieldValues& fields) {
+  std::string id(operation_name(the_case.problem));
+  for (const auto& [key, value] : fields) {
+    id.append("/").append(key);
+    if (value != FieldValue(true)) id.append("=").append(to_text(value));
+  }
+  id.append("/").append(name(the_case.mode));
+  if (!the_case.variant.empty()) id.append("/variant=").append(the_case.variant);
+  if (!the_case.matrix_units) id += "/no_matrix_units";
+  return id;
+}
+
+std::string command_from(const Case& the_case, const FieldValues& fields) {
+  std::string command = "onegpu-bench ";
+  command += operation_name(the_case.problem);
+  for (const auto& [key, value] : fields) append_flag(command, key, value);
+  for (const auto& [row, values] : changed_options(the_case)) {
+    if (row->label) continue;
+    for (const FieldValue& value : values) append_flag(command, row->name, value);
+  }
+  return command;
+}
+
+FieldValues all_fields(const Problem& problem) {
+  const Case full = case_of(resolved(problem));
+  const auto& rows = model_of(problem).fields;
+  FieldValues values;
+  values.reserve(rows.size());
+  for (const Field& row : rows) {
+    for (FieldValue& value : row.get(full)) values.emplace_back(row.name, std::move(value));
+  }
+  return values;
+}
+
+}  // namespace
+
+std::string_view operation_name(const Problem& problem) { return model_of(problem).name; }
+
+FieldValues changed_fields(const Problem& problem) {
+  const OperationModel& model = model_of(problem);
+  const Case given = case_of(problem);
+  const Case full = case_of(resolved(problem));
+  FieldValues values;
+  for (std::size_t i = 0; i < model.fields.size(); ++i) {
+    const Field& row = model.fields[i];
+    const auto& usual = defaults_of(problem)[i];
+    if (row.derived && (row.get(given) == usual || follows_from_the_rest(row, full))) continue;
+    auto value = row.get(full);
+    if (value == usual || value.empty()) continue;
+    values.emplace_back(row.name, std::move(value.front()));
+    if (!row.shorthand.empty()) shorten(values, model, row.shorthand);
+  }
+  return values;
+}
+
+std::vector<OptionValues> changed_options(const Case& the_case) {
+  static const Case usual;
+  std::vector<OptionValues> changed;
+  for (const Field& row : case_options()) {
+    auto values = row.get(the_case);
+    if (values != row.get(usual)) changed.push_back({&row, std::move(values)});
+  }
+  return changed;
+}
+
+std::string case_id(const Case& the_case) {
+  return id_from(the_case, changed_fields(the_case.problem));
+}
+
+std::string rerun_command(const Case& the_case) {
+  return command_from(the_case, changed_fields(the_case.problem));
+}
+
+Result planned_result(const Case& the_case) {
+  const FieldValues changed = changed_fields(the_case.problem);
+  Result result;
+  result.id = id_from(the_case, changed);
+  result.name = the_case.name;
+  result.tags = the_case.tags;
+  result.op = operation_name(the_case.problem);
+  result.mode = the_case.mode;
+  result.problem = all_fields(the_case.problem);
+  result.matrix_units = the_case.matrix_units;
+  result.variant_forced = !the_case.variant.empty();
+  result.variant = the_case.variant;
+  result.seed = the_case.seed;
+  result.fill = name(the_case.fill);
+  result.count = the_case.count;
+  result.threshold = the_case.threshold;
+  result.command = command_from(the_case, changed);
+  return result;
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,29 @@
+#include "model/field.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace onegpu::app {
+
+std::uint64_t detail::parse_integer_within(std::string_view text, std::uint64_t low,
+                                           std::uint64_t high) {
+  const std::uint64_t value = parse_integer(text);
+  if (value < low) throw InputError(fmt::format("is {}, but must be at least {}", value, low));
+  if (value > high) throw InputError(fmt::format("is {}, but must be at most {}", value, high));
+  return value;
+}
+
+Field path_field(std::string_view name, std::string Case::*member, std::string_view help) {
+  Field row = field(name, member, help, single_value);
+  row.kind = FieldKind::path;
+  return row;
+}
+
+std::string flag_name(std::string_view key) {
+  std::string flag = fmt::format("--{}", key);
+  std::ranges::replace(flag, '_', '-');
+  return flag;
+}
+
+}  // namespace onegpu::app

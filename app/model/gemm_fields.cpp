@@ -1,0 +1,43 @@
+#include "model/operation.hpp"
+
+namespace onegpu::app {
+
+OperationModel gemm_model() {
+  using P = GemmProblem;
+  return {
+      .name = "gemm",
+      .summary = "Run, verify and time C = activation(alpha op(A) op(B) + beta C + bias)",
+      .example = "--m 512,1024 --n 1024 --k 64:4096:*4 --dtype f16 --trans-b",
+      .blank = P{},
+      .fields =
+          {
+              field("m", &P::m, "Rows of C", required_size),
+              field("n", &P::n, "Columns of C", required_size),
+              field("k", &P::k, "Terms of each sum", required_size),
+              field("dtype", &P::dtype, "Type of A and B; C is f32", {}, dtype_names),
+              field("trans_a", &P::trans_a, "A is stored k x m"),
+              field("trans_b", &P::trans_b, "B is stored n x k"),
+              field("alpha", &P::alpha, "Factor of the product"),
+              field("beta", &P::beta, "Factor of C; with 0, C is not read"),
+              field("batch", &P::batch, "Number of products", optional_size),
+              field("lda", &P::lda, "Elements from row to row of A; 0 is dense", derived_value),
+              field("ldb", &P::ldb, "The same for B", derived_value),
+              field("ldc", &P::ldc, "The same for C", derived_value),
+              field("offset_a", &P::offset_a, "Elements before A in its buffer"),
+              field("offset_b", &P::offset_b, "The same for B"),
+              field("offset_c", &P::offset_c, "The same for C"),
+              field("stride_a", &P::stride_a,
+                    "Elements from one A of the batch to the next; dense if absent, 0 shares it",
+                    derived_value),
+              field("stride_b", &P::stride_b, "The same for B", derived_value),
+              field("stride_c", &P::stride_c, "The same for C, which is never shared",
+                    derived_value),
+              field("bias", &P::bias, "Add one value a column"),
+              field("activation", &P::activation, "Applied last, as in relu or clip:0:6"),
+          },
+      .inputs = {"a", "b", "c", "bias"},
+      .variants = gemm_variants,
+  };
+}
+
+}  // namespace onegpu::app
