@@ -10,6 +10,16 @@ else()
   # Deterministic mode is defined by separately rounded products and sums.
   add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # GCC 12 reports it inside std::string.
+endif()
+
+# The program then runs without the C++ runtime, and a driver can load a newer one of its own.
+function(onegpu_link_runtime_statically target)
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
+endfunction()
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()

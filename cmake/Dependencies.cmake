@@ -1,11 +1,20 @@
 # The tool's dependencies, as the targets Threads::Threads, CLI11::CLI11,
-# nlohmann_json::nlohmann_json, fmt::fmt-header-only and onegpu::{spdlog,yaml,png,xxhash}.
+# nlohmann_json::nlohmann_json and onegpu::{fmt,spdlog,yaml,png,xxhash}.
 # They are header-only or static where the system offers that, so that the tool is one file.
 
 find_package(Threads REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(fmt REQUIRED)
+
+find_package(fmt 9 REQUIRED)
+if(fmt_VERSION_MAJOR EQUAL 9)
+  add_library(onegpu_fmt STATIC ${CMAKE_CURRENT_LIST_DIR}/static_fmt.cpp)
+  target_include_directories(onegpu_fmt SYSTEM
+    PUBLIC $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+  add_library(onegpu::fmt ALIAS onegpu_fmt)
+else()
+  add_library(onegpu::fmt ALIAS fmt::fmt-header-only)
+endif()
 
 # onegpu_import(NAME HEADER file [LIBRARIES name...]) defines onegpu::NAME.
 function(onegpu_import name)
@@ -25,7 +34,7 @@ onegpu_import(xxhash HEADER xxhash.h LIBRARIES xxhash)
 
 # The package's own header-only target links the shared fmt.
 onegpu_import(spdlog HEADER spdlog/spdlog.h)
-target_link_libraries(onegpu::spdlog INTERFACE fmt::fmt-header-only Threads::Threads)
+target_link_libraries(onegpu::spdlog INTERFACE onegpu::fmt Threads::Threads)
 target_compile_definitions(onegpu::spdlog INTERFACE SPDLOG_FMT_EXTERNAL)
 
 # Adds every folder of the current one that has a CMakeLists.txt.

@@ -7,4 +7,4 @@ add_library(onegpu_model STATIC
   operation.cpp
   text.cpp
   values.cpp)
-target_link_libraries(onegpu_model PUBLIC onegpu::kernels fmt::fmt-header-only)
+target_link_libraries(onegpu_model PUBLIC onegpu::kernels onegpu::fmt)

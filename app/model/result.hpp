@@ -47,6 +47,7 @@ struct Timing {
 struct Result {
   std::string id;
   std::string name;
+  std::string suite;  ///< The name of the suite that holds the case, if one does.
   std::vector<std::string> tags;
   std::string op;
   Mode mode = Mode::fast;

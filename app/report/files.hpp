@@ -22,4 +22,7 @@ void check_writable(const std::string& path);
 /// Throws WriteError, with the old file intact.
 void replace_file(const std::string& path, std::string_view content);
 
+/// Throws InputError.
+std::string read_text(const std::string& path);
+
 }  // namespace onegpu::app

@@ -18,4 +18,7 @@ Report parse_report(std::string_view text, const std::string& source);
 /// As parse_report(), from a file.
 Report read_report(const std::string& path);
 
+/// With U+FFFD for what is not UTF-8, as the JSON has it.
+std::string valid_utf8(std::string_view text);
+
 }  // namespace onegpu::app

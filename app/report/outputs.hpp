@@ -1,8 +1,11 @@
-// The files that a running command writes.
+// The files that a command writes.
 #pragma once
 
+#include <functional>
+#include <span>
 #include <string>
 
+#include "report/compare.hpp"
 #include "report/files.hpp"
 #include "report/report.hpp"
 
@@ -10,17 +13,29 @@ namespace onegpu::app {
 
 /// An empty path is not written.
 struct OutputPaths {
-  std::string json, csv, junit, benchmark_json, markdown;
+  std::string json, csv, junit, benchmark_json, markdown, html;
 };
 
 /// If so, nothing else may be printed there.
 bool writes_to_stdout(const OutputPaths& paths);
 
-/// To call before the work starts. Throws InputError if two paths are the same, and WriteError.
-void check_outputs(const OutputPaths& paths);
+/// To call before the work starts. Throws InputError if two paths are the same file or one is
+/// among `inputs`, and WriteError.
+void check_outputs(const OutputPaths& paths, std::span<const std::string> inputs = {});
+
+struct Output {
+  std::string path;
+  std::function<std::string()> content;
+};
 
 /// Writes every file that it can, then throws WriteError if one failed.
-void write_outputs(const Report& report, const OutputPaths& paths);
+void write_outputs(std::initializer_list<Output> outputs);
+
+/// After `run --baseline`, the JUnit and Markdown files hold the comparison too.
+void write_outputs(const Report& report, const OutputPaths& paths,
+                   const Comparison* comparison = nullptr);
+
+void write_outputs(const Comparison& comparison, const OutputPaths& paths);
 
 /// For `--device all`: r.json becomes r.0.json for device 0. Throws InputError for stdout.
 OutputPaths for_device(const OutputPaths& paths, std::uint32_t device_index);

@@ -48,10 +48,27 @@ struct Report {
   std::vector<Result> results;
 };
 
+struct NamedReport {
+  std::string source;  ///< Its file, for messages.
+  Report report;
+};
+
 /// This build.
 ToolRecord this_tool();
 
 DeviceRecord device_record(const DeviceInfo& info);
+
+/// A result's speed counts only if it was timed and did not fail.
+bool has_speed(const Result& result);
+
+/// `amount` a call, in 10^9 a second. Only for a result that has a speed.
+double giga_rate(double amount, const Result& result);
+
+/// The problem's `dtype`, or its `pixel` for an image.
+std::string element_type(const Result& result);
+
+/// Status failed or error.
+bool is_failure(const Result& result);
 
 /// A report of this build that starts now, with no device and no results yet.
 Report start_report(std::vector<std::string> arguments);

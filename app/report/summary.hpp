@@ -23,6 +23,15 @@ class StatusCounts {
   std::array<std::size_t, status_names.size()> counts_{};
 };
 
+/// A result's message and, after a failure, the command that reproduces it.
+std::string explanation(const Result& result);
+
+/// As in "llvmpipe (cpu), driver Mesa 22.3.6".
+std::string device_text(const DeviceRecord& device);
+
+/// What a reader must know to trust the figures: a CPU device, a reduced build, an interruption.
+std::vector<std::string> caveats(const Report& report);
+
 /// The lines that close a run: counts, a model's total time, and what limits the figures.
 std::vector<std::string> summary_lines(const Report& report);
 

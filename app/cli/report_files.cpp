@@ -1,0 +1,43 @@
+#include "cli/report_files.hpp"
+
+#include "model/case.hpp"
+#include "model/values.hpp"
+#include "report/json.hpp"
+
+namespace onegpu::app {
+
+std::vector<Option> gate_flags() {
+  return {{"--threshold", "PERCENT",
+           "The slowdown to allow in cases that have no threshold of their own (default 5%)"},
+          {"--allow-missing", "", "Pass although cases of the baseline did not run"}};
+}
+
+GateOptions gate_options(const Arguments& arguments) {
+  GateOptions options{.allow_missing = arguments.is_on("--allow-missing")};
+  try {
+    if (arguments.has("--threshold")) {
+      options.threshold = parse_fraction(arguments.value("--threshold"));
+    }
+  } catch (const InputError& error) {
+    throw InputError(std::string("--threshold: ") + error.what());
+  }
+  return options;
+}
+
+OutputPaths output_paths(const Arguments& arguments) {
+  return {.json = arguments.value("--json"),
+          .csv = arguments.value("--csv"),
+          .junit = arguments.value("--junit"),
+          .benchmark_json = arguments.value("--benchmark-json"),
+          .markdown = arguments.value("--markdown"),
+          .html = arguments.value("--html")};
+}
+
+std::vector<NamedReport> read_reports(const std::vector<std::string>& paths) {
+  std::vector<NamedReport> reports;
+  reports.reserve(paths.size());
+  for (const std::string& path : paths) reports.push_back({path, read_report(path)});
+  return reports;
+}
+
+}  // namespace onegpu::app

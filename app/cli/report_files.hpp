@@ -1,0 +1,24 @@
+// What the commands that read and write reports have in common.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "report/outputs.hpp"
+
+namespace onegpu::app {
+
+/// --threshold and --allow-missing.
+std::vector<Option> gate_flags();
+/// Throws InputError.
+GateOptions gate_options(const Arguments& arguments);
+
+/// From --json, --csv, --junit, --benchmark-json, --markdown and --html.
+OutputPaths output_paths(const Arguments& arguments);
+
+/// Throws InputError.
+std::vector<NamedReport> read_reports(const std::vector<std::string>& paths);
+
+}  // namespace onegpu::app

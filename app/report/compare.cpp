@@ -1,0 +1,197 @@
+#include "report/compare.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "model/case.hpp"
+#include "report/differences.hpp"
+#include "report/significance.hpp"
+#include "report/summary.hpp"
+
+namespace onegpu::app {
+namespace {
+
+constexpr int remeasurements = 2;
+
+bool ran(const Result* result) {
+  return result != nullptr && result->status != Status::planned &&
+         result->status != Status::unsupported;
+}
+
+std::vector<ResultPair> pair_up(const Report& base, const Report& next, bool subset) {
+  std::unordered_map<std::string_view, const Result*> unmatched;
+  for (const Result& result : base.results) unmatched[result.id] = &result;
+  std::vector<ResultPair> pairs;
+  for (const Result& result : next.results) {
+    const auto node = unmatched.extract(result.id);
+    pairs.push_back({node ? node.mapped() : nullptr, &result});
+  }
+  for (const Result& result : base.results) {
+    if (!subset && unmatched.contains(result.id)) pairs.push_back({&result, nullptr});
+  }
+  return pairs;
+}
+
+std::string advice(const ResultPair& pair, const Judgement& judgement, double threshold) {
+  const std::size_t samples =
+      std::min(pair.base->timing->samples_us.size(), pair.next->timing->samples_us.size());
+  if (samples < enough_samples) return "too few samples: measure both with --iterations 30";
+  if (judgement.margin < threshold / 2) return "close to the threshold: measure again";
+  const double resolvable = std::ceil(100 * std::expm1(2 * judgement.margin));
+  return judgement.drift_dominates
+             ? fmt::format("runs drift: use an idle machine, or --threshold {}%", resolvable)
+             : fmt::format("noisy samples: measure with --iterations {}, or use --threshold {}%",
+                           4 * samples, resolvable);
+}
+
+void judge_time(ComparedCase& row, const ResultPair& pair, const TimeChange& change,
+                const Judge& judge) {
+  constexpr std::array verdicts{Verdict::same, Verdict::faster, Verdict::slower,
+                                Verdict::inconclusive};
+  const Judgement judgement = judge(change, row.threshold);
+  row.verdict = verdicts.at(static_cast<std::size_t>(judgement.change));
+  row.base_us = change.base_us;
+  row.new_us = change.new_us;
+  row.ratio = change.new_us / change.base_us;
+  row.margin = std::expm1(judgement.margin);
+  if (row.verdict == Verdict::inconclusive) row.detail = advice(pair, judgement, row.threshold);
+  if (row.verdict == Verdict::slower) {
+    row.detail = fmt::format("{:.1f}% slower, and {:.3g}% is allowed", 100 * (*row.ratio - 1),
+                             100 * row.threshold);
+  }
+}
+
+/// What goes before the verdict on a case's time, if anything does.
+std::optional<std::pair<Verdict, std::string>> finding(const ResultPair& pair) {
+  const auto [base, next] = pair;
+  if (next != nullptr && is_failure(*next)) {
+    const bool known =
+        base != nullptr && (base->status == Status::failed || base->status == next->status);
+    return {{known ? Verdict::still_failing : Verdict::new_failure, explanation(*next)}};
+  }
+  if (!ran(next)) {
+    if (!ran(base)) return {{Verdict::untimed, "ran on neither side"}};
+    if (next == nullptr || next->status == Status::planned) {
+      return {{Verdict::missing, "only the baseline ran it"}};
+    }
+    return {{Verdict::missing, "unsupported: " + next->message}};
+  }
+  if (!ran(base)) return {{Verdict::added, "the baseline did not run it"}};
+  if (is_failure(*base)) return {{Verdict::fixed, "it failed in the baseline"}};
+  if (digests_comparable(*base, *next) &&
+      base->verification->digest != next->verification->digest) {
+    return {{Verdict::changed_digest,
+             fmt::format("the same inputs gave {}, and now give {}", base->verification->digest,
+                         next->verification->digest)}};
+  }
+  return {};
+}
+
+bool fails_gate(Verdict verdict, const ResultPair& pair, bool same_setup, bool allow_missing) {
+  if (verdict == Verdict::missing) {
+    // Another device or library is free not to support a case.
+    const bool excused = !same_setup && pair.next && pair.next->status == Status::unsupported;
+    return !allow_missing && !excused;
+  }
+  return verdict == Verdict::new_failure || verdict == Verdict::changed_digest ||
+         (verdict == Verdict::slower && same_setup);
+}
+
+ComparedCase start_row(const ResultPair& pair, double threshold) {
+  ComparedCase row{.threshold = threshold};
+  for (const Result* side : {pair.base, pair.next}) {
+    if (side == nullptr) continue;
+    row.id = side->id;
+    row.name = side->name;
+    row.threshold = side->threshold.value_or(row.threshold);
+    if (has_speed(*side)) (side == pair.base ? row.base_us : row.new_us) = side->timing->median_us;
+  }
+  return row;
+}
+
+bool both_timed(const ResultPair& pair) {
+  return pair.base && pair.next && has_speed(*pair.base) && has_speed(*pair.next);
+}
+
+bool is_suspect(const ComparedCase& row) {
+  return row.verdict == Verdict::slower ||
+         (row.verdict == Verdict::inconclusive && *row.ratio > 1 + row.threshold);
+}
+
+}  // namespace
+
+std::size_t Comparison::failures() const {
+  return static_cast<std::size_t>(std::ranges::count(cases, true, &ComparedCase::fails));
+}
+
+bool digests_comparable(const Result& one, const Result& other) {
+  const auto has_digests = [](const Result& result) {
+    return result.mode == Mode::deterministic && result.verification &&
+           !result.verification->digest.empty() && !result.verification->input_digest.empty();
+  };
+  return has_digests(one) && has_digests(other) &&
+         one.verification->input_digest == other.verification->input_digest;
+}
+
+Comparison compare_reports(const Report& base, const Report& next, const GateOptions& options) {
+  const std::vector<ResultPair> pairs = pair_up(base, next, options.subset);
+  if (std::ranges::none_of(pairs, [](auto& pair) { return ran(pair.base) && ran(pair.next); })) {
+    throw InputError("nothing to compare: no case ran in both reports");
+  }
+  std::vector<TimeChange> changes;
+  double sum = 0;
+  for (const ResultPair& pair : pairs) {
+    if (!both_timed(pair)) continue;
+    changes.push_back(time_change(*pair.base->timing, *pair.next->timing));
+    sum += changes.back().difference;
+  }
+  const Judge judge(changes);
+  Comparison comparison{.base = setup_text(base),
+                        .next = setup_text(next),
+                        .times_gated = same_setup(base, next),
+                        .drift = judge.drift(),
+                        .notes = differences(base, next, pairs)};
+  if (!changes.empty()) comparison.mean_ratio = std::exp(sum / static_cast<double>(changes.size()));
+
+  auto change = changes.begin();
+  for (const ResultPair& pair : pairs) {
+    ComparedCase row = start_row(pair, options.threshold);
+    if (both_timed(pair)) judge_time(row, pair, *change++, judge);
+    if (const auto found = finding(pair)) std::tie(row.verdict, row.detail) = *found;
+    row.fails = fails_gate(row.verdict, pair, comparison.times_gated, options.allow_missing);
+    if (row.verdict == Verdict::slower && !row.fails) row.detail.clear();
+    comparison.cases.push_back(std::move(row));
+  }
+  return comparison;
+}
+
+Comparison gate_run(const Report& base, Report& next, const GateOptions& options,
+                    const Remeasure& remeasure) {
+  Comparison comparison = compare_reports(base, next, options);
+  std::size_t measured = 0;
+  for (int round = 0; round < remeasurements && comparison.times_gated; ++round) {
+    for (std::size_t i = 0; i < next.results.size(); ++i) {
+      if (!is_suspect(comparison.cases[i])) continue;
+      std::optional<Result> again = remeasure(i);
+      if (!again) continue;
+      ++measured;
+      // Other work on the machine only ever adds time.
+      const double so_far = next.results[i].timing->median_us;
+      if (is_failure(*again) || (has_speed(*again) && again->timing->median_us < so_far)) {
+        next.results[i] = std::move(*again);
+      }
+    }
+    if (measured == 0) return comparison;
+    comparison = compare_reports(base, next, options);
+  }
+  if (measured > 0) {
+    comparison.notes.push_back(fmt::format(
+        "Suspects were measured again ({} in all); the fastest time counts.", measured));
+  }
+  return comparison;
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/values.hpp"
+#include "report/formats.hpp"
+#include "report/table.hpp"
+
+namespace onegpu::app {
+namespace {
+
+using Row = std::vector<std::pair<std::string, std::string>>;
+
+std::string text_of(const auto& value) { return fmt::format("{}", value); }
+
+Row identity_of(const Result& result) {
+  return {{"id", result.id},
+          {"name", result.name},
+          {"op", result.op},
+          {"mode", text_of(name(result.mode))}};
+}
+
+Row outcome_of(const Report& report, const Result& result) {
+  const Verification check = result.verification.value_or(Verification());
+  const bool checked = result.verification.has_value();
+  const bool timed = has_speed(result);
+  return {{"matrix_units", text_of(result.matrix_units)},
+          {"variant", result.variant},
+          {"count", text_of(result.count)},
+          {"status", text_of(name(result.status))},
+          {"median_us", timed ? text_of(result.timing->median_us) : ""},
+          {"spread", timed ? text_of(result.timing->spread) : ""},
+          {"samples", timed ? text_of(result.timing->samples_us.size()) : ""},
+          {"gflops", timed ? text_of(giga_rate(result.flops, result)) : ""},
+          {"gbps", timed ? text_of(giga_rate(result.bytes, result)) : ""},
+          {"cache", timed ? result.timing->cache : ""},
+          {"scratch_bytes", text_of(result.scratch_bytes)},
+          {"verification", check.method},
+          {"max_error", checked ? text_of(check.max_error) : ""},
+          {"mismatches", checked ? text_of(check.mismatches) : ""},
+          {"repeatable", checked ? text_of(check.repeatable) : ""},
+          {"digest", check.digest},
+          {"input_digest", check.input_digest},
+          {"seed", text_of(result.seed)},
+          {"fill", result.fill},
+          {"suite", result.suite},
+          {"tags", fmt::format("{}", fmt::join(result.tags, ","))},
+          {"message", result.message},
+          {"command", result.command},
+          {"device", report.device.name},
+          {"device_type", report.device.type},
+          {"driver", report.device.driver},
+          {"commit", report.tool.commit},
+          {"limitation", report.tool.limitation},
+          {"complete", text_of(report.complete)}};
+}
+
+Row row_of(const Report& report, const Result& result, const std::vector<std::string>& fields) {
+  Row row = identity_of(result);
+  for (const std::string& field : fields) {
+    const auto found = std::ranges::find(result.problem, field, &FieldValues::value_type::first);
+    row.emplace_back(field, found == result.problem.end() ? "" : to_text(found->second));
+  }
+  std::ranges::move(outcome_of(report, result), std::back_inserter(row));
+  for (const auto& [key, value] : report.tags) row.emplace_back("tag:" + key, value);
+  return row;
+}
+
+}  // namespace
+
+std::string to_csv(const Report& report) {
+  std::vector<std::string> fields;
+  for (const Result& result : report.results) {
+    for (const auto& [field, value] : result.problem) {
+      if (std::ranges::find(fields, field) == fields.end()) fields.push_back(field);
+    }
+  }
+  Table table;
+  for (const auto& [title, text] : row_of(report, {}, fields)) table.columns.push_back({title});
+  for (const Result& result : report.results) {
+    auto& cells = table.rows.emplace_back();
+    for (auto& [title, text] : row_of(report, result, fields)) cells.push_back({std::move(text)});
+  }
+  return to_csv(table);
+}
+
+}  // namespace onegpu::app

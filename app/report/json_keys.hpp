@@ -1,0 +1,100 @@
+// The keys of a JSON report, listed once for the writer and the reader.
+// key(name, member) may be absent from a file, key.required() may not, and key.derived() is only
+// written. A new key also goes into reports/report.schema.json.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "report/report.hpp"
+
+namespace onegpu::app {
+
+template <typename T, typename Record>
+concept Is = std::same_as<std::remove_const_t<T>, Record>;
+
+void list_keys(auto& key, Is<ToolRecord> auto& tool) {
+  key("name", tool.name);
+  key("version", tool.version);
+  key("commit", tool.commit);
+  key("limitation", tool.limitation);
+}
+
+void list_keys(auto& key, Is<DeviceRecord> auto& device) {
+  key("name", device.name);
+  key("type", device.type);
+  key("driver", device.driver);
+  key("api_version", device.api_version);
+  key("vendor_id", device.vendor_id);
+  key("device_id", device.device_id);
+  key("limits", device.limits);
+  key("matrix_shapes", device.matrix_shapes);
+}
+
+void list_keys(auto& key, Is<Shard> auto& shard) {
+  key.required("index", shard.index);
+  key.required("count", shard.count);
+  key("run_cases", shard.run_cases);
+  key("run_digest", shard.run_digest);
+}
+
+void list_keys(auto& key, Is<Verification> auto& verification) {
+  key("method", verification.method);
+  key("max_error", verification.max_error);
+  key("max_error_over_bound", verification.max_error_over_bound);
+  key("mismatches", verification.mismatches);
+  key("digest", verification.digest);
+  key("input_digest", verification.input_digest);
+  key("repeatable", verification.repeatable);
+}
+
+void list_keys(auto& key, Is<Timing> auto& timing) {
+  key("method", timing.method);
+  key("cache", timing.cache);
+  key.required("median_us", timing.median_us);
+  key("spread", timing.spread);
+  key("calls_per_sample", timing.calls_per_sample);
+  key("samples_us", timing.samples_us);
+}
+
+void list_keys(auto& key, Is<Result> auto& result) {
+  key.required("id", result.id);
+  key("name", result.name);
+  key("suite", result.suite);
+  key("tags", result.tags);
+  key("op", result.op);
+  key("mode", result.mode);
+  key("problem", result.problem);
+  key("matrix_units", result.matrix_units);
+  key("variant", result.variant);
+  key("variant_forced", result.variant_forced);
+  key("seed", result.seed);
+  key("fill", result.fill);
+  key("count", result.count);
+  key("threshold", result.threshold);
+  key.required("status", result.status);
+  key("message", result.message);
+  key("command", result.command);
+  key("flops", result.flops);
+  key("bytes", result.bytes);
+  key("scratch_bytes", result.scratch_bytes);
+  key("verification", result.verification);
+  key("timing", result.timing);
+  if (has_speed(result)) {
+    key.derived("gflops", giga_rate(result.flops, result));
+    key.derived("gbps", giga_rate(result.bytes, result));
+  }
+}
+
+void list_keys(auto& key, Is<Report> auto& report) {
+  key("tool", report.tool);
+  key("device", report.device);
+  key("started", report.started);
+  key("arguments", report.arguments);
+  key("tags", report.tags);
+  key("shard", report.shard);
+  key("complete", report.complete);
+  key.required("results", report.results);
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,70 @@
+// A run as people read it.
+#include <fmt/format.h>
+
+#include "report/summary.hpp"
+#include "report/table.hpp"
+#include "report/text.hpp"
+
+namespace onegpu::app {
+namespace {
+
+Tone tone_of(const Result& result) {
+  if (is_failure(result)) return Tone::bad;
+  if (result.status == Status::passed) return Tone::good;
+  return result.status == Status::planned ? Tone::plain : Tone::doubtful;
+}
+
+std::vector<Cell> row_of(const Result& result) {
+  const bool checked = result.verification && result.verification->method != "off";
+  std::vector<Cell> row{{result.name},
+                        {result.id},
+                        {result.count == 1 ? "" : std::to_string(result.count)},
+                        {result.variant},
+                        {std::string(name(result.status)), tone_of(result)},
+                        {checked ? result.verification->method : ""},
+                        {checked ? fmt::format("{:.2g}", result.verification->max_error) : ""}};
+  if (has_speed(result)) {
+    row.insert(row.end(), {{duration(result.timing->median_us)},
+                           {fmt::format("{:.1f}%", 100 * result.timing->spread)},
+                           {std::to_string(result.timing->samples_us.size())},
+                           {figure(giga_rate(result.flops, result))},
+                           {figure(giga_rate(result.bytes, result))}});
+  }
+  return row;
+}
+
+}  // namespace
+
+Document view(const Report& report) {
+  Document document{.title = "onegpu-bench", .closing = summary_lines(report)};
+  if (report.device.type != "none") {
+    document.opening.push_back("Device: " + device_text(report.device));
+  }
+  for (const auto& [key, value] : report.tags) {
+    document.opening.push_back(fmt::format("Tag: {}={}", key, value));
+  }
+  Table table{.columns = {{"name"},
+                          {"case"},
+                          {"count", Align::right},
+                          {"variant"},
+                          {"status"},
+                          {"check"},
+                          {"max error", Align::right},
+                          {"median", Align::right},
+                          {"spread", Align::right},
+                          {"samples", Align::right},
+                          {"GFLOP/s", Align::right},
+                          {"GB/s", Align::right}}};
+  for (const Result& result : report.results) {
+    table.rows.push_back(row_of(result));
+    table.rows.back().resize(table.columns.size());
+    if (const std::string text = explanation(result); !text.empty()) {
+      document.remarks.push_back(
+          {{fmt::format("{}: {}", name(result.status), result.id), tone_of(result)}, text});
+    }
+  }
+  document.tables.push_back(std::move(table));
+  return document;
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,113 @@
+#include "report/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "report/text.hpp"
+
+namespace onegpu::app {
+namespace {
+
+struct ModelTotal {
+  double microseconds = 0;
+  std::uint64_t calls = 0;
+  std::size_t untimed = 0;
+  bool counted = false;
+};
+
+/// Cases that are alternatives to each other must not be added up.
+std::string model_label(const Result& result) {
+  std::vector<std::string> parts = result.tags;
+  if (!result.suite.empty()) parts.insert(parts.begin(), result.suite);
+  parts.push_back(element_type(result));
+  parts.emplace_back(name(result.mode));
+  if (result.variant_forced) parts.push_back(result.variant);
+  if (!result.matrix_units) parts.emplace_back("no matrix units");
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::vector<std::string> model_totals(std::span<const Result> results) {
+  std::map<std::string, ModelTotal> totals;
+  for (const Result& result : results) {
+    ModelTotal& total = totals[model_label(result)];
+    total.counted |= result.count != 1;
+    if (has_speed(result)) {
+      total.microseconds += static_cast<double>(result.count) * result.timing->median_us;
+      total.calls += result.count;
+    } else {
+      ++total.untimed;
+    }
+  }
+  std::vector<std::string> lines;
+  for (const auto& [model, total] : totals) {
+    if (!total.counted || total.calls == 0) continue;
+    lines.push_back(fmt::format("Model total ({}): {} for {}", model, duration(total.microseconds),
+                                count_of(total.calls, "call")));
+    if (total.untimed > 0) {
+      lines.back() +=
+          fmt::format(", not counting {} with no time", count_of(total.untimed, "case"));
+    }
+  }
+  return lines;
+}
+
+}  // namespace
+
+StatusCounts::StatusCounts(std::span<const Result> results) {
+  for (const Result& result : results) ++counts_.at(static_cast<std::size_t>(result.status));
+}
+
+std::size_t StatusCounts::operator[](Status status) const {
+  return counts_.at(static_cast<std::size_t>(status));
+}
+
+std::string StatusCounts::text() const {
+  std::vector<std::string> parts;
+  const bool only_planned =
+      std::ranges::count(counts_, 0) + 1 == std::ssize(counts_) && (*this)[Status::planned] > 0;
+  for (std::size_t i = 0; i < counts_.size(); ++i) {
+    const bool always = !only_planned && static_cast<Status>(i) <= Status::failed;
+    if (always || counts_[i] > 0)
+      parts.push_back(fmt::format("{} {}", counts_[i], status_names[i]));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string explanation(const Result& result) {
+  std::string text = result.message;
+  if (!is_failure(result) || result.command.empty()) return text;
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  return text + "Reproduce: " + result.command;
+}
+
+std::string device_text(const DeviceRecord& device) {
+  if (device.type == "none") return "none";
+  return fmt::format("{} ({}), driver {}", device.name, device.type, device.driver);
+}
+
+std::vector<std::string> caveats(const Report& report) {
+  std::vector<std::string> lines;
+  if (report.device.type == "cpu") {
+    lines.emplace_back(
+        "This device is a CPU running a software driver: its times are not a GPU's.");
+  }
+  if (!report.tool.limitation.empty()) lines.push_back(report.tool.limitation);
+  if (report.shard) {
+    lines.push_back(
+        fmt::format("This is shard {} of {}.", report.shard->index, report.shard->count));
+  }
+  if (!report.complete) lines.emplace_back("The run is incomplete: some cases did not run.");
+  return lines;
+}
+
+std::vector<std::string> summary_lines(const Report& report) {
+  std::vector<std::string> lines = model_totals(report.results);
+  std::ranges::move(caveats(report), std::back_inserter(lines));
+  lines.push_back(fmt::format("{}: {}", count_of(report.results.size(), "case"),
+                              StatusCounts(report.results).text()));
+  return lines;
+}
+
+}  // namespace onegpu::app
