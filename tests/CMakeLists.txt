@@ -1,6 +1,9 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+# The system's own comes first, since it has the distribution's modules.
+find_program(ONEGPU_PYTHON python3 HINTS /usr/bin)
 
+include(${PROJECT_SOURCE_DIR}/cmake/TestEnvironment.cmake)
 include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/app)
 
 # onegpu_add_test(NAME SOURCES file... [LIBS target...] [SHARDS n] [LABELS label...])
@@ -12,17 +15,31 @@ function(onegpu_add_test name)
   target_compile_definitions(${name} PRIVATE ONEGPU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   onegpu_link_runtime_statically(${name})
   if(NOT arg_SHARDS)
-    add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}")
-    return()
+    set(arg_SHARDS 1)
   endif()
   foreach(shard RANGE 1 ${arg_SHARDS})
     math(EXPR index "${shard} - 1")
-    add_test(NAME ${name}.${shard} COMMAND ${name})
-    set_tests_properties(${name}.${shard} PROPERTIES
-      LABELS "${arg_LABELS}"
-      ENVIRONMENT "GTEST_TOTAL_SHARDS=${arg_SHARDS};GTEST_SHARD_INDEX=${index}")
+    set(test ${name})
+    set(environment ${onegpu_test_environment})
+    if(arg_SHARDS GREATER 1)
+      set(test ${name}.${shard})
+      list(APPEND environment GTEST_TOTAL_SHARDS=${arg_SHARDS} GTEST_SHARD_INDEX=${index})
+    endif()
+    add_test(NAME ${test} COMMAND ${name})
+    set_tests_properties(${test} PROPERTIES LABELS "${arg_LABELS}" ENVIRONMENT "${environment}")
   endforeach()
+endfunction()
+
+# onegpu_add_python_test(NAME [LABELS label...]) runs the unittest module NAME.py of this folder,
+# which can import tests/scripts/harness.py.
+function(onegpu_add_python_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LABELS")
+  add_test(NAME ${name} COMMAND ${ONEGPU_PYTHON} -B -m unittest -v ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  list(JOIN onegpu_lavapipes : lavapipes)
+  set(environment ${onegpu_test_environment} ONEGPU_BUILD_DIR=${PROJECT_BINARY_DIR}
+                  ONEGPU_LAVAPIPES=${lavapipes} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/scripts)
+  set_tests_properties(${name} PROPERTIES LABELS "python;${arg_LABELS}" ENVIRONMENT "${environment}")
 endfunction()
 
 onegpu_add_subdirectories()

@@ -1,0 +1,110 @@
+# What the scripts share: installing packages and tools, and building. Source it.
+# shellcheck shell=bash
+
+root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+toolchain=$root/.toolchain
+toolchain_packages=(glslang=16.6 libvulkan-headers=1.4.341 mesa-lavapipe=26.2.3
+  vulkan-validation-layers=1.4.341)
+
+say() { echo "onegpu-bench: $*" >&2; }
+
+have() { command -v "$1" >/dev/null; }
+
+# Prints the packages of the given jobs, one a line.
+packages_for() {
+  local job names
+  while read -r job names; do
+    if [[ " $* " == *" $job "* ]]; then printf '%s\n' "${names// /$'\n'}"; fi
+  done <"$root/scripts/packages.txt"
+}
+
+install_packages() {
+  local wanted missing=() as_root=()
+  mapfile -t wanted < <(packages_for "$@")
+  if ! have dpkg-query || ! have apt-get; then
+    [[ -f $root/build/build.ninja && $* == build ]] ||
+      say "this system has no apt; see that it has its equivalents of: ${wanted[*]}"
+    return
+  fi
+  local installed name
+  installed=$(dpkg-query -W -f ' ${Package}=${db:Status-Status} ' "${wanted[@]}" 2>/dev/null || true)
+  for name in "${wanted[@]}"; do
+    [[ $installed == *" $name=installed "* ]] || missing+=("$name")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)); then
+    if ! have sudo; then
+      say "packages are missing, and there is no sudo. As root: apt-get install ${missing[*]}"
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  say "installing ${missing[*]}"
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  "${apt[@]}" update || say "could not update the package lists; trying those at hand"
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+conda_client() { type -P micromamba || type -P mamba || type -P conda; }
+
+# conda_has PREFIX NAME=VERSION...
+conda_has() {
+  local prefix=$1 package
+  for package in "${@:2}"; do
+    compgen -G "$prefix/conda-meta/${package/=/-}[.-]*json" >/dev/null || return 1
+  done
+}
+
+# conda_install PREFIX NAME=VERSION...
+conda_install() {
+  local client verb=create
+  client=$(conda_client) || return 1
+  say "installing ${*:2} from conda-forge into $1"
+  if [[ -d $1/conda-meta ]]; then verb=install; fi
+  "$client" "$verb" --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}"
+}
+
+system_compiles_matrix_kernels() {
+  local version
+  grep -qs VK_KHR_shader_bfloat16 "${VULKAN_SDK:-/usr}/include/vulkan/vulkan_core.h" &&
+    version=$(glslangValidator --version) &&
+    [[ $version =~ Version:\ [0-9]+:([0-9]+)\.([0-9]+) ]] &&
+    ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 1502))
+}
+
+# Without a toolchain the build has the plain kernels only, and says so itself.
+install_toolchain() {
+  if conda_has "$toolchain" "${toolchain_packages[@]}" || ! conda_client >/dev/null ||
+    [[ -e $toolchain.failed ]] || system_compiles_matrix_kernels; then
+    return 0
+  fi
+  if ! conda_install "$toolchain" "${toolchain_packages[@]}"; then
+    touch "$toolchain.failed"
+    say "going on without matrix kernels; scripts/setup tries again"
+  fi
+}
+
+# configure PRESET FOLDER. After the first time, Ninja does it when a CMake file changes.
+configure() {
+  local manifest=$root/$2/build.ninja
+  if [[ ! -f $manifest || $toolchain/conda-meta -nt $manifest ||
+    $root/CMakePresets.json -nt $manifest ]]; then
+    cmake -S "$root" --preset "$1" --log-level=WARNING >/dev/null
+  fi
+}
+
+# build FOLDER [TARGET...]. Prints nothing when there is nothing to do.
+build() {
+  cmake --build "$root/$1" --parallel "$(jobs_count)" ${2:+--target} "${@:2}" |
+    { grep --line-buffered -v -e '] Re-checking' -e 'no work to do' || true; }
+}
+
+jobs_count() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"; }
+
+# prepare JOB...: all that the default preset needs, configured.
+prepare() {
+  install_packages "$@"
+  install_toolchain
+  configure default build
+}
