@@ -1,0 +1,72 @@
+"""Times calls on a CUDA device: replays of a graph, between events."""
+
+import functools
+from typing import Any
+
+import torch
+
+from . import calls, sampling
+
+
+class Backend:
+    def __init__(self, index: int, iterations: int | None) -> None:
+        if not torch.cuda.is_available():
+            raise RuntimeError("PyTorch finds no CUDA device")
+        torch.cuda.set_device(index)
+        torch.manual_seed(1)
+        torch.backends.cuda.matmul.allow_tf32 = False
+        torch.backends.cudnn.allow_tf32 = False
+        torch.backends.cudnn.benchmark = True
+        self.iterations = iterations
+        self.stream = torch.cuda.Stream()
+        libraries = f"CUDA {torch.version.cuda}, cuDNN {torch.backends.cudnn.version()}"
+        integrated = getattr(torch.cuda.get_device_properties(index), "is_integrated", False)
+        self.tool = {
+            "name": "PyTorch",
+            "version": str(torch.__version__),
+            "commit": str(torch.version.git_version)[:12],
+        }
+        self.device = {
+            "name": torch.cuda.get_device_name(index),
+            "type": "integrated" if integrated else "discrete",
+            "driver": libraries,
+        }
+
+    def time(self, op: str, problem: calls.Problem, cache: str) -> dict[str, Any]:
+        """The keys of a result that depend on running it."""
+        if op not in calls.OPERATIONS:
+            return {"status": "unsupported", "message": f"there is no vendor call for {op}"}
+        torch.cuda.empty_cache()
+        with torch.no_grad(), torch.cuda.stream(self.stream):
+            call = calls.OPERATIONS[op](problem, "cuda")
+            # The algorithm search and the libraries' own set-up cannot happen inside a graph.
+            for _ in range(2):
+                call.run()
+            torch.cuda.synchronize()
+            timing = sampling.measure(functools.partial(self.round, call), cache, self.iterations)
+        message = f"timed without its {' and '.join(call.left_out)}" if call.left_out else ""
+        return {"status": "unverified", "variant": call.name, "message": message, "timing": timing}
+
+    def round(self, call: calls.Call, count: int, cold: bool) -> sampling.Round:
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph, stream=self.stream):
+            for _ in range(count):
+                call.run()
+        words = sampling.EVICTION_BYTES // 4 if cold else 0
+        eviction = torch.empty(words, dtype=torch.int32, device="cuda")
+
+        def take(samples: int) -> list[float]:
+            starts = [torch.cuda.Event(enable_timing=True) for _ in range(samples)]
+            ends = [torch.cuda.Event(enable_timing=True) for _ in range(samples)]
+            # While this runs the host gets ahead, so that no sample waits for its launch.
+            graph.replay()
+            for start, end in zip(starts, ends, strict=True):
+                if cold:
+                    eviction.fill_(0x5A5A5A5A)
+                start.record()
+                graph.replay()
+                end.record()
+            torch.cuda.synchronize()
+            return [1e3 * a.elapsed_time(b) / count for a, b in zip(starts, ends, strict=True)]
+
+        return take
