@@ -51,8 +51,17 @@ struct Case {
   Cache cache = Cache::hot;
   std::map<std::string, std::string> inputs;  ///< Tensor name to file.
   std::string save;                           ///< A file for the output, unless empty.
+  std::string save_inputs;                    ///< A folder for the inputs, unless empty.
+  std::string candidate;  ///< Another program's output, to check in place of running a kernel.
+  std::string shader;     ///< The user's own shader, to run in place of our kernel.
+  std::string error_map;  ///< A picture of where the errors are, unless empty.
+  std::optional<std::uint32_t> repeat;  ///< Runs whose outputs are compared with each other.
+  bool shrink = false;
+  std::optional<double> timeout;  ///< Seconds that one submission may take.
 
   std::string name;
+  std::string suite;
+  std::string note;  ///< Shown with the result: how an imported case differs from its row.
   std::vector<std::string> tags;
   std::uint64_t count = 1;          ///< How often the layer occurs in its model.
   std::optional<double> threshold;  ///< The slowdown that the gate allows, as a fraction.

@@ -46,6 +46,22 @@ Field input_field() {
   return row;
 }
 
+Field shader_field() {
+  Field row = path_field("shader", &Case::shader, "Run your own .comp or .spv beside our kernel");
+  row.many = Many::sweep;
+  return row;
+}
+
+Field timeout_field() {
+  Field row = field("timeout", &Case::timeout, "Seconds to wait for the device before giving up",
+                    single_value);
+  row.set = [parse = row.set](Case& c, std::string_view text) {
+    parse(c, text);
+    if (c.timeout <= 0) throw InputError(fmt::format("{} is not above 0", in_quotes(text)));
+  };
+  return row;
+}
+
 Field tags_field() {
   Field row{{.many = Many::collect, .label = true}, "tags", "Words to select the case by"};
   row.set = [](Case& c, std::string_view text) { c.tags.emplace_back(text); };
@@ -84,7 +100,19 @@ std::span<const Field> case_options() {
             cache_names),
       input_field(),
       path_field("save", &Case::save, "Write the output to a file"),
+      path_field("save_inputs", &Case::save_inputs, "Write the inputs into a folder"),
+      path_field("candidate", &Case::candidate,
+                 "Check this output of another program; needs no device"),
+      shader_field(),
+      field("repeat", &Case::repeat, "Run so many times and count the distinct outputs",
+            {.minimum = 1, .many = Many::refused}),
+      path_field("error_map", &Case::error_map, "Draw where the errors are, as a PNG"),
+      field("shrink", &Case::shrink, "Reduce a failing problem to a small one that still fails",
+            single_value),
+      timeout_field(),
       field("name", &Case::name, "A name for tables and --select", label),
+      field("suite", &Case::suite, "The model or suite that the case belongs to", label),
+      field("note", &Case::note, "A remark to show with the result", label),
       tags_field(),
       field("count", &Case::count, "How often the layer occurs in its model",
             {.minimum = 1, .many = Many::refused, .label = true}),

@@ -70,6 +70,10 @@ std::string id_from(const Case& the_case, const FieldValues& fields) {
   }
   id.append("/").append(name(the_case.mode));
   if (!the_case.variant.empty()) id.append("/variant=").append(the_case.variant);
+  if (!the_case.shader.empty()) {
+    // Less its folder, which differs from machine to machine.
+    id.append("/shader=").append(the_case.shader, the_case.shader.find_last_of("/\\") + 1);
+  }
   if (!the_case.matrix_units) id += "/no_matrix_units";
   return id;
 }
@@ -140,6 +144,8 @@ Result planned_result(const Case& the_case) {
   Result result;
   result.id = id_from(the_case, changed);
   result.name = the_case.name;
+  result.suite = the_case.suite;
+  result.message = the_case.note;
   result.tags = the_case.tags;
   result.op = operation_name(the_case.problem);
   result.mode = the_case.mode;

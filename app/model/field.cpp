@@ -9,8 +9,10 @@ namespace onegpu::app {
 std::uint64_t detail::parse_integer_within(std::string_view text, std::uint64_t low,
                                            std::uint64_t high) {
   const std::uint64_t value = parse_integer(text);
-  if (value < low) throw InputError(fmt::format("is {}, but must be at least {}", value, low));
-  if (value > high) throw InputError(fmt::format("is {}, but must be at most {}", value, high));
+  if (value < low)
+    throw InputError(fmt::format("{} is too small: it must be at least {}", value, low));
+  if (value > high)
+    throw InputError(fmt::format("{} overflows: it must be at most {}", value, high));
   return value;
 }
 
@@ -18,6 +20,12 @@ Field path_field(std::string_view name, std::string Case::*member, std::string_v
   Field row = field(name, member, help, single_value);
   row.kind = FieldKind::path;
   return row;
+}
+
+std::string shorthand_help(std::span<const Field* const> rows) {
+  std::vector<std::string_view> names;
+  for (const Field* row : rows) names.push_back(row->name);
+  return fmt::format("Sets {}", fmt::join(names, ", "));
 }
 
 std::string flag_name(std::string_view key) {

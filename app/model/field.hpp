@@ -143,6 +143,9 @@ inline constexpr FieldTraits optional_size{.minimum = 1};
 inline constexpr FieldTraits derived_value{.derived = true};
 inline constexpr FieldTraits single_value{.many = Many::refused};
 
+/// The help of the shorthand for these rows.
+std::string shorthand_help(std::span<const Field* const> rows);
+
 /// "trans_a" gives "--trans-a".
 std::string flag_name(std::string_view key);
 
