@@ -36,9 +36,9 @@ def read_report(path: Path) -> Json:
     return report
 
 
-def vendor_result(ours: Json, timer: Timer, known: dict[str, Json]) -> Json:
+def vendor_result(ours: Json, timer: Timer, cache: str, known: dict[str, Json]) -> Json:
     """Cases that differ only in our mode or kernel are one call of the vendor's, timed once."""
-    cache = ours.get("timing", {}).get("cache", "hot")
+    cache = ours.get("timing", {}).get("cache", cache)
     key = json.dumps([ours["op"], ours["problem"], cache], sort_keys=True)
     if key not in known:
         try:
@@ -54,13 +54,13 @@ def vendor_result(ours: Json, timer: Timer, known: dict[str, Json]) -> Json:
     return result
 
 
-def vendor_results(cases: list[Json], timer: Timer) -> list[Json]:
+def vendor_results(cases: list[Json], timer: Timer, cache: str) -> list[Json]:
     """Fewer results than cases after Ctrl-C."""
     known: dict[str, Json] = {}
     results = []
     try:
         for ours in cases:
-            result = vendor_result(ours, timer, known)
+            result = vendor_result(ours, timer, cache, known)
             results.append(result)
             timing = result.get("timing")
             outcome = f"{timing['median_us']:.2f} us" if timing else result["status"]
@@ -92,6 +92,9 @@ def parse_arguments() -> tuple[argparse.Namespace, Json]:
     parser.add_argument("--json", default="-", metavar="FILE", help="the output (default stdout)")
     parser.add_argument("--device", type=int, default=0, help="CUDA's index of the device")
     parser.add_argument("--iterations", type=int, help="samples, in place of the stopping rule")
+    parser.add_argument(
+        "--cache", choices=("hot", "cold"), default="hot", help="for cases that have no timing"
+    )
     arguments = parser.parse_args()
     if arguments.iterations is not None and arguments.iterations < 1:
         parser.error("--iterations must be 1 or more")
@@ -117,7 +120,7 @@ def main() -> int:
         return 3
 
     started = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-    results = vendor_results(ours["results"], backend.time)
+    results = vendor_results(ours["results"], backend.time, arguments.cache)
     report = {
         "schema_version": SCHEMA_VERSION,
         "tool": backend.tool,

@@ -22,7 +22,7 @@ class Call:
     left_out: list[str]
 
 
-def uniform(shape: tuple[int, ...], dtype: str, device: str) -> Any:
+def uniform(shape: tuple[int, ...], dtype: str, device: str) -> torch.Tensor:
     return torch.empty(shape, dtype=DTYPES[dtype], device=device).uniform_(-1, 1)
 
 
@@ -31,7 +31,7 @@ def epilogue(problem: Problem) -> list[str]:
     return steps if problem["activation"] == "none" else [*steps, "activation"]
 
 
-def matrix(problem: Problem, operand: str, rows: int, columns: int, device: str) -> Any:
+def matrix(problem: Problem, operand: str, rows: int, columns: int, device: str) -> torch.Tensor:
     """A view of the operand, laid out in its buffer as the problem says."""
     batch, ld = problem["batch"], problem[f"ld{operand}"]
     offset, stride = problem[f"offset_{operand}"], problem[f"stride_{operand}"]

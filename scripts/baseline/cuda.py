@@ -49,9 +49,12 @@ class Backend:
 
     def round(self, call: calls.Call, count: int, cold: bool) -> sampling.Round:
         graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph, stream=self.stream):
+        graph.capture_begin()  # torch.cuda.graph() would empty the allocator's cache each time.
+        try:
             for _ in range(count):
                 call.run()
+        finally:
+            graph.capture_end()
         words = sampling.EVICTION_BYTES // 4 if cold else 0
         eviction = torch.empty(words, dtype=torch.int32, device="cuda")
 
