@@ -14,6 +14,7 @@ add_subdirectory(kernels)
 
 if(ONEGPU_BUILD_TOOL)
   include(cmake/Dependencies.cmake)
+  add_custom_target(onegpu_generated)  # The files that sources include and the build makes.
   add_subdirectory(app)
 endif()
 

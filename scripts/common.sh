@@ -74,9 +74,10 @@ system_compiles_matrix_kernels() {
 }
 
 # Without a toolchain the build has the plain kernels only, and says so itself.
+# A link leads to a toolchain that something else looks after, so it is used as it is.
 install_toolchain() {
-  if conda_has "$toolchain" "${toolchain_packages[@]}" || ! conda_client >/dev/null ||
-    [[ -e $toolchain.failed ]] || system_compiles_matrix_kernels; then
+  if [[ -L $toolchain ]] || conda_has "$toolchain" "${toolchain_packages[@]}" ||
+    ! conda_client >/dev/null || [[ -e $toolchain.failed ]] || system_compiles_matrix_kernels; then
     return 0
   fi
   if ! conda_install "$toolchain" "${toolchain_packages[@]}"; then

@@ -13,12 +13,16 @@ import os
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "onegpu-bench" / "tidy"
+PREFIX = ROOT / "scripts" / "tidy_prefix.hpp"
+# The precompiled header serves only where these agree, so they override the build's.
+COMMON_FLAGS = ["-std=c++20", "-O0", "-fno-pic", "-pthread", "-Wno-unknown-warning-option"]
 
 
 @dataclass(frozen=True)
@@ -50,44 +54,47 @@ def file_hash(path: str) -> str:
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
 
-@functools.cache
-def settings(folder: Path) -> str:
-    queries = [["--version"], ["--dump-config", str(folder / "any.cpp"), "--"]]
-    texts = [subprocess.check_output(["clang-tidy", *query], text=True) for query in queries]
-    # The version's last line names the processor, and the settings name the user.
-    lines = "".join(texts).splitlines()
-    return "\n".join(line for line in lines if not line.strip().startswith(("Host", "User")))
+class Linter:
+    def __init__(self, tools: Path, scratch: Path) -> None:
+        self.tidy = str(tools / "clang-tidy")
+        self.clang = str(max(tools.glob("clang-[0-9]*")))
+        self.precompiled = scratch / "prefix.pch"
+        # The version's last line names the processor.
+        version = subprocess.check_output([self.tidy, "--version"], text=True).split("Host")[0]
+        self.settings = version + (ROOT / ".clang-tidy").read_text()
 
+    def mark(self, unit: Unit) -> Path | None:
+        """The file that exists if the unit is known to be clean. None if an include is missing."""
+        command = [unit.compiler, *unit.flags, "-M", "-MT", "unit", str(unit.source)]
+        rule = subprocess.run(command, capture_output=True, text=True, check=False)
+        if rule.returncode != 0:
+            return None
+        included = shlex.split(rule.stdout.replace("\\\n", " "))[1:]
+        text = "\0".join([self.settings, *unit.flags, *map(file_hash, included)])
+        return CACHE / hashlib.sha256(text.replace(str(ROOT), "").encode()).hexdigest()
 
-def fingerprint(unit: Unit) -> str:
-    command = [unit.compiler, *unit.flags, "-M", "-MT", "unit", str(unit.source)]
-    rule = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-    included = shlex.split(rule.replace("\\\n", " "))[1:]
-    parts = [settings(unit.source.parent), *unit.flags, *map(file_hash, included)]
-    return hashlib.sha256("\0".join(parts).replace(str(ROOT), "").encode()).hexdigest()
+    def precompile(self) -> None:
+        command = [self.clang, *COMMON_FLAGS, "-fpch-instantiate-templates", "-x", "c++-header"]
+        subprocess.run([*command, PREFIX, "-o", self.precompiled], check=True)
 
-
-def findings(unit: Unit) -> str:
-    """What clang-tidy has to say; empty if the file is clean."""
-    try:
-        mark = CACHE / fingerprint(unit)
-    except subprocess.CalledProcessError:
-        return f"{unit.source}: its includes could not be read\n"
-    if mark.exists():
+    def findings(self, unit: Unit, mark: Path | None) -> str:
+        """What clang-tidy has to say; empty if the file is clean."""
+        flags = [*unit.flags, *COMMON_FLAGS]
+        if not any(flag.startswith("-m") for flag in flags):  # A header is made for one processor.
+            flags += ["-include-pch", str(self.precompiled)]
+        command = [self.tidy, "--quiet", str(unit.source), "--", *flags]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            return done.stdout or done.stderr or f"{unit.source}: clang-tidy failed\n"
+        if mark:
+            mark.touch()
         return ""
-    command = ["clang-tidy", "--quiet", str(unit.source), "--", *unit.flags]
-    done = subprocess.run(
-        [*command, "-Wno-unknown-warning-option"], capture_output=True, text=True, check=False
-    )
-    if done.returncode != 0:
-        return done.stdout or done.stderr or f"{unit.source}: clang-tidy failed\n"
-    mark.touch()
-    return ""
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("tools", type=Path, help="a folder with clang-tidy and its clang")
     parser.add_argument("build", type=Path, help="a folder with compile_commands.json")
     parser.add_argument("sources", type=Path, nargs="+")
     arguments = parser.parse_args()
@@ -95,8 +102,13 @@ def main() -> int:
     CACHE.mkdir(parents=True, exist_ok=True)
     units = read_units(arguments.build, [source.resolve() for source in arguments.sources])
     status = 0
-    with ThreadPoolExecutor(arguments.jobs) as pool:
-        for text in filter(None, pool.map(findings, units)):
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(arguments.jobs) as pool:
+        linter = Linter(arguments.tools, Path(scratch))
+        marks = zip(units, pool.map(linter.mark, units), strict=True)
+        stale = [(unit, mark) for unit, mark in marks if not (mark and mark.exists())]
+        if stale:
+            linter.precompile()
+        for text in filter(None, pool.map(lambda job: linter.findings(*job), stale)):
             print(text, end="", flush=True)
             status = 1
     return status

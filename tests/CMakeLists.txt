@@ -6,6 +6,14 @@ find_program(ONEGPU_PYTHON python3 HINTS /usr/bin)
 include(${PROJECT_SOURCE_DIR}/cmake/TestEnvironment.cmake)
 include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/app)
 
+# Tests take far longer to compile than to run.
+if(NOT MSVC)
+  add_compile_options(-Og)
+endif()
+
+# What the sanitizers run: the GoogleTest executables that are not labelled `slow`.
+add_custom_target(onegpu_host_tests)
+
 # onegpu_add_test(NAME SOURCES file... [LIBS target...] [SHARDS n] [LABELS label...])
 # One GoogleTest executable is one ctest test a shard, not one a case: a device is slow to open.
 function(onegpu_add_test name)
@@ -14,6 +22,9 @@ function(onegpu_add_test name)
   target_link_libraries(${name} PRIVATE ${arg_LIBS} GTest::gmock GTest::gtest_main)
   target_compile_definitions(${name} PRIVATE ONEGPU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   onegpu_link_runtime_statically(${name})
+  if(NOT slow IN_LIST arg_LABELS)
+    add_dependencies(onegpu_host_tests ${name})
+  endif()
   if(NOT arg_SHARDS)
     set(arg_SHARDS 1)
   endif()

@@ -29,5 +29,6 @@ add_custom_target(onegpu_commit
   BYPRODUCTS commit.inc
   COMMENT "Re-checking the commit")
 add_dependencies(onegpu_report onegpu_commit)
+add_dependencies(onegpu_generated onegpu_commit)
 set_source_files_properties(tool.cpp PROPERTIES
   COMPILE_DEFINITIONS ONEGPU_VERSION="${PROJECT_VERSION}")

@@ -15,8 +15,8 @@ bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string
 
 bool is_number(std::string_view text) {
   double value = 0;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, value).ptr == end && std::isfinite(value);
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), value).ptr;
+  return end == text.data() + text.size() && std::isfinite(value);
 }
 
 bool is_word_character(std::string_view text, std::size_t at) {
