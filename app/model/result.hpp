@@ -33,6 +33,16 @@ struct Verification {
   std::string digest;
   std::string input_digest;
   bool repeatable = true;
+  /// In units of 2^-24 times the sum of the magnitudes of an element's terms. Fast mode only.
+  std::optional<double> max_scaled_error;
+  std::optional<double> detectable_error;  ///< A larger one fails in any element that was checked.
+  std::vector<std::string> passes;         ///< The kinds of data that the kernel was run on.
+  std::uint64_t checked = 0;               ///< Elements compared with the reference.
+  bool checksums = false;                  ///< Beside the samples, they covered the whole output.
+  std::uint64_t flushed = 0;               ///< Differences that flushed subnormals explain.
+  std::uint32_t runs = 1, distinct_outputs = 1;
+  std::vector<std::string> patterns;  ///< The diagnosis of a failure.
+  std::optional<std::string> shrunk_command;
 };
 
 struct Timing {

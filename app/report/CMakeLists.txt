@@ -1,10 +1,13 @@
+# The runner writes files too, and needs nothing else from here.
+add_library(onegpu_files STATIC files.cpp)
+target_link_libraries(onegpu_files PUBLIC onegpu_model)
+
 add_library(onegpu_report STATIC
   benchmark_json.cpp
   compare.cpp
   comparison_view.cpp
   csv.cpp
   differences.cpp
-  files.cpp
   json_reader.cpp
   json_text.cpp
   json_writer.cpp
@@ -20,7 +23,7 @@ add_library(onegpu_report STATIC
   tool.cpp)
 target_include_directories(onegpu_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(onegpu_report
-  PUBLIC onegpu_model
+  PUBLIC onegpu_model onegpu_files
   PRIVATE nlohmann_json::nlohmann_json onegpu::xxhash)
 
 add_custom_target(onegpu_commit

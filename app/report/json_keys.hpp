@@ -46,6 +46,16 @@ void list_keys(auto& key, Is<Verification> auto& verification) {
   key("digest", verification.digest);
   key("input_digest", verification.input_digest);
   key("repeatable", verification.repeatable);
+  key("max_scaled_error", verification.max_scaled_error);
+  key("detectable_error", verification.detectable_error);
+  key("passes", verification.passes);
+  key("checked", verification.checked);
+  key("checksums", verification.checksums);
+  key("flushed", verification.flushed);
+  key("runs", verification.runs);
+  key("distinct_outputs", verification.distinct_outputs);
+  key("patterns", verification.patterns);
+  key("shrunk_command", verification.shrunk_command);
 }
 
 void list_keys(auto& key, Is<Timing> auto& timing) {
