@@ -1,0 +1,21 @@
+find_package(xtensor REQUIRED)
+
+add_library(onegpu_ops STATIC
+  array.cpp
+  checksums.cpp
+  contraction.cpp
+  contraction_reference.cpp
+  epilogue.cpp
+  micro_kernel_fused.cpp
+  micro_kernel_textbook.cpp
+  npy.cpp
+  operation.cpp
+  parallel.cpp
+  conv/conv.cpp
+  gemm/gemm.cpp)
+target_link_libraries(onegpu_ops
+  PUBLIC onegpu_model Threads::Threads
+  PRIVATE xtensor)
+# The loops that pack operands are vectorised only at this level.
+set_source_files_properties(array.cpp contraction_reference.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(micro_kernel_fused.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

@@ -1,0 +1,63 @@
+#include "ops/epilogue.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace onegpu::app {
+namespace {
+
+/// No smooth activation is steeper, nor is hard-swish.
+constexpr double steepest_slope = 1.5;
+
+double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
+
+Bounded approximated(double value, double slope, double argument_bound) {
+  const double moved = slope * argument_bound;
+  return {value, moved + activation_accuracy * std::max(1.0, std::abs(value) + moved)};
+}
+
+double smooth(ActivationKind kind, double x) {
+  switch (kind) {
+    case ActivationKind::sigmoid:
+      return sigmoid(x);
+    case ActivationKind::tanh:
+      return std::tanh(x);
+    case ActivationKind::silu:
+      return x * sigmoid(x);
+    case ActivationKind::hard_swish:
+      return x * std::clamp(x / 6 + 0.5, 0.0, 1.0);
+    case ActivationKind::gelu_erf:
+      return x * std::erfc(-x / std::numbers::sqrt2) / 2;
+    default:  // gelu-tanh, by (1 + tanh y) / 2 = sigmoid 2y
+      return x * sigmoid(std::sqrt(8 / std::numbers::pi) * (x + 0.044715 * x * x * x));
+  }
+}
+
+}  // namespace
+
+Bounded activate_exactly(const Activation& activation, Bounded x) {
+  if (activation.kind == ActivationKind::none) return x;
+  if (!std::isfinite(x.value)) {
+    // Mathematics leaves Inf * 0 open, so the library's routine decides.
+    const double limit = activate(activation, static_cast<float>(x.value));
+    return approximated(limit, 1, x.bound);
+  }
+  const double first = activation.first;
+  const double second = activation.second;
+  switch (activation.kind) {
+    case ActivationKind::relu:
+      return {std::max(x.value, 0.0), x.bound};
+    case ActivationKind::clip:
+      return {std::min(std::max(x.value, first), second), x.bound};
+    case ActivationKind::leaky_relu:
+      return {x.value < 0 ? first * x.value : x.value, std::max(1.0, std::abs(first)) * x.bound};
+    case ActivationKind::hard_sigmoid:
+      return approximated(std::clamp(first * x.value + second, 0.0, 1.0), 1,
+                          std::abs(first) * x.bound + 2 * unit_roundoff * std::abs(second));
+    default:
+      return approximated(smooth(activation.kind, x.value), steepest_slope, x.bound);
+  }
+}
+
+}  // namespace onegpu::app
