@@ -1,0 +1,23 @@
+// Which blocks of an output are compared with the reference.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "ops/tensor.hpp"
+
+namespace onegpu::app {
+
+/// The side of a sample. Samples are centred on its multiples, so they straddle kernels' tiles.
+inline constexpr std::uint64_t sample_side = 32;
+
+std::vector<Block> all_blocks(const Extent& whole);
+
+/// Disjoint blocks of about `elements` elements, but no more than an eighth of a large output:
+/// the corners of the first and last plane, places on the edges, and places anywhere. Further
+/// blocks hold the `suspects`, which are indices of elements.
+std::vector<Block> sample_blocks(const Extent& whole, double elements, std::uint64_t seed,
+                                 std::span<const std::uint64_t> suspects);
+
+}  // namespace onegpu::app

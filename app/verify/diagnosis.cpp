@@ -1,0 +1,128 @@
+#include "verify/diagnosis.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "verify/blocks.hpp"
+#include "verify/location.hpp"
+
+namespace onegpu::app {
+namespace {
+
+std::optional<Pattern> poisoned(const Findings& findings) {
+  if (2 * findings.unwritten > findings.mismatches) {
+    return Pattern{"never-written", fmt::format("{} elements hold what they held before the run",
+                                                findings.unwritten)};
+  }
+  if (2 * findings.not_finite > findings.mismatches) {
+    return Pattern{"not-finite",
+                   "Inf or NaN where a number is right: something overflowed, or the kernel read "
+                   "padding, a guard zone or its own output, which hold NaN"};
+  }
+  return {};
+}
+
+bool accounts_for(const Mistake& mistake, const Evidence& evidence, const Rules& rules,
+                  const std::vector<Block>& blocks) {
+  const Operation& operation = mistake.instead ? *mistake.instead : evidence.operation;
+  if (!mistake.rearrange) {
+    return compare({operation, evidence.inputs, evidence.output}, rules, blocks).passed();
+  }
+  Arrays inputs;
+  for (const auto& [name, array] : evidence.inputs) inputs.emplace(name, array.clone());
+  Array output = evidence.output.clone();
+  mistake.rearrange(inputs, output);
+  return compare({operation, inputs, output}, rules, blocks).passed();
+}
+
+std::optional<Pattern> known_mistake(const Evidence& evidence, const Rules& rules,
+                                     const Findings& findings) {
+  std::vector<std::uint64_t> suspects;
+  for (const WrongElement& element : findings.first) suspects.push_back(element.index);
+  const auto blocks = sample_blocks(evidence.operation.extent(), 0, 0, suspects);
+  for (const Mistake& mistake : evidence.operation.mistakes()) {
+    if (accounts_for(mistake, evidence, rules, blocks)) {
+      return Pattern{mistake.pattern, mistake.explanation};
+    }
+  }
+  return {};
+}
+
+std::optional<Pattern> imprecision(const Evidence& evidence, const Rules& rules,
+                                   const Findings& findings, bool terms_are_right) {
+  if (!std::isfinite(findings.max_error)) return {};
+  if (rules.tolerance == Tolerance::none) {
+    const Rules fast{Tolerance::likely, false, rules.checkpoint};
+    if (compare(evidence, fast, findings.blocks).passed()) {
+      return Pattern{"rounded-differently",
+                     "right within rounding, but not the textbook loop's bits: products were fused "
+                     "with sums, or added in another order"};
+    }
+  }
+  // Narrowing errs a little nearly everywhere. A few lost terms can have as small a mean error.
+  const double relative = std::sqrt(findings.error_squares / findings.expected_squares);
+  const bool widespread = findings.mismatches >= findings.checked / 16;
+  if (terms_are_right ? relative < 0x1p-4 : widespread && relative < 0x1p-7) {
+    return Pattern{"precision-lost",
+                   fmt::format("only about {:.0f} bits are right: inputs or sums were narrowed "
+                               "(f16 and TF32 keep 11 bits, bf16 8)",
+                               -std::log2(relative))};
+  }
+  return {};
+}
+
+}  // namespace
+
+Marks marks_of(const Evidence& evidence, const Findings& findings) {
+  const Extent whole = evidence.operation.extent();
+  Marks marks{evidence.output.shape(), std::vector<Mark>(whole.size())};
+  for (const Block& block : findings.blocks) {
+    for (std::uint64_t i = 0; i < block.rows; ++i) {
+      std::fill_n(&marks.elements[block.row_start(whole, i)], block.columns, Mark::right);
+    }
+  }
+  for (const auto& [block, wrong] : findings.wrong_blocks) {
+    for (std::uint64_t at = 0; at < wrong.size(); ++at) {
+      if (!wrong[at]) continue;
+      marks.elements[block.row_start(whole, at / block.columns) + at % block.columns] = Mark::wrong;
+    }
+  }
+  return marks;
+}
+
+std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
+                              const Findings& findings, bool terms_are_right) {
+  if (findings.mismatches == 0) return {};
+  std::optional<Pattern> what = poisoned(findings);
+  // One element can fit a mistake by chance.
+  if (!what && findings.mismatches > 1) {
+    if (const auto mistake = known_mistake(evidence, rules, findings)) return {*mistake};
+  }
+  if (!what && rules.tolerance != Tolerance::integers) {
+    what = imprecision(evidence, rules, findings, terms_are_right);
+  }
+  const std::optional<Pattern> where = locate(
+      marks_of(evidence, findings), evidence.operation.output().name, evidence.operation.regions());
+  std::vector<Pattern> patterns;
+  if (what) patterns.push_back(*what);
+  if (where) patterns.push_back(*where);
+  return patterns;
+}
+
+std::vector<std::string> first_wrong_elements(const Evidence& evidence, const Findings& findings) {
+  std::vector<std::string> lines;
+  for (const WrongElement& element : findings.first) {
+    lines.push_back(
+        fmt::format("{}[{}]: expected {:.9g}, got {:.9g}", evidence.operation.output().name,
+                    fmt::join(coordinates(evidence.output.shape(), element.index), ", "),
+                    element.expected, element.actual));
+    if (element.allowed > 0)
+      lines.back() += fmt::format(" (allowed error {:.2g})", element.allowed);
+  }
+  return lines;
+}
+
+}  // namespace onegpu::app

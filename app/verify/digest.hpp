@@ -1,0 +1,15 @@
+// Hashes by which reports compare outputs. docs/verification.md defines them; they never change.
+#pragma once
+
+#include <string>
+
+#include "ops/array.hpp"
+
+namespace onegpu::app {
+
+/// Sixteen hexadecimal digits. Every NaN counts as the same one.
+std::string digest(const Array& array);
+/// Of the arrays in the order of their names.
+std::string digest(const Arrays& arrays);
+
+}  // namespace onegpu::app

@@ -1,0 +1,39 @@
+// The whole check of a case: its passes, its repeats and, if it fails, the diagnosis.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/result.hpp"
+#include "verify/check.hpp"
+#include "verify/marks.hpp"
+#include "verify/subject.hpp"
+
+namespace onegpu::app {
+
+struct ExaminationOptions {
+  bool may_flush = true;  ///< The subject cannot be told to keep subnormals.
+  double budget = full_check_budget;
+  /// Called often, from any thread. It may throw to end the examination.
+  std::function<void()> checkpoint;
+};
+
+struct Examination {
+  Status status = Status::passed;
+  Verification verification;
+  std::vector<std::string> lines;  ///< What to tell the user, the gist first.
+  std::optional<Array> output;     ///< On the case's own data, if the case saves it.
+  std::optional<Marks> marks;      ///< If the case asks for an error map.
+};
+
+Examination examine(const Operation& operation, const Case& the_case, Subject& subject,
+                    const ExaminationOptions& options = {});
+
+/// For an output that was made elsewhere from the case's inputs. With no other pass to lean on,
+/// it is held to what f32 sums lose in practice.
+Examination examine_candidate(const Operation& operation, const Case& the_case, Array candidate,
+                              const ExaminationOptions& options = {});
+
+}  // namespace onegpu::app

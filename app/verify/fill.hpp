@@ -1,0 +1,16 @@
+// Generated data. Each element depends only on the seed, the tensor's name, the kind of fill and
+// its own index; with Fill::special, also on the tensor's size.
+#pragma once
+
+#include <cstdint>
+
+#include "ops/operation.hpp"
+
+namespace onegpu::app {
+
+Array generate(const Tensor& tensor, Fill fill, std::uint64_t seed);
+
+/// The raw data of Pass::integers or Pass::probe.
+Array generate(const Tensor& tensor, Pass pass, std::uint64_t seed);
+
+}  // namespace onegpu::app

@@ -1,0 +1,80 @@
+#include "verify/inputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "verify/fill.hpp"
+
+namespace onegpu::app {
+namespace {
+
+/// Where the matrices of a batch overlap in memory, gives the elements that share a place one
+/// value: the last one's. Returns whether that changed any.
+bool unify_overlaps(const Layout& layout, Array& array) {
+  if (!layout.planes_interleave()) return false;
+  Array memory(array.element(), {layout.end() - layout.offset});
+  const auto each_element = [&](auto visit) {
+    for (std::uint64_t row = 0; row < layout.planes * layout.rows; ++row) {
+      const std::uint64_t start =
+          layout.row_start(row / layout.rows, row % layout.rows) - layout.offset;
+      for (std::uint64_t j = 0; j < layout.columns; ++j) visit(row * layout.columns + j, start + j);
+    }
+  };
+  bool changed = false;
+  each_element([&](auto dense, auto place) { memory.set_bits(place, array.bits(dense)); });
+  each_element([&](auto dense, auto place) {
+    changed = changed || array.bits(dense) != memory.bits(place);
+    array.set_bits(dense, memory.bits(place));
+  });
+  return changed;
+}
+
+Array load(const Operation& operation, const Tensor& tensor, const std::string& path) {
+  Array array = operation.load(tensor, path);
+  if (unify_overlaps(tensor.layout, array)) {
+    throw InputError(
+        fmt::format("the stride of '{}' makes its matrices overlap, but {} has "
+                    "different values where they do",
+                    tensor.name, path));
+  }
+  return array;
+}
+
+}  // namespace
+
+void check_input_files(const Operation& operation, const Case& the_case) {
+  const std::vector<Tensor> tensors = operation.inputs();
+  for (const auto& [name, path] : the_case.inputs) {
+    const auto tensor = std::ranges::find(tensors, name, &Tensor::name);
+    if (tensor == tensors.end()) {
+      throw InputError(
+          fmt::format("{} is given for '{}', but the problem has no {} unless --{} is set", path,
+                      name, name, name));
+    }
+    load(operation, *tensor, path);
+  }
+}
+
+Arrays make_inputs(const Operation& operation, const Case& the_case, Pass pass) {
+  Arrays inputs;
+  const std::vector<Tensor> tensors = operation.inputs();
+  for (const Tensor& tensor : tensors) {
+    if (!tensor.read) continue;
+    const auto file = the_case.inputs.find(tensor.name);
+    if (pass != Pass::values) {
+      inputs.emplace(tensor.name, generate(tensor, pass, the_case.seed));
+    } else if (file == the_case.inputs.end()) {
+      inputs.emplace(tensor.name, generate(tensor, the_case.fill, the_case.seed));
+    } else {
+      inputs.emplace(tensor.name, load(operation, tensor, file->second));
+    }
+  }
+  operation.prepare(pass, inputs);
+  for (const Tensor& tensor : tensors) {
+    if (tensor.read) unify_overlaps(tensor.layout, inputs.at(tensor.name));
+  }
+  return inputs;
+}
+
+}  // namespace onegpu::app

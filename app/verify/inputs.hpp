@@ -1,0 +1,14 @@
+// The inputs of one pass.
+#pragma once
+
+#include "ops/operation.hpp"
+
+namespace onegpu::app {
+
+/// Throws InputError for a file of the case that cannot serve as its tensor.
+void check_input_files(const Operation& operation, const Case& the_case);
+
+/// The tensors that the operation reads. The case's files and fill apply to Pass::values.
+Arrays make_inputs(const Operation& operation, const Case& the_case, Pass pass);
+
+}  // namespace onegpu::app
