@@ -1,0 +1,2 @@
+add_library(onegpu_measure STATIC measure.cpp stopping_rule.cpp)
+target_link_libraries(onegpu_measure PUBLIC onegpu_model)

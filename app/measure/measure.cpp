@@ -1,0 +1,126 @@
+#include "measure/measure.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+#include <vector>
+
+#include "measure/stopping_rule.hpp"
+
+namespace onegpu::app {
+namespace {
+
+/// One submission holds samples of about this much time, so the device does not idle among them.
+constexpr double round_us = 10e3;
+constexpr double most_samples_per_round = 10;
+constexpr int tolerated_empty_rounds = 3;
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double elapsed_us() const {
+    return std::chrono::duration<double, std::micro>(Clock::now() - start_).count();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+bool has_timer(const Device& device) { return device.info().timestamp_bits != 0; }
+
+/// A command list of some samples, which can be run again and again.
+class Round {
+ public:
+  Round(const Device& device, const Workload& workload, std::uint32_t samples, std::uint32_t calls,
+        const std::optional<Buffer>& eviction)
+      : workload_(workload), calls_(calls), commands_(device.commands()) {
+    if (!has_timer(device)) {
+      if (eviction) evict_first_.emplace(device.commands()).fill(*eviction, eviction_word);
+      record_calls();
+      return;
+    }
+    for (std::uint32_t sample = 0; sample < samples; ++sample) {
+      if (eviction) commands_.fill(*eviction, eviction_word);
+      const std::uint32_t start = commands_.timestamp();
+      record_calls();
+      marks_.emplace_back(start, commands_.timestamp());
+    }
+  }
+
+  /// The time of one call in each sample; never empty.
+  std::vector<double> run() {
+    for (int attempt = 0; attempt < tolerated_empty_rounds; ++attempt) {
+      if (evict_first_) workload_.execute(*evict_first_);
+      const Stopwatch host;
+      workload_.execute(commands_);
+      const double host_us = host.elapsed_us();
+      if (marks_.empty()) return {host_us / calls_};
+      std::vector<double> samples;
+      for (const auto& [start, end] : marks_) {
+        const double device_us = commands_.elapsed_us(start, end);
+        if (is_plausible(device_us, host_us)) samples.push_back(device_us / calls_);
+      }
+      if (!samples.empty()) return samples;
+    }
+    throw Error("the device's timestamps give times of zero, or longer than the host's clock");
+  }
+
+ private:
+  /// Not zero, which some memory systems store without touching their caches.
+  static constexpr std::uint32_t eviction_word = 0x6b43a9b5;
+
+  void record_calls() {
+    for (std::uint32_t call = 0; call < calls_; ++call) workload_.record(commands_);
+  }
+
+  const Workload& workload_;
+  std::uint32_t calls_;
+  CommandList commands_;
+  std::optional<CommandList> evict_first_;  ///< Where the host's clock must not see the eviction.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> marks_;
+};
+
+/// Runs the work for about `duration_us`, and at least once. Returns the time of one call.
+double warm_up(const Device& device, const Workload& workload, double duration_us) {
+  const Stopwatch watch;
+  double call_us = Round(device, workload, 1, 1, {}).run().front();
+  // A single call's time includes the timer's, so it is taken again from a batch.
+  const std::uint32_t calls = calls_per_sample(call_us);
+  if (calls == 1 && watch.elapsed_us() >= duration_us) return call_us;
+  Round round(device, workload, 1, calls, {});
+  do {  // NOLINT(*-do-while)
+    call_us = round.run().front();
+  } while (watch.elapsed_us() < duration_us);
+  return call_us;
+}
+
+}  // namespace
+
+Timing measure(const Device& device, const Workload& workload, Cache cache,
+               std::optional<std::uint32_t> iterations) {
+  std::optional<Buffer> eviction;
+  if (cache == Cache::cold) eviction = device.allocate(eviction_bytes);
+  // Who asks for few samples wants a quick answer.
+  const double call_us =
+      warm_up(device, workload, std::min(warm_up_us, 1e3 * iterations.value_or(~0U)));
+
+  Timing timing{.method = has_timer(device) ? "gpu-timestamps" : "host-clock",
+                .cache = std::string(name(cache)),
+                .calls_per_sample = eviction ? 1 : calls_per_sample(call_us)};
+  const double per_round =
+      std::clamp(round_us / (call_us * timing.calls_per_sample), 1.0, most_samples_per_round);
+  Round round(device, workload,
+              std::min(static_cast<std::uint32_t>(per_round), iterations.value_or(~0U)),
+              timing.calls_per_sample, eviction);
+  std::vector<double>& samples = timing.samples_us;
+  const Stopwatch watch;
+  while (iterations ? samples.size() < *iterations : !enough_samples(samples, watch.elapsed_us())) {
+    std::ranges::copy(round.run(), std::back_inserter(samples));
+  }
+  if (iterations) samples.resize(*iterations);
+  timing.median_us = median(samples);
+  timing.spread = spread(samples);
+  return timing;
+}
+
+}  // namespace onegpu::app

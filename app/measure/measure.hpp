@@ -1,0 +1,28 @@
+// Times work on a device. docs/measuring.md gives the method.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "model/case.hpp"
+#include "model/result.hpp"
+#include "onegpu/device.hpp"
+
+namespace onegpu::app {
+
+struct Workload {
+  /// Records one call.
+  std::function<void(CommandList&)> record;
+  /// Submits a list and waits for it.
+  std::function<void(CommandList&)> execute;
+};
+
+/// What a cold measurement allocates and overwrites before each sample.
+inline constexpr std::uint64_t eviction_bytes = std::uint64_t{256} << 20;
+
+/// `iterations` is a fixed number of samples, in place of the stopping rule.
+Timing measure(const Device& device, const Workload& workload, Cache cache,
+               std::optional<std::uint32_t> iterations);
+
+}  // namespace onegpu::app
