@@ -8,6 +8,7 @@
 #include "model/case.hpp"
 #include "model/result.hpp"
 #include "onegpu/device.hpp"
+#include "run/executor.hpp"
 
 namespace onegpu::app {
 
@@ -26,12 +27,6 @@ struct RunnerOptions {
   std::function<bool()> interrupted;
 };
 
-/// The case was abandoned at the caller's wish, and has no result.
-class Interrupted : public std::runtime_error {
- public:
-  Interrupted() : std::runtime_error("interrupted") {}
-};
-
 class Runner {
  public:
   explicit Runner(RunnerOptions options = {});
@@ -44,8 +39,11 @@ class Runner {
   Result run(const Case& the_case);
 
  private:
+  void run_on_device(const Case& the_case, Result& result);
+
   RunnerOptions options_;
   std::optional<Device> device_;
+  Executor executor_;
 };
 
 }  // namespace onegpu::app

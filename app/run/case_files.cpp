@@ -1,0 +1,62 @@
+#include "run/case_files.hpp"
+
+#include <filesystem>
+
+#include "report/files.hpp"
+#include "run/runner.hpp"
+#include "verify/error_map.hpp"
+#include "verify/inputs.hpp"
+
+namespace onegpu::app {
+namespace {
+
+std::string input_path(const Case& the_case, const std::string& tensor) {
+  std::error_code error;
+  std::filesystem::create_directories(the_case.save_inputs, error);
+  if (error)
+    throw WriteError("cannot make the folder " + the_case.save_inputs + ": " + error.message());
+  return (std::filesystem::path(the_case.save_inputs) / (tensor + ".npy")).string();
+}
+
+void check_candidate(const Operation& operation, const Case& the_case) {
+  if (!the_case.shader.empty() || the_case.shrink || the_case.repeat) {
+    throw InputError(
+        "--candidate runs nothing, so it cannot go with --shader, --shrink or --repeat");
+  }
+  static_cast<void>(operation.load(operation.output(), the_case.candidate));
+}
+
+}  // namespace
+
+void check_files(const Case& the_case) {
+  const auto operation = operation_of(the_case.problem);
+  check_input_files(*operation, the_case);
+  if (!the_case.candidate.empty()) check_candidate(*operation, the_case);
+  try {
+    for (const std::string& path : {the_case.save, the_case.error_map}) {
+      if (!path.empty()) check_writable(path);
+    }
+    if (!the_case.save_inputs.empty())
+      check_writable(input_path(the_case, operation->inputs().front().name));
+  } catch (const WriteError& error) {
+    throw InputError(error.what());
+  }
+}
+
+void save_inputs(const Operation& operation, const Case& the_case) {
+  if (the_case.save_inputs.empty()) return;
+  for (const auto& [name, array] : make_inputs(operation, the_case, Pass::values)) {
+    const std::string path = input_path(the_case, name);
+    replace_file(path, operation.serialize(array, path));
+  }
+}
+
+void save_outputs(const Operation& operation, const Case& the_case,
+                  const Examination& examination) {
+  if (examination.output) {
+    replace_file(the_case.save, operation.serialize(*examination.output, the_case.save));
+  }
+  if (examination.marks) replace_file(the_case.error_map, draw_error_map(*examination.marks));
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,53 @@
+#include "run/executor.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace onegpu::app {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::chrono::duration<double> longest_wait = 100ms;
+
+bool has_ended(const std::unique_ptr<CommandList>& commands) {
+  try {
+    return commands->wait_for(0ns);
+  } catch (const Error&) {
+    return true;
+  }
+}
+
+}  // namespace
+
+Executor::~Executor() {
+  release_finished();
+  // Vulkan cannot stop work, and destroying it would wait for it. It ends with the process.
+  for (auto& commands : abandoned_) static_cast<void>(commands.release());
+}
+
+void Executor::checkpoint() const {
+  if (interrupted_ && interrupted_()) throw Interrupted();
+}
+
+void Executor::execute(CommandList& commands, std::chrono::duration<double> limit) {
+  checkpoint();
+  const auto start = std::chrono::steady_clock::now();
+  const auto wait = std::chrono::ceil<std::chrono::nanoseconds>(std::min(limit, longest_wait));
+  commands.submit();
+  while (!commands.wait_for(wait)) {
+    const bool late = std::chrono::steady_clock::now() - start >= limit;
+    if (!late && !(interrupted_ && interrupted_())) continue;
+    abandoned_.push_back(std::make_unique<CommandList>(std::move(commands)));
+    if (!late) throw Interrupted();
+    throw Timeout(
+        fmt::format("timeout: the device had not finished after {:.3g} s; --timeout sets "
+                    "the limit",
+                    limit.count()));
+  }
+}
+
+void Executor::release_finished() { std::erase_if(abandoned_, has_ended); }
+
+}  // namespace onegpu::app

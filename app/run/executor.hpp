@@ -1,0 +1,47 @@
+// Runs command lists without ever waiting for good.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <vector>
+
+#include "onegpu/device.hpp"
+
+namespace onegpu::app {
+
+/// The case was abandoned at the caller's wish, and has no result.
+class Interrupted : public std::runtime_error {
+ public:
+  Interrupted() : std::runtime_error("interrupted") {}
+};
+
+/// The device is still busy with the work, and of no more use than a lost one.
+class Timeout : public DeviceLost {
+ public:
+  using DeviceLost::DeviceLost;
+};
+
+class Executor {
+ public:
+  explicit Executor(std::function<bool()> interrupted) : interrupted_(std::move(interrupted)) {}
+  Executor(Executor&&) = default;
+  Executor& operator=(Executor&&) = delete;
+  ~Executor();
+
+  /// Throws Interrupted if the caller wishes it. For any thread.
+  void checkpoint() const;
+
+  /// Submits the list and waits. On Timeout or Interrupted, it takes the running list over.
+  void execute(CommandList& commands, std::chrono::duration<double> limit);
+
+  /// Frees the lists that it took over and that have ended since, and with them their devices.
+  void release_finished();
+
+ private:
+  std::function<bool()> interrupted_;
+  std::vector<std::unique_ptr<CommandList>> abandoned_;
+};
+
+}  // namespace onegpu::app

@@ -1,0 +1,64 @@
+#include "run/memory.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <limits>
+#include <string>
+
+#include "onegpu/error.hpp"
+#include "run/device_tensor.hpp"
+
+namespace onegpu::app {
+namespace {
+
+/// Without Linux's files there is no limit here, and an allocation that fails is the case's error.
+double available_host_bytes() {
+  double bytes = std::numeric_limits<double>::infinity();
+  std::ifstream system("/proc/meminfo");
+  for (std::string word; system >> word;) {
+    if (double kib = 0; word == "MemAvailable:" && system >> kib) bytes = 1024 * kib;
+  }
+  std::ifstream container("/sys/fs/cgroup/memory.max");
+  if (double limit = 0; container >> limit) bytes = std::min(bytes, limit);
+  return bytes;
+}
+
+/// The inputs, the output, and the marks of a diagnosis.
+double host_bytes(const Operation& operation) {
+  return operation.bytes() + static_cast<double>(operation.output().layout.size());
+}
+
+void require(std::string_view what, double needed, std::string_view where, double available) {
+  if (needed <= available) return;
+  throw Unsupported(fmt::format(
+      "too big: {} needs {:.0f} bytes ({:.3g} GiB) {}, and {:.0f} ({:.3g} GiB) are available", what,
+      needed, needed / 0x1p30, where, available, available / 0x1p30));
+}
+
+}  // namespace
+
+void require_host_memory(const Operation& operation, double besides) {
+  require("the problem", host_bytes(operation) + besides, "of host memory", available_host_bytes());
+}
+
+std::uint64_t require_memory(const Operation& operation, const DeviceInfo& device, double besides) {
+  const auto largest_buffer = static_cast<double>(device.capabilities.max_buffer_bytes);
+  const auto heap = static_cast<double>(device.memory_bytes);
+  double total = besides;
+  for (const Tensor& tensor : tensors_of(operation)) {
+    require(tensor.name, guarded_bytes(tensor), "in one buffer", largest_buffer);
+    total += guarded_bytes(tensor);
+  }
+  require("the problem", total, "of device memory", heap);
+  const bool shares_memory =
+      device.type == DeviceType::cpu || device.type == DeviceType::integrated;
+  require_host_memory(operation, shares_memory ? total : 0);
+  constexpr double for_guards = 0x1p20;
+  return static_cast<std::uint64_t>(
+             std::max(0.0, std::min(largest_buffer, (heap - total) / 2) - for_guards)) /
+         sizeof(float);
+}
+
+}  // namespace onegpu::app

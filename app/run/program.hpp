@@ -1,0 +1,28 @@
+// What runs on the device for a case: one of the library's kernels, or a user's shader.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "onegpu/device.hpp"
+#include "ops/operation.hpp"
+
+namespace onegpu::app {
+
+/// By the names of the tensors.
+using Slices = std::map<std::string, BufferSlice, std::less<>>;
+
+struct Call {
+  std::string variant;
+  std::uint64_t scratch = 0;  ///< In f32 elements.
+  std::function<void(CommandList&, const Slices&, const std::optional<Scratch>&)> record;
+};
+
+/// Makes the call for an operation, and for its plain() with the same kernel. Throws Unsupported.
+using Program = std::function<Call(const Operation&)>;
+
+Program library_program(const Capabilities& device, const Operation& operation, KernelOptions how);
+
+}  // namespace onegpu::app

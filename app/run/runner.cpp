@@ -1,0 +1,185 @@
+#include "run/runner.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "measure/measure.hpp"
+#include "model/describe.hpp"
+#include "run/case_files.hpp"
+#include "run/memory.hpp"
+#include "run/rig.hpp"
+#include "verify/shrink.hpp"
+
+namespace onegpu::app {
+namespace {
+
+void add_line(Result& result, const std::string& line) {
+  result.message += (result.message.empty() ? "" : "\n") + line;
+}
+
+void record(const Examination& examination, Result& result) {
+  result.status = examination.status;
+  result.verification = examination.verification;
+  for (const std::string& line : examination.lines) add_line(result, line);
+}
+
+/// A wrong result stays one, whatever goes wrong after it.
+void record_fault(Status status, const std::string& message, Result& result) {
+  if (result.status != Status::failed) result.status = status;
+  result.timing.reset();
+  add_line(result, message);
+}
+
+/// A minute, and for the work what a slow software driver needs.
+std::chrono::duration<double> time_limit(const Operation& operation, const Case& the_case) {
+  return std::chrono::duration<double>(the_case.timeout.value_or(60 + operation.flops() / 1e9));
+}
+
+/// One case on an open device.
+class Trial {
+ public:
+  Trial(const Device& device, Executor& executor, const Case& the_case)
+      : device_(device),
+        executor_(executor),
+        case_(the_case),
+        operation_(operation_of(the_case.problem)),
+        program_(make_program()) {}
+
+  [[nodiscard]] const Operation& operation() const { return *operation_; }
+  [[nodiscard]] Call call() const { return program_(*operation_); }
+
+  Examination examine() {
+    rig_.emplace(device_, *operation_, program_, execute());
+    return app::examine(
+        *operation_, case_, *rig_,
+        {.may_flush = !device_.capabilities().preserve_subnormals || !case_.shader.empty(),
+         .checkpoint = [this] { executor_.checkpoint(); }});
+  }
+
+  /// After examine().
+  Timing measure() {
+    const Workload workload{[this](CommandList& commands) { rig_->record(commands); }, execute()};
+    return app::measure(device_, workload, case_.cache, case_.iterations);
+  }
+
+  void release_buffers() { rig_.reset(); }
+
+ private:
+  [[nodiscard]] Program make_program() const {
+    const std::uint64_t room = require_memory(*operation_, device_.info(),
+                                              case_.cache == Cache::cold ? eviction_bytes : 0);
+    return library_program(device_.capabilities(), *operation_,
+                           {.mode = case_.mode,
+                            .variant = case_.variant,
+                            .matrix_units = case_.matrix_units,
+                            .max_scratch = room});
+  }
+
+  std::function<void(CommandList&)> execute() {
+    return [this](CommandList& commands) {
+      executor_.execute(commands, time_limit(*operation_, case_));
+    };
+  }
+
+  const Device& device_;
+  Executor& executor_;
+  const Case& case_;
+  std::unique_ptr<Operation> operation_;
+  Program program_;
+  std::optional<Rig> rig_;
+};
+
+/// On generated data, and with the kernel that failed: a smaller problem might choose another.
+void shrink_failure(const Device& device, Executor& executor, Case small, Result& result) {
+  if (small.shader.empty()) small.variant = result.variant;
+  small.inputs.clear();
+  small.save = small.save_inputs = small.error_map = "";
+  small.shrink = false;
+  const auto fails = [&](const Problem& problem) {
+    Case tried = small;
+    tried.problem = problem;
+    return Trial(device, executor, tried).examine().status == Status::failed;
+  };
+  if (!fails(small.problem)) return add_line(result, "not shrunk: it passes on generated data");
+  small.problem = shrink(small.problem, fails);
+  result.verification->shrunk_command = rerun_command(small);
+  add_line(result, "still fails when shrunk to: " + rerun_command(small));
+}
+
+void check_candidate(const Case& the_case, const Executor& executor, Result& result) {
+  const auto operation = operation_of(the_case.problem);
+  require_host_memory(*operation);
+  save_inputs(*operation, the_case);
+  result.variant = "candidate";
+  const Examination examination = examine_candidate(
+      *operation, the_case, operation->load(operation->output(), the_case.candidate),
+      {.checkpoint = [&] { executor.checkpoint(); }});
+  record(examination, result);
+  save_outputs(*operation, the_case, examination);
+}
+
+}  // namespace
+
+bool needs_device(const Case& the_case) { return the_case.candidate.empty(); }
+
+Runner::Runner(RunnerOptions options)
+    : options_(std::move(options)), executor_(options_.interrupted) {
+  if (!options_.on_progress) options_.on_progress = [](std::string_view /*stage*/) {};
+}
+
+const Device& Runner::device() {
+  if (!device_) device_.emplace(options_.device);
+  return *device_;
+}
+
+void Runner::run_on_device(const Case& the_case, Result& result) {
+  Trial trial(device(), executor_, the_case);
+  const Call call = trial.call();
+  result.variant = call.variant;
+  result.scratch_bytes = call.scratch * sizeof(float);
+  save_inputs(trial.operation(), the_case);
+  {
+    const Examination examination = trial.examine();
+    record(examination, result);
+    save_outputs(trial.operation(), the_case, examination);
+  }
+  if (result.status != Status::failed) {
+    options_.on_progress("timing");
+    result.timing = trial.measure();
+  } else if (the_case.shrink) {
+    options_.on_progress("shrinking");
+    trial.release_buffers();
+    shrink_failure(device(), executor_, the_case, result);
+  }
+}
+
+Result Runner::run(const Case& the_case) {
+  Result result = planned_result(the_case);
+  executor_.release_finished();
+  try {
+    const auto operation = operation_of(the_case.problem);
+    result.flops = operation->flops();
+    result.bytes = operation->bytes();
+    options_.on_progress("checking");
+    if (needs_device(the_case)) {
+      run_on_device(the_case, result);
+    } else {
+      check_candidate(the_case, executor_, result);
+    }
+  } catch (const Interrupted&) {
+    device_.reset();
+    throw;
+  } catch (const Unsupported& refusal) {
+    record_fault(Status::unsupported, refusal.what(), result);
+  } catch (const DeviceLost& loss) {
+    device_.reset();
+    record_fault(Status::error, loss.what(), result);
+  } catch (const std::bad_alloc&) {
+    record_fault(Status::error, "out of host memory", result);
+  } catch (const std::exception& error) {
+    record_fault(Status::error, error.what(), result);
+  }
+  return result;
+}
+
+}  // namespace onegpu::app
