@@ -57,8 +57,6 @@ std::vector<std::string> closing_of(const Comparison& comparison) {
   return lines;
 }
 
-Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
-
 Json json_of(const ComparedCase& row) {
   return {{"id", row.id},
           {"name", row.name},

@@ -59,8 +59,7 @@ bool same_setup(const Report& base, const Report& next) {
 }
 
 std::string setup_text(const Report& report) {
-  return fmt::format("{}; {} {} ({})", device_text(report.device), report.tool.name,
-                     report.tool.version, report.tool.commit);
+  return device_text(report.device) + "; " + tool_text(report.tool);
 }
 
 std::vector<std::string> differences(const Report& base, const Report& next,

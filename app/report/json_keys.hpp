@@ -29,6 +29,7 @@ void list_keys(auto& key, Is<DeviceRecord> auto& device) {
   key("device_id", device.device_id);
   key("limits", device.limits);
   key("matrix_shapes", device.matrix_shapes);
+  key("peaks", device.peaks);
 }
 
 void list_keys(auto& key, Is<Shard> auto& shard) {

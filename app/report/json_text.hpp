@@ -2,12 +2,15 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace onegpu::app {
 
 using Json = nlohmann::ordered_json;
+
+inline Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
 /// On one line.
 std::string compact(const Json& value);

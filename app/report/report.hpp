@@ -27,6 +27,9 @@ struct DeviceRecord {
   std::uint32_t vendor_id = 0, device_id = 0;
   std::map<std::string, std::uint64_t> limits;
   std::vector<std::string> matrix_shapes;  ///< As in "16x16x16 f16".
+  /// Measured limits, if they were asked for: copy_gbps, and a key that ends in _gflops for each
+  /// kind of arithmetic.
+  std::map<std::string, double> peaks;
 };
 
 /// Which part of a run a report holds.

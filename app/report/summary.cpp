@@ -87,6 +87,10 @@ std::string device_text(const DeviceRecord& device) {
   return fmt::format("{} ({}), driver {}", device.name, device.type, device.driver);
 }
 
+std::string tool_text(const ToolRecord& tool) {
+  return fmt::format("{} {} ({})", tool.name, tool.version, tool.commit);
+}
+
 std::vector<std::string> caveats(const Report& report) {
   std::vector<std::string> lines;
   if (report.device.type == "cpu") {

@@ -29,6 +29,9 @@ std::string explanation(const Result& result);
 /// As in "llvmpipe (cpu), driver Mesa 22.3.6".
 std::string device_text(const DeviceRecord& device);
 
+/// As in "onegpu-bench 0.1.0 (1a2b3c4d5e6f)".
+std::string tool_text(const ToolRecord& tool);
+
 /// What a reader must know to trust the figures: a CPU device, a reduced build, an interruption.
 std::vector<std::string> caveats(const Report& report);
 

@@ -1,0 +1,20 @@
+// An overview for people and for spreadsheets.
+#pragma once
+
+#include <string>
+
+#include "report/overview.hpp"
+#include "report/table.hpp"
+
+namespace onegpu::app {
+
+/// A row for each device, then a row for each case.
+Document view(const Overview& overview);
+
+/// A `summary` row for each device, then a `case` row for each case and device.
+std::string to_csv(const Overview& overview);
+
+/// One page that needs no other file.
+std::string to_html(const Overview& overview);
+
+}  // namespace onegpu::app
