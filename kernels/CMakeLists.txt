@@ -1,3 +1,44 @@
-add_library(onegpu_kernels INTERFACE)
+include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
+
+add_library(onegpu_kernels STATIC
+  core/activation.cpp
+  core/conv_problem.cpp
+  core/gemm_problem.cpp
+  core/half.cpp
+  core/rules.cpp
+  ops/conv.cpp
+  ops/conv_passes.cpp
+  ops/conv_table.cpp
+  ops/cost.cpp
+  ops/draft.cpp
+  ops/gemm.cpp
+  ops/gemm_table.cpp
+  ops/packing.cpp
+  ops/product.cpp
+  ops/selection.cpp
+  ops/tiling.cpp
+  ops/variant.cpp
+  vulkan/adapter.cpp
+  vulkan/allocation.cpp
+  vulkan/command_list.cpp
+  vulkan/device.cpp
+  vulkan/gpu.cpp
+  vulkan/instance.cpp
+  vulkan/pipelines.cpp
+  vulkan/recording.cpp
+  vulkan/spirv.cpp
+  vulkan/timestamps.cpp
+  operations.cpp
+  ${ONEGPU_VOLK_DIR}/volk.c)
 add_library(onegpu::kernels ALIAS onegpu_kernels)
-target_include_directories(onegpu_kernels INTERFACE include)
+
+target_compile_features(onegpu_kernels PUBLIC cxx_std_20)
+target_compile_definitions(onegpu_kernels PRIVATE
+  ONEGPU_MATRIX_KERNELS=$<BOOL:${ONEGPU_MATRIX_KERNELS}>)
+target_include_directories(onegpu_kernels
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders)
+target_include_directories(onegpu_kernels SYSTEM PRIVATE ${ONEGPU_VULKAN_DIR} ${ONEGPU_VOLK_DIR})
+target_link_libraries(onegpu_kernels PRIVATE ${CMAKE_DL_LIBS})
+
+onegpu_embed_shaders(onegpu_kernels)

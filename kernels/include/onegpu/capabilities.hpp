@@ -23,8 +23,11 @@ struct Capabilities {
   std::uint64_t max_buffer_bytes = std::uint64_t{1} << 30;
   std::uint32_t subgroup_size = 0;  ///< The size that kernels can pin; 0 if they cannot.
   std::uint32_t compute_units = 0;  ///< 0 where the driver does not say.
+  /// Steps of one loop. Software drivers cut longer loops short, and a GPU has its watchdog.
+  std::uint32_t max_loop_steps = 8192;
   bool subgroup_arithmetic = false;
   bool storage_16bit = false;
+  bool exact_f16 = false;  ///< Its own f16 conversions round to nearest even and keep subnormals.
   bool round_to_nearest = false;  ///< Shaders can demand round-to-nearest-even in f32.
   bool preserve_inf_nan = false;  ///< Shaders can demand Inf, NaN and signed zeros in f32.
   bool preserve_subnormals = false;

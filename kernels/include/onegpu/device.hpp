@@ -22,6 +22,7 @@
 namespace onegpu {
 
 namespace vk {
+class Allocation;
 class Context;
 class Memory;
 class Recording;
@@ -77,6 +78,9 @@ struct Scratch {
   Buffer buffer;
   std::uint64_t offset = 0;
   std::optional<std::uint64_t> size;  ///< Absent: up to the buffer's end.
+
+  /// Its size. Throws InvalidArgument if it does not fit in the buffer.
+  [[nodiscard]] std::uint64_t elements() const;
 };
 
 struct GemmBuffers {
@@ -123,6 +127,10 @@ class CommandList {
  private:
   friend class Device;
   explicit CommandList(std::shared_ptr<vk::Context> context);
+  [[nodiscard]] const Capabilities& capabilities() const;
+  [[nodiscard]] std::shared_ptr<vk::Allocation> allocation(const Buffer& buffer,
+                                                           const std::string& name) const;
+
   std::unique_ptr<vk::Recording> recording_;
 };
 

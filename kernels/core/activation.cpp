@@ -1,0 +1,42 @@
+#include <bit>
+#include <cstdint>
+#include <limits>
+
+#include "onegpu/types.hpp"
+
+namespace onegpu {
+namespace {
+
+// What the shared source expects of GLSL.
+using uint = std::uint32_t;
+float mul(float a, float b) { return a * b; }
+float add(float a, float b) { return a + b; }
+uint floatBitsToUint(float x) { return std::bit_cast<uint>(x); }   // NOLINT(*-naming)
+float uintBitsToFloat(uint x) { return std::bit_cast<float>(x); }  // NOLINT(*-naming)
+
+#include "common/activation.glsl"
+
+static_assert(GELU_TANH == static_cast<uint>(ActivationKind::gelu_tanh));
+
+}  // namespace
+
+Activation Activation::with_defaults(ActivationKind kind) {
+  using Limits = std::numeric_limits<float>;
+  switch (kind) {
+    case ActivationKind::leaky_relu:
+      return {kind, 0.01F};
+    case ActivationKind::clip:
+      return {kind, Limits::lowest(), Limits::max()};
+    case ActivationKind::hard_sigmoid:
+      return {kind, 0.2F, 0.5F};
+    default:
+      return {kind};
+  }
+}
+
+float activate(const Activation& activation, float x) {
+  return apply_activation(static_cast<uint>(activation.kind), activation.first, activation.second,
+                          x);
+}
+
+}  // namespace onegpu

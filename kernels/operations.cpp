@@ -1,0 +1,29 @@
+// Each operation as one call of a command list: plan it, then record the plan.
+#include <algorithm>
+#include <array>
+
+#include "onegpu/device.hpp"
+
+namespace onegpu {
+namespace {
+
+KernelOptions within(KernelOptions options, const std::optional<Scratch>& scratch) {
+  if (scratch) options.max_scratch = std::min(options.max_scratch, scratch->elements());
+  return options;
+}
+
+}  // namespace
+
+void CommandList::gemm(const GemmProblem& problem, const GemmBuffers& buffers,
+                       const KernelOptions& options, const std::optional<Scratch>& scratch) {
+  record(plan(problem, capabilities(), within(options, scratch)),
+         std::array{buffers.a, buffers.b, buffers.c, buffers.bias}, scratch);
+}
+
+void CommandList::conv(const ConvProblem& problem, const ConvBuffers& buffers,
+                       const KernelOptions& options, const std::optional<Scratch>& scratch) {
+  record(plan(problem, capabilities(), within(options, scratch)),
+         std::array{buffers.x, buffers.w, buffers.y, buffers.bias, buffers.residual}, scratch);
+}
+
+}  // namespace onegpu

@@ -1,0 +1,60 @@
+// Convolution's variants. A new tile is one more row.
+#include <array>
+
+#include "ops/conv.hpp"
+#include "ops/tiles.hpp"
+
+namespace onegpu::ops {
+namespace {
+
+constexpr Family plain{"plain", Engine::plain, Route::direct,
+                       "implicit GEMM in ordinary f32 arithmetic, gathering from NCHW"};
+constexpr Family matrix{"matrix", Engine::matrix, Route::direct,
+                        "implicit GEMM on cooperative matrices, gathering from NCHW"};
+constexpr Family packed{
+    "packed", Engine::matrix, Route::packed,
+    "implicit GEMM on cooperative matrices, after a pass that interleaves eight channels"};
+constexpr Family split{"split", Engine::split, Route::packed,
+                       "each f32 as a high and a low f16, in three products on matrix units"};
+constexpr Family pointwise_plain{"pointwise-plain", Engine::plain, Route::pointwise,
+                                 "1x1 as a batched GEMM in ordinary f32 arithmetic"};
+constexpr Family pointwise_matrix{"pointwise-matrix", Engine::matrix, Route::pointwise,
+                                  "1x1 as a batched GEMM on cooperative matrices"};
+constexpr Family im2col_plain{"im2col-plain", Engine::plain, Route::im2col,
+                              "writes every window out, then a GEMM in ordinary f32 arithmetic"};
+constexpr Family im2col_matrix{"im2col-matrix", Engine::matrix, Route::im2col,
+                               "writes every window out, then a GEMM on cooperative matrices"};
+constexpr Family depthwise{"depthwise", Engine::depthwise, Route::direct,
+                           "one channel a filter: a thread slides down a block of outputs"};
+constexpr Family fallback{"fallback", Engine::fallback, Route::direct,
+                          "one thread an output; any shape on any device"};
+
+constexpr std::array table{
+    Variant{plain, tiles::plain_128x128},
+    Variant{plain, tiles::plain_64x128},
+    Variant{plain, tiles::plain_64x64},
+    Variant{plain, tiles::plain_16x64},
+    Variant{matrix, tiles::matrix_64x128},
+    Variant{matrix, tiles::matrix_64x64},
+    Variant{packed, tiles::matrix_128x256},
+    Variant{packed, tiles::matrix_128x128},
+    Variant{packed, tiles::matrix_64x128},
+    Variant{split, tiles::split_128x128},
+    Variant{split, tiles::split_64x128},
+    Variant{pointwise_plain, tiles::plain_128x128},
+    Variant{pointwise_plain, tiles::plain_64x128},
+    Variant{pointwise_matrix, tiles::matrix_128x128},
+    Variant{pointwise_matrix, tiles::matrix_64x128},
+    Variant{pointwise_matrix, tiles::matrix_64x64},
+    Variant{im2col_plain, tiles::plain_64x128},
+    Variant{im2col_matrix, tiles::matrix_64x128},
+    Variant{depthwise, {.m = 4, .n = 4, .threads = 128, .rate = 24}},
+    Variant{depthwise, {.m = 7, .n = 1, .threads = 128, .rate = 14}},
+    Variant{fallback, tiles::fallback},
+};
+
+}  // namespace
+
+std::span<const Variant> conv_table() { return table; }
+
+}  // namespace onegpu::ops

@@ -1,0 +1,55 @@
+// GEMM's variants. A new tile is one more row.
+#include <array>
+
+#include "ops/gemm.hpp"
+#include "ops/tiles.hpp"
+
+namespace onegpu::ops {
+namespace {
+
+constexpr Family plain{"plain", Engine::plain, Route::direct,
+                       "register tiles of ordinary f32 arithmetic, fed through shared memory"};
+constexpr Family matrix{"matrix", Engine::matrix, Route::direct,
+                        "cooperative matrices, fed through shared memory"};
+constexpr Family packed{"packed", Engine::matrix, Route::packed,
+                        "cooperative matrices, after a pass that aligns the operands"};
+constexpr Family split{"split", Engine::split, Route::packed,
+                       "each f32 as a high and a low f16, in three products on matrix units"};
+constexpr Family rows{"rows", Engine::rows, Route::direct,
+                      "very few rows: streams B once, with the threads sharing out k"};
+constexpr Family fallback{"fallback", Engine::fallback, Route::direct,
+                          "one thread an output; any shape on any device"};
+
+constexpr std::array table{
+    Variant{plain, tiles::plain_128x128},
+    Variant{plain, tiles::plain_64x128},
+    Variant{plain, tiles::plain_64x64},
+    Variant{plain, tiles::plain_16x64},
+    Variant{matrix, tiles::matrix_128x256},
+    Variant{matrix, tiles::matrix_128x128},
+    Variant{matrix, tiles::matrix_64x128},
+    Variant{matrix, tiles::matrix_64x64},
+    Variant{matrix, tiles::matrix_16x64},
+    Variant{packed, tiles::matrix_128x256},
+    Variant{packed, tiles::matrix_128x128},
+    Variant{split, tiles::split_128x128},
+    Variant{split, tiles::split_64x128},
+    Variant{rows,
+            {.m = 1,
+             .n = 8,
+             .k = 512,
+             .part_n = 2,
+             .ahead = 1,
+             .threads = 128,
+             .rate = 10,
+             .resident = 12}},
+    Variant{rows,
+            {.m = 4, .n = 16, .k = 256, .part_n = 4, .threads = 128, .rate = 30, .resident = 8}},
+    Variant{fallback, tiles::fallback},
+};
+
+}  // namespace
+
+std::span<const Variant> gemm_table() { return table; }
+
+}  // namespace onegpu::ops

@@ -1,0 +1,93 @@
+#include "vulkan/pipelines.hpp"
+
+#include "vulkan/spirv.hpp"
+
+namespace onegpu::vk {
+namespace {
+
+double value_of(const VkPipelineExecutableStatisticKHR& statistic) {
+  switch (statistic.format) {
+    case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_BOOL32_KHR:
+      return statistic.value.b32;
+    case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_INT64_KHR:
+      return static_cast<double>(statistic.value.i64);
+    case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR:
+      return static_cast<double>(statistic.value.u64);
+    default:
+      return statistic.value.f64;
+  }
+}
+
+}  // namespace
+
+Pipelines::Pipelines(const Gpu& gpu)
+    : gpu_(gpu), layout_(gpu.device(), gpu.api().vkDestroyPipelineLayout) {
+  const VkPushConstantRange range{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT,
+                                  .size = push_words * 4};
+  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .pushConstantRangeCount = 1,
+                                        .pPushConstantRanges = &range};
+  check(gpu.api().vkCreatePipelineLayout(gpu.device(), &info, nullptr, layout_.out()),
+        "creating the pipeline layout");
+}
+
+VkPipeline Pipelines::get(const Kernel& kernel) {
+  auto found = built_.find(kernel);
+  if (found == built_.end()) found = built_.emplace(kernel, build(kernel, 0)).first;
+  return found->second->get();
+}
+
+Pipelines::Pipeline Pipelines::build(const Kernel& kernel, VkPipelineCreateFlags flags) const {
+  const VolkDeviceTable& api = gpu_.api();
+  const std::string action = "compiling the shader " + kernel.shader;
+  const auto code = module_for(kernel.shader, gpu_.info().capabilities);
+  const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                        .codeSize = code.size() * 4,
+                                        .pCode = code.data()};
+  Owned<VkShaderModule> shader(gpu_.device(), api.vkDestroyShaderModule);
+  check(api.vkCreateShaderModule(gpu_.device(), &source, nullptr, shader.out()), action);
+
+  std::vector<VkSpecializationMapEntry> entries;
+  for (std::uint32_t id = 0; id < kernel.constants.size(); ++id) entries.push_back({id, id * 4, 4});
+  const VkSpecializationInfo constants{.mapEntryCount = static_cast<std::uint32_t>(entries.size()),
+                                       .pMapEntries = entries.data(),
+                                       .dataSize = entries.size() * 4,
+                                       .pData = kernel.constants.data()};
+  VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .flags = flags,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = shader.get(),
+                .pName = "main",
+                .pSpecializationInfo = &constants},
+      .layout = layout_.get()};
+  VkPipelineShaderStageRequiredSubgroupSizeCreateInfo pinned{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+      .requiredSubgroupSize = kernel.subgroup_size};
+  if (kernel.subgroup_size != 0) {
+    info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    chain(info.stage, pinned);
+  }
+  auto pipeline = std::make_unique<Owned<VkPipeline>>(gpu_.device(), api.vkDestroyPipeline);
+  check(api.vkCreateComputePipelines(gpu_.device(), VK_NULL_HANDLE, 1, &info, nullptr,
+                                     pipeline->out()),
+        action);
+  return pipeline;
+}
+
+std::vector<KernelStatistic> Pipelines::statistics(const Kernel& kernel) const {
+  if (!gpu_.adapter().reports_statistics) return {};
+  const Pipeline pipeline = build(kernel, VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR);
+  const VkPipelineExecutableInfoKHR executable{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = pipeline->get()};
+  const VkPipelineExecutableStatisticKHR blank{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR};
+  std::vector<KernelStatistic> figures;
+  for (const auto& statistic : enumerate(blank, gpu_.api().vkGetPipelineExecutableStatisticsKHR,
+                                         gpu_.device(), &executable)) {
+    figures.push_back({statistic.name, value_of(statistic)});
+  }
+  return figures;
+}
+
+}  // namespace onegpu::vk

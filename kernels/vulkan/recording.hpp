@@ -1,0 +1,70 @@
+// Command buffers: barriers between commands, long work cut into several submissions, and proof
+// that it all ran.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <vector>
+
+#include "vulkan/context.hpp"
+#include "vulkan/timestamps.hpp"
+
+namespace onegpu::vk {
+
+/// A dispatch with its pipeline built and its addresses known.
+struct Launch {
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  std::array<std::uint32_t, push_words> push{};
+  std::uint32_t workgroups = 0;
+  double flops = 0;
+  bool independent = false;
+};
+
+class Recording {
+ public:
+  explicit Recording(std::shared_ptr<Context> context);
+  Recording(const Recording&) = delete;
+  Recording& operator=(const Recording&) = delete;
+  ~Recording();
+
+  [[nodiscard]] Context& context() const { return *context_; }
+
+  /// Keeps memory alive that a launch refers to.
+  void hold(std::shared_ptr<Allocation> allocation);
+  void launch(Launch launch);
+  void copy(const std::shared_ptr<Allocation>& from, const std::shared_ptr<Allocation>& to,
+            const VkBufferCopy& region);
+  void fill(const std::shared_ptr<Allocation>& target, std::uint32_t word);
+  std::uint32_t timestamp();
+
+  void submit();
+  /// False if the work is still running after `timeout`.
+  bool wait(std::chrono::nanoseconds timeout = std::chrono::nanoseconds::max());
+  [[nodiscard]] const Timestamps& timestamps() const { return timestamps_; }
+
+ private:
+  enum class State { recording, running, finished };
+
+  /// The open command buffer, after a barrier from the commands so far to one of `stage`.
+  VkCommandBuffer after_barrier(VkPipelineStageFlags stage);
+  void begin_piece();
+  void end_piece();
+
+  std::shared_ptr<Context> context_;
+  const Gpu& gpu_;
+  std::set<std::shared_ptr<Allocation>> held_;
+  Allocation end_marker_;
+  Timestamps timestamps_;
+  Owned<VkFence> fence_;
+  Owned<VkCommandPool> pool_;
+  std::vector<VkCommandBuffer> pieces_;
+  double piece_flops_ = 0;
+  /// What the next barrier waits for; at first, all that was submitted earlier.
+  VkPipelineStageFlags last_stage_ = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  State state_ = State::recording;
+};
+
+}  // namespace onegpu::vk

@@ -1,0 +1,25 @@
+// The embedded SPIR-V modules.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "onegpu/capabilities.hpp"
+
+namespace onegpu::vk {
+
+struct Module {
+  std::string_view name;
+  std::span<const std::uint32_t> code;
+};
+
+/// Defined in a file that the build generates.
+std::span<const Module> embedded_modules();
+
+/// The module with the strictest float controls that the device has. A module may only declare
+/// those, and patching it spares a compiled copy for each combination.
+std::vector<std::uint32_t> module_for(std::string_view name, const Capabilities& device);
+
+}  // namespace onegpu::vk

@@ -1,0 +1,40 @@
+// Tiles in shared memory, as matrix units load them. A tile keeps the direction of its chunks, and
+// each line has one chunk of padding, so that eight lines fall into different banks.
+#include "common/fetch.glsl"
+
+const uint K_LINE = K_CHUNKS * PLANES + 1;
+const uint A_CHUNKS = A_LAYOUT == ALONG_ROWS ? TILE_K * (TILE_M / 8 + 1) : TILE_M * K_LINE;
+const uint B_CHUNKS = B_LAYOUT == ALONG_ROWS ? TILE_K * (TILE_N / 8 + 1) : TILE_N * K_LINE;
+const uint TILE_CHUNKS = BUFFERS * (A_CHUNKS + B_CHUNKS);
+shared uvec4 staged[TILE_CHUNKS > PATCH_CHUNKS ? TILE_CHUNKS : PATCH_CHUNKS];
+
+uint line_of(uint side) { return layout_of(side) == ALONG_ROWS ? tile_rows(side) / 8 + 1 : K_LINE; }
+
+uint staged_index(uint side, uint copy, Place place) {
+  uint start = copy * (A_CHUNKS + B_CHUNKS) + side * A_CHUNKS;
+  if (layout_of(side) == ALONG_ROWS) return start + place.k * line_of(side) + place.row / 8;
+  return start + place.row * K_LINE + place.plane * K_CHUNKS + place.k / 8;
+}
+
+void stage(uint side, uint copy) {
+  [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
+    if (!has_turn(side, turn)) continue;
+    staged[staged_index(side, copy, place_of(side, turn))] = fetched[side][turn];
+  }
+}
+
+FragmentA staged_a(uint copy, Place place) {
+  FragmentA fragment;
+  uint at = staged_index(A, copy, place);
+  if (A_LAYOUT == ALONG_ROWS) coopMatLoad(fragment, staged, at, line_of(A), COLUMN_MAJOR);
+  else coopMatLoad(fragment, staged, at, line_of(A), ROW_MAJOR);
+  return fragment;
+}
+
+FragmentB staged_b(uint copy, Place place) {
+  FragmentB fragment;
+  uint at = staged_index(B, copy, place);
+  if (B_LAYOUT == ALONG_ROWS) coopMatLoad(fragment, staged, at, line_of(B), ROW_MAJOR);
+  else coopMatLoad(fragment, staged, at, line_of(B), COLUMN_MAJOR);
+  return fragment;
+}

@@ -1,0 +1,120 @@
+// A tile of the product in plain arithmetic. A thread holds PART_M x PART_N sums, in blocks of
+// 4 x 4 that are spread over the tile, and adds to each in rising k.
+#include "common/fetch.glsl"
+#include "common/output.glsl"
+
+const uint SLICES = TILE_K;
+const uint QUADS_M = PART_M / 4;
+const uint QUADS_N = PART_N / 4;
+const uint THREADS_M = TILE_M / PART_M;
+const uint THREADS_N = TILE_N / PART_N;
+
+// Shared memory holds f32 as [copy][k][row of A, then of B]. One quad of padding a line spreads
+// transposing stores over the banks.
+const uint LINE = (TILE_M + TILE_N) / 4 + 1;
+shared vec4 staged[BUFFERS * TILE_K * LINE];
+
+uvec2 first_quad;  // This thread's, as (row, column) / 4.
+vec4 a_values[2][QUADS_M];
+vec4 b_values[2][QUADS_N];
+vec4 sums[PART_M * QUADS_N];
+
+// 32 neighbouring threads form a block of 4 x 8, which reads the least shared memory.
+uvec2 locate_thread() {
+  uint block = gl_LocalInvocationID.x / 32;
+  uint lane = gl_LocalInvocationID.x % 32;
+  return uvec2(block / (THREADS_N / 8) * 4 + lane / 8, block % (THREADS_N / 8) * 8 + lane % 8);
+}
+
+uvec2 output_of(uint sum) {
+  uint row = sum / QUADS_N;
+  uvec2 quad = first_quad + uvec2(row / 4 * THREADS_M, sum % QUADS_N * THREADS_N);
+  return uvec2(tile.row + row % 4, tile.column) + 4 * quad;
+}
+
+void stage(uint side, uint copy) {
+  [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
+    if (!has_turn(side, turn)) continue;
+    Place place = place_of(side, turn);
+    uint at = (copy * TILE_K + place.k) * LINE + side * (TILE_M / 4) + place.row / 4;
+    uvec4 chunk = fetched[side][turn];
+    if (layout_of(side) == ALONG_ROWS) {
+      [[unroll]] for (uint i = 0; i < CHUNK; i += 4) {
+        staged[at + i / 4] = vec4(chunk_element(chunk, i), chunk_element(chunk, i + 1),
+                                  chunk_element(chunk, i + 2), chunk_element(chunk, i + 3));
+      }
+    } else {
+      [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
+        staged[at + i * LINE][place.row % 4] = chunk_element(chunk, i);
+      }
+    }
+  }
+}
+
+void load_slice(uint copy, uint slice, uint slot) {
+  uint line = (copy * TILE_K + slice) * LINE;
+  [[unroll]] for (uint i = 0; i < QUADS_M; ++i) {
+    a_values[slot][i] = staged[line + first_quad.x + i * THREADS_M];
+  }
+  [[unroll]] for (uint j = 0; j < QUADS_N; ++j) {
+    b_values[slot][j] = staged[line + TILE_M / 4 + first_quad.y + j * THREADS_N];
+  }
+}
+
+void multiply_slice(uint slot) {
+  [[unroll]] for (uint i = 0; i < PART_M; ++i) {
+    [[unroll]] for (uint step = 0; step < PART_N; ++step) {
+      // Back and forth, so that consecutive products share an operand.
+      uint j = i % 2 == 0 ? step : PART_N - 1 - step;
+      sums[i * QUADS_N + j / 4][j % 4] =
+          accumulate(sums[i * QUADS_N + j / 4][j % 4], a_values[slot][i / 4][i % 4],
+                     b_values[slot][j / 4][j % 4]);
+    }
+  }
+}
+
+#include "common/tile_loop.glsl"
+
+shared bool needs_repair;
+
+bool tile_needs_repair() {
+  needs_repair = false;
+  barrier();
+  for (uint i = gl_LocalInvocationID.x; i < MOST_ROWS; i += THREADS) {
+    uint row = min(tile.row + i % TILE_M, args.m - 1);
+    uint column = min(tile.column + i % TILE_N, args.n - 1);
+    if (owns(row, column)) needs_repair = true;
+  }
+  barrier();
+  return needs_repair;
+}
+
+void store_all_sums() {
+  if (OUTPUT_ALIGNED != 0 && ACTIVATION <= CLIP && SPLIT_ROLE == 0) {
+    [[unroll]] for (uint i = 0; i < sums.length(); ++i) {
+      store_sums(output_of(i).x, output_of(i).y, sums[i]);
+    }
+    return;
+  }
+  // A long epilogue is not unrolled. It indexes a copy, so that the sums stay in registers.
+  vec4 finished[PART_M * QUADS_N];
+  [[unroll]] for (uint i = 0; i < sums.length(); ++i) finished[i] = sums[i];
+  [[dont_unroll]] for (uint i = 0; i < sums.length(); ++i) {
+    store_sums(output_of(i).x, output_of(i).y, finished[i]);
+  }
+}
+
+void main() {
+  locate_tile();
+  if (SPLIT_ROLE == REPAIR_SUMS && !tile_needs_repair()) return;
+  first_quad = locate_thread();
+  [[unroll]] for (uint i = 0; i < sums.length(); ++i) {
+    uvec2 at = output_of(i);
+    sums[i] = vec4(0);
+    if (CARRY != 0 && at.x < args.m && at.y < args.n) {
+      sums[i] = load_partial_sums(tile.batch, at.x, at.y);
+    }
+  }
+  multiply_tiles();
+  store_all_sums();
+}

@@ -1,0 +1,47 @@
+// Which part of the product this workgroup has.
+
+// Workgroups that run together take a block of this many tile rows, so that they share the cache.
+const uint BAND = 8;
+
+struct Tile {
+  uint row, column;  // Of its first output.
+  uint batch, slice;
+  uint k_begin, k_end;
+  uvec2 a, b;  // This batch's operands.
+};
+
+Tile tile;
+
+void enter_batch(uint batch, uint slice) {
+  tile.batch = batch;
+  tile.slice = slice;
+  tile.k_begin = args.k_begin + slice * args.slice_length;
+  tile.k_end = min(tile.k_begin + args.slice_length, args.k_end);
+  tile.a = advance(args.a, batch, args.stride_a, INPUT_TYPE);
+  tile.b = advance(args.b, batch, args.stride_b, INPUT_TYPE);
+}
+
+void locate_tile() {
+  uint down = divide_up(args.m, TILE_M);
+  uint across = divide_up(args.n, TILE_N);
+  uint layer = workgroup_number() / (down * across);
+  uint number = workgroup_number() - layer * down * across;
+  uint band_top = number / (BAND * across) * BAND;
+  uint band_height = min(BAND, down - band_top);
+  number -= band_top * across;
+  tile.row = (band_top + number % band_height) * TILE_M;
+  tile.column = number / band_height * TILE_N;
+  enter_batch(layer / args.slices, layer % args.slices);
+}
+
+// For passes over operand A alone: returns the workgroup's first row and first k.
+uvec2 locate_block(uint rows, uint k_length) {
+  uint down = divide_up(args.m, rows);
+  uint along = divide_up(args.k_end, k_length);
+  uint number = workgroup_number() % (down * along);
+  enter_batch(workgroup_number() / (down * along), 0);
+  // Neighbours in number are neighbours in memory.
+  uvec2 block = A_LAYOUT == ALONG_K ? uvec2(number / along, number % along)
+                                    : uvec2(number % down, number / down);
+  return block * uvec2(rows, k_length);
+}

@@ -1,0 +1,30 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// Packs OIHW weights into chunk planes, in the order (block of channels, tap, channel). A thread
+// has eight channels of one tap of one filter; the batch is the groups.
+#include "common/prelude.glsl"
+#include "common/tile.glsl"
+#include "common/planes.glsl"
+#include "conv/packed_channels.glsl"
+
+void main() {
+  const uint CHUNKS = CHANNEL_BLOCKS * PACKED_TAPS;
+  uint number = workgroup_number() * THREADS + gl_LocalInvocationID.x;
+  uint tap = number % PACKED_TAPS;
+  uint block = number % CHUNKS / PACKED_TAPS;
+  uint row = number / CHUNKS % args.m;
+  uint group = number / CHUNKS / args.m;
+  if (group >= GROUPS) return;
+  enter_batch(group, 0);
+
+  uvec4 pieces[PIECES];
+  [[unroll]] for (uint i = 0; i < PIECES; ++i) pieces[i] = uvec4(0);
+  [[unroll]] for (uint i = 0; i < 8; ++i) {
+    uint channel = (block * 8 + i) / FOLD;
+    uint k = (channel * PACKED_TAPS + tap) * FOLD + (block * 8 + i) % FOLD;
+    uint bits = 0;
+    if (channel < CHANNELS) bits = load_bits(INPUT_TYPE, tile.a, row * args.lda + k);
+    insert_element(pieces[i / CHUNK], i % CHUNK, bits);
+  }
+  store_planes(row, number % CHUNKS, pieces, PLANES == 2 ? row_range(row) : uvec2(0));
+}

@@ -1,0 +1,5 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "common/prelude.glsl"
+#include "conv/loader.glsl"
+#include "common/plain_product.glsl"

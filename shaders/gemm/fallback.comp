@@ -1,0 +1,6 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#define WORDS_ONLY
+#include "common/prelude.glsl"
+#include "gemm/loader.glsl"
+#include "common/fallback_product.glsl"

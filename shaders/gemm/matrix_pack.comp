@@ -1,0 +1,37 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// Packs the fragments of one operand: TILE_M rows, which are one part, by TILE_K. The operand is
+// given as both A and B, and SIDE says which kind of fragment it is to become.
+#include "common/matrix_prelude.glsl"
+#include "gemm/loader.glsl"
+#include "common/matrix_staging.glsl"
+#include "common/packed_fragments.glsl"
+
+const uint FRAGMENT_ROWS = SIDE == A ? FRAGMENT_M : FRAGMENT_N;
+const uint FRAGMENTS = TILE_M / FRAGMENT_ROWS;
+
+void main() {
+  uvec2 block = locate_block(TILE_M, TILE_K);
+  prepare_fetching(SIDE, block.x);
+  fetch(SIDE, block.y);
+  stage(SIDE, 0);
+  barrier();
+
+  // ldc is the padded length of k.
+  Chunks packed = Chunks(advance(args.out_, tile.batch, args.stride_c, F16));
+  uint start = (block.x * args.ldc + block.y * TILE_M) / 8 + gl_SubgroupInvocationID;
+  [[unroll]] for (uint first = 0; first < FRAGMENTS * TILE_K / FRAGMENT_K;
+                  first += THREADS / SUBGROUP) {
+    uint number = first + gl_SubgroupID;
+    Place place = Place(number % FRAGMENTS * FRAGMENT_ROWS, number / FRAGMENTS * FRAGMENT_K, 0);
+    uvec4 chunk;
+    if (SIDE == A) {
+      FragmentA fragment = staged_a(0, place);
+      PACK_FRAGMENT(fragment, chunk)
+    } else {
+      FragmentB fragment = staged_b(0, place);
+      PACK_FRAGMENT(fragment, chunk)
+    }
+    if (block.y + place.k < args.ldc) packed.at[start + number * SUBGROUP] = chunk;
+  }
+}

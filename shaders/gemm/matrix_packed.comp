@@ -1,0 +1,60 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// A tile of the product from packed fragments. Each subgroup streams its own operands into a ring
+// of registers, AHEAD slices before their turn, and shares them with the others through the cache.
+#include "common/matrix_prelude.glsl"
+#include "common/tile.glsl"
+#include "common/packed_fragments.glsl"
+
+shared uvec4 staged[PATCH_CHUNKS];
+#include "common/matrix_sums.glsl"
+
+const uint RING = AHEAD + 1;
+uvec4 a_ring[RING][FRAGMENTS_M];
+uvec4 b_ring[RING][FRAGMENTS_N];
+uvec2 a_stream, b_stream;
+
+// lda and ldb are the padded length of k.
+uvec2 stream_of(uvec2 base, uint first_row, uint rows, uint ld) {
+  return advance(base, 2 * (first_row * ld + tile.k_begin * rows) + 16 * gl_SubgroupInvocationID);
+}
+
+void load_slice(uint slice) {
+  [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
+    a_ring[slice % RING][i] = InputChunks(a_stream).at[(slice * FRAGMENTS_M + i) * SUBGROUP];
+  }
+  [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {
+    b_ring[slice % RING][j] = InputChunks(b_stream).at[(slice * FRAGMENTS_N + j) * SUBGROUP];
+  }
+}
+
+void multiply_slice(uint slot) {
+  [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
+    FragmentA a;
+    UNPACK_FRAGMENT(a, a_ring[slot][i])
+    [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {
+      FragmentB b;
+      UNPACK_FRAGMENT(b, b_ring[slot][j])
+      sums[i][j] = coopMatMulAdd(a, b, sums[i][j]);
+    }
+  }
+}
+
+void main() {
+  locate_tile();
+  a_stream = stream_of(tile.a, tile.row + part_origin().x, PART_M, args.lda);
+  b_stream = stream_of(tile.b, tile.column + part_origin().y, PART_N, args.ldb);
+  clear_sums();
+  [[unroll]] for (uint slice = 0; slice < AHEAD; ++slice) load_slice(slice);
+  // The last loads run past the end of k, into room that the planner leaves, and are not used.
+  [[dont_unroll]] for (uint k = tile.k_begin; k < tile.k_end; k += TILE_K) {
+    [[unroll]] for (uint slice = 0; slice < TILE_K / FRAGMENT_K; ++slice) {
+      load_slice(slice + AHEAD);
+      multiply_slice(slice % RING);
+    }
+    a_stream = advance(a_stream, 2 * TILE_K * PART_M);
+    b_stream = advance(b_stream, 2 * TILE_K * PART_N);
+    if (BUFFERS == 2) barrier();
+  }
+  store_all_sums();
+}

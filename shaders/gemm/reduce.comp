@@ -1,0 +1,45 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+// Adds up the partial sums of a split k, in a fixed order, and finishes the outputs. The threads
+// are TILE_N / 4 quads side by side, times as many lanes as share out the slices.
+#include "common/prelude.glsl"
+#include "common/tile.glsl"
+#include "common/output.glsl"
+
+const uint QUADS = TILE_N / 4;
+const uint LANES = THREADS / QUADS;
+shared vec4 lane_sums[THREADS];
+
+void main() {
+  uint lane = gl_LocalInvocationID.x / QUADS;
+  uint row_quads = divide_up(args.n, 4);
+  uint batch_workgroups = divide_up(args.m * row_quads, QUADS);
+  uint quad = workgroup_number() % batch_workgroups * QUADS + gl_LocalInvocationID.x % QUADS;
+  uint row = quad / row_quads;
+  uint column = quad % row_quads * 4;
+  enter_batch(workgroup_number() / batch_workgroups, 0);
+
+  // Here k counts the slices.
+  const uint AT_ONCE = 4;
+  vec4 sums = vec4(0);
+  for (uint first = lane; first < args.k_end && row < args.m; first += AT_ONCE * LANES) {
+    vec4 loaded[AT_ONCE];
+    [[unroll]] for (uint i = 0; i < AT_ONCE; ++i) {
+      uint slice = first + i * LANES;
+      loaded[i] = vec4(0);
+      if (slice < args.k_end) {
+        loaded[i] = load_partial_sums(tile.batch * args.k_end + slice, row, column);
+      }
+    }
+    [[unroll]] for (uint i = 0; i < AT_ONCE; ++i) sums += loaded[i];
+  }
+  if (LANES > 1) {
+    lane_sums[gl_LocalInvocationID.x] = sums;
+    barrier();
+    if (lane != 0) return;
+    [[unroll]] for (uint other = 1; other < LANES; ++other) {
+      sums += lane_sums[other * QUADS + gl_LocalInvocationID.x];
+    }
+  }
+  store_sums(row, column, sums);
+}
