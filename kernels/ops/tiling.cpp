@@ -136,6 +136,8 @@ void add_segments(Draft& draft, Product product, const Variant& variant, std::ui
 }
 
 std::uint64_t longest_k(const Draft& draft, const Variant& variant) {
+  // Where the loops over fragments stay rolled, their steps count too.
+  if (variant.uses_matrix_units()) return draft.device().max_loop_steps / 8;
   return std::uint64_t{draft.device().max_loop_steps} * std::min(variant.tile.k, 8U);
 }
 

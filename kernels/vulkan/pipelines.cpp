@@ -40,7 +40,7 @@ VkPipeline Pipelines::get(const Kernel& kernel) {
 Pipelines::Pipeline Pipelines::build(const Kernel& kernel, VkPipelineCreateFlags flags) const {
   const VolkDeviceTable& api = gpu_.api();
   const std::string action = "compiling the shader " + kernel.shader;
-  const auto code = module_for(kernel.shader, gpu_.info().capabilities);
+  const auto code = module_for(kernel.shader, gpu_.info());
   const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                         .codeSize = code.size() * 4,
                                         .pCode = code.data()};

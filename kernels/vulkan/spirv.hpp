@@ -20,6 +20,6 @@ std::span<const Module> embedded_modules();
 
 /// The module with the strictest float controls that the device has. A module may only declare
 /// those, and patching it spares a compiled copy for each combination.
-std::vector<std::uint32_t> module_for(std::string_view name, const Capabilities& device);
+std::vector<std::uint32_t> module_for(std::string_view name, const DeviceInfo& info);
 
 }  // namespace onegpu::vk
