@@ -1,0 +1,147 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "report/compare.hpp"
+#include "report/shard.hpp"
+#include "samples.hpp"
+
+namespace onegpu::app {
+namespace {
+
+using testing::HasSubstr;
+
+void slow_down(Result& result, double factor) {
+  for (double& sample : result.timing->samples_us) sample *= factor;
+  result.timing->median_us *= factor;
+}
+
+TEST(Gate, EqualRunsRaiseNoAlarmHoweverManyCasesTheyHave) {
+  std::mt19937 random(1);
+  for (const auto& [cases, runs] : {std::pair{1, 200}, {20, 200}, {500, 5}}) {
+    std::size_t alarms = 0;
+    for (int run = 0; run < runs; ++run) {
+      const double drift = cases == 1 ? 0.005 : 0.03;
+      const Report base = noisy_run(random, cases, drift, 0.03);
+      alarms += compare_reports(base, noisy_run(random, cases, drift, 0.03), {}).failures();
+    }
+    EXPECT_LE(alarms, static_cast<std::size_t>(runs / 100)) << cases << " cases";
+  }
+}
+
+TEST(Gate, CatchesOneCaseThatIsATenthSlower) {
+  std::mt19937 random(2);
+  int caught = 0;
+  for (int run = 0; run < 100; ++run) {
+    const Report base = noisy_run(random, 20, 0.005, 0.01);
+    Report next = noisy_run(random, 20, 0.005, 0.01);
+    slow_down(next.results[7], 1.1);
+    const Comparison comparison = compare_reports(base, next, {});
+    caught += comparison.cases[7].fails && comparison.failures() == 1 ? 1 : 0;
+  }
+  EXPECT_GE(caught, 99);
+}
+
+TEST(Gate, ASlowdownOfManyCasesDoesNotPassForDrift) {
+  std::mt19937 random(3);
+  for (const std::size_t slowed : {10U, 20U}) {
+    const Report base = noisy_run(random, 20, 0.005, 0.01);
+    Report next = noisy_run(random, 20, 0.005, 0.01);
+    for (std::size_t i = 0; i < slowed; ++i) slow_down(next.results[i], 1.15);
+    EXPECT_EQ(compare_reports(base, next, {}).failures(), slowed);
+  }
+}
+
+TEST(Gate, SlowdownsOfAllSizesDoNotPassForDrift) {
+  std::mt19937 random(4);
+  const Report base = noisy_run(random, 8, 0.002, 0.005);
+  Report next = noisy_run(random, 8, 0.002, 0.005);
+  for (std::size_t i = 0; i < 8; ++i) slow_down(next.results[i], std::pow(1.3, i + 1));
+  EXPECT_EQ(compare_reports(base, next, {}).failures(), 8U);
+}
+
+TEST(Gate, OneSampleASideIsInconclusiveAndSaysWhatToDo) {
+  const Comparison comparison =
+      compare_reports(report_of({timed("a", {100})}), report_of({timed("a", {110})}), {});
+  EXPECT_EQ(comparison.cases[0].verdict, Verdict::inconclusive);
+  EXPECT_THAT(comparison.cases[0].detail, HasSubstr("--iterations"));
+  EXPECT_EQ(comparison.failures(), 0U);
+}
+
+class Remeasuring : public testing::Test {
+ protected:
+  Comparison gate(const std::optional<Result>& again) {
+    return gate_run(base, next, {}, [&](std::size_t index) {
+      asked.push_back(index);
+      return again;
+    });
+  }
+
+  Report base = report_of({steady("a", 100), steady("b", 100)});
+  Report next = report_of({steady("a", 100), steady("b", 130)});
+  std::vector<std::size_t> asked;
+};
+
+TEST_F(Remeasuring, ClearsASuspectThatWasDisturbed) {
+  EXPECT_EQ(gate(steady("b", 101)).failures(), 0U);
+  EXPECT_THAT(asked, testing::ElementsAre(1));
+  EXPECT_EQ(next.results[1].timing->median_us, 101);
+}
+
+TEST_F(Remeasuring, ConfirmsARealSlowdown) {
+  EXPECT_EQ(gate(steady("b", 135)).cases[1].verdict, Verdict::slower);
+  EXPECT_THAT(asked, testing::ElementsAre(1, 1));
+  EXPECT_EQ(next.results[1].timing->median_us, 130);
+}
+
+TEST_F(Remeasuring, KeepsAFailureThatTurnsUp) {
+  const Comparison comparison = gate(Result{.id = "b", .status = Status::failed});
+  EXPECT_EQ(comparison.cases[1].verdict, Verdict::new_failure);
+  EXPECT_EQ(next.results[1].status, Status::failed);
+}
+
+TEST_F(Remeasuring, KeepsTheVerdictAfterAnInterruption) {
+  EXPECT_EQ(gate(std::nullopt).failures(), 1U);
+}
+
+TEST(Shards, HoldEveryCaseOnceAndAreBalancedInAnyOrder) {
+  std::mt19937 random(5);
+  for (const std::uint32_t count : {1U, 2U, 7U, 300U}) {
+    std::vector<Result> planned;
+    for (int i = 0; i < 200; ++i) {
+      planned.push_back({.id = std::to_string(i), .flops = 1e12 * double(random() % 100 + 1)});
+    }
+    std::vector<Result> shuffled = planned;
+    std::ranges::shuffle(shuffled, random);
+    std::vector<int> holders(planned.size());
+    std::vector<double> loads;
+    for (std::uint32_t index = 1; index <= count; ++index) {
+      std::vector<std::string> ids, shuffled_ids;
+      double& load = loads.emplace_back();
+      for (const std::size_t i : plan_shard(planned, index, count).cases) {
+        ++holders[i];
+        load += planned[i].flops;
+        ids.push_back(planned[i].id);
+      }
+      for (const std::size_t i : plan_shard(shuffled, index, count).cases) {
+        shuffled_ids.push_back(shuffled[i].id);
+      }
+      EXPECT_THAT(shuffled_ids, testing::UnorderedElementsAreArray(ids));
+    }
+    EXPECT_THAT(holders, testing::Each(1));
+    EXPECT_LE(std::ranges::max(loads) - std::ranges::min(loads), count < 10 ? 1e13 : 1e14);
+  }
+}
+
+// Machines with different releases must still agree on the split.
+TEST(Shards, AreSplitAsDocumented) {
+  const std::vector<Result> planned{{.id = "a", .flops = 1e9},
+                                    {.id = "b", .flops = 1e12},
+                                    {.id = "c", .bytes = 6e9},
+                                    {.id = "d", .flops = 5e11}};
+  EXPECT_THAT(plan_shard(planned, 1, 2).cases, testing::ElementsAre(0, 1));
+  EXPECT_THAT(plan_shard(planned, 2, 2).cases, testing::ElementsAre(2, 3));
+}
+
+}  // namespace
+}  // namespace onegpu::app

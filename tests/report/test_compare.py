@@ -1,0 +1,110 @@
+"""The gate's verdicts and exit codes."""
+
+import json
+
+from harness import ToolTest
+from made_up import check_schema, report, result
+
+SMALL = ("gemm", "--m", 32, "--n", 32, "--k", "32,64", "--iterations", 10)
+
+
+class Compare(ToolTest):
+    def compare(self, base, new, *options, code=0):
+        files = self.write("base.json", base), self.write("new.json", new)
+        comparison = self.report("compare", *files, *options, code=code)
+        check_schema("comparison", comparison)
+        self.assertEqual(comparison["passed"], code == 0)
+        self.notes = "\n".join(comparison["notes"])
+        return [case["verdict"] for case in comparison["cases"]]
+
+    def refusal(self, base, new):
+        files = self.write("base.json", base), self.write("new.json", new)
+        return self.bench("compare", *files, code=2).stderr
+
+    def test_only_a_slowdown_beyond_the_threshold_fails(self):
+        for us, verdict, code in (
+            (103, "same", 0),
+            (105, "inconclusive", 0),
+            (110, "slower", 1),
+            (50, "faster", 0),
+        ):
+            verdicts = self.compare(report(result("a")), report(result("a", us)), code=code)
+            self.assertEqual(verdicts, [verdict])
+
+    def test_a_case_has_its_own_threshold(self):
+        base = report(result("a", threshold=0.3), result("b"))
+        new = report(result("a", 120), result("b", 120))
+        self.assertEqual(self.compare(base, new, code=1), ["same", "slower"])
+        self.assertEqual(self.compare(base, new, "--threshold", "25%"), ["same", "same"])
+
+    def test_a_new_failure_fails_and_an_old_one_does_not(self):
+        good, bad = report(result("a")), report(result("a", status="failed"))
+        self.assertEqual(self.compare(good, bad, code=1), ["new-failure"])
+        lost = report(result("a", status="error"))
+        self.assertEqual(self.compare(good, lost, code=1), ["new-failure"])
+        self.assertEqual(self.compare(bad, bad), ["still-failing"])
+        self.assertEqual(self.compare(bad, good), ["fixed"])
+
+    def test_a_digest_counts_in_deterministic_mode_on_the_same_inputs(self):
+        base = report(result("a", mode="deterministic"))
+        changed = report(result("a", mode="deterministic", digest="22"))
+        self.assertEqual(self.compare(base, changed, code=1), ["changed-digest"])
+        reseeded = report(result("a", mode="deterministic", digest="22", inputs="33", seed=7))
+        self.assertEqual(self.compare(base, reseeded), ["same"])
+        self.assertIn("seed differs", self.notes)
+        fast = self.compare(report(result("a")), report(result("a", digest="22")))
+        self.assertEqual(fast, ["same"])
+
+    def test_a_missing_case_fails_unless_allowed(self):
+        both = report(result("a"), result("b"))
+        for new in (report(result("a")), report(result("a"), result("b", status="unsupported"))):
+            self.assertEqual(self.compare(both, new, code=1), ["same", "missing"])
+            self.assertEqual(self.compare(both, new, "--allow-missing"), ["same", "missing"])
+        self.assertEqual(self.compare(report(result("a")), both), ["same", "added"])
+
+    def test_across_devices_only_correctness_is_gated(self):
+        base = report(result("a", mode="deterministic"))
+        slow = report(result("a", 900, mode="deterministic"), device="Other")
+        self.assertEqual(self.compare(base, slow), ["slower"])
+        self.assertIn("devices differ", self.notes)
+        wrong = report(result("a", mode="deterministic", digest="22"), device="Other")
+        self.assertEqual(self.compare(base, wrong, code=1), ["changed-digest"])
+
+    def test_a_new_driver_or_method_is_named_and_still_gated(self):
+        new = report(result("a", 200), driver="2.0")
+        new["results"][0]["timing"]["method"] = "host-clock"
+        self.compare(report(result("a")), new, code=1)
+        self.assertIn("driver differs (1.0 against 2.0)", self.notes)
+        self.assertIn("timing method differs", self.notes)
+
+    def test_what_cannot_be_compared_exits_2_with_the_cause(self):
+        good = report(result("a"))
+        for other, cause in (
+            (report(result("b")), "no case ran in both"),
+            (report(result("a", status="planned")), "no case ran in both"),
+            (report(), "no case ran in both"),
+            ("", "new.json is not a report"),
+            (json.dumps(good)[:-20], "new.json is not a report"),
+            ({"benchmarks": []}, "schema_version is missing"),
+            (good | {"schema_version": 2}, "new.json has schema_version 2"),
+            (report(result("a"), result("a")), "twice"),
+            (report(result("a", timing={"median_us": "fast"})), "results[0].timing.median_us"),
+        ):
+            self.assertIn(cause, self.refusal(good, other))
+        self.assertIn("absent.json", self.bench("compare", "base.json", "absent.json", code=2).stderr)
+
+    def test_unknown_keys_and_an_editors_changes_are_ignored(self):
+        later = report(result("a", energy={"joules": [1]}), cluster="x")
+        saved = "\ufeff" + json.dumps(later, indent="\t").replace("\n", "\r\n")
+        self.assertEqual(self.compare(report(result("a")), saved), ["same"])
+
+    def test_a_run_is_gated_in_one_step(self):
+        baseline = self.report(*SMALL)
+        for factor, code in ((1e4, 0), (1e-4, 1)):
+            for case in baseline["results"]:
+                us = 100 * factor
+                case["timing"] |= {"median_us": us, "samples_us": [us] * 10}
+            self.write("base.json", baseline)
+            options = ("--baseline", "base.json", "--markdown", "gate.md")
+            self.bench(*SMALL, *options, code=code)
+            self.assertEqual("measured again" in self.read("gate.md"), code == 1)
