@@ -45,16 +45,16 @@ def matrix(problem: Problem, operand: str, rows: int, columns: int, device: str)
 def gemm(problem: Problem, device: str) -> Call:
     m, n, k = problem["m"], problem["n"], problem["k"]
     a, b = matrix(problem, "a", m, k, device), matrix(problem, "b", k, n, device)
-    widen = {} if problem["dtype"] == "f32" else {"out_dtype": torch.float32}
+    widen = [] if problem["dtype"] == "f32" else [torch.float32]  # The output's type.
     batched = problem["batch"] > 1
     if problem["alpha"] == 1 and problem["beta"] == 0:
         name = "bmm" if batched else "mm"
-        operands, options = [a, b], widen
+        operands, options = [a, b, *widen], {}
     else:
         name = "baddbmm" if batched else "addmm"
         c = matrix(problem, "c", m, n, device)
-        operands = [c, a, b]
-        options = {"alpha": problem["alpha"], "beta": problem["beta"], "out": c, **widen}
+        operands = [c, a, b, *widen]
+        options = {"alpha": problem["alpha"], "beta": problem["beta"], "out": c}
     function = getattr(torch, name)
     return Call(f"torch.{name}", lambda: function(*operands, **options), epilogue(problem))
 
