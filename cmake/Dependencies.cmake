@@ -1,5 +1,5 @@
 # The tool's dependencies, as the targets Threads::Threads, CLI11::CLI11,
-# nlohmann_json::nlohmann_json and onegpu::{fmt,spdlog,yaml,png,xxhash}.
+# nlohmann_json::nlohmann_json and onegpu::{fmt,spdlog,yaml,libyaml,csv,png,xxhash}.
 # They are header-only or static where the system offers that, so that the tool is one file.
 
 find_package(Threads REQUIRED)
@@ -29,6 +29,8 @@ function(onegpu_import name)
 endfunction()
 
 onegpu_import(yaml HEADER yaml-cpp/yaml.h LIBRARIES yaml-cpp)
+onegpu_import(libyaml HEADER yaml.h LIBRARIES yaml)
+onegpu_import(csv HEADER csv.h LIBRARIES csv)
 onegpu_import(png HEADER png.h LIBRARIES png16 z)
 onegpu_import(xxhash HEADER xxhash.h LIBRARIES xxhash)
 

@@ -53,8 +53,9 @@ Field shader_field() {
 }
 
 Field timeout_field() {
-  Field row = field("timeout", &Case::timeout, "Seconds to wait for the device before giving up",
+  Field row = field("timeout", &Case::timeout, "How long to wait for the device before giving up",
                     single_value);
+  row.value_name = "SECONDS";
   row.set = [parse = row.set](Case& c, std::string_view text) {
     parse(c, text);
     if (c.timeout <= 0) throw InputError(fmt::format("{} is not above 0", in_quotes(text)));
@@ -72,6 +73,7 @@ Field tags_field() {
 Field threshold_field() {
   Field row = field("threshold", &Case::threshold,
                     "The slowdown that the gate allows, as in 10% or 0.1", label);
+  row.value_name = "PERCENT";
   row.set = [](Case& c, std::string_view text) { c.threshold = parse_fraction(text); };
   row.get = [](const Case& c) {
     if (!c.threshold) return std::vector<FieldValue>{};
@@ -100,7 +102,7 @@ std::span<const Field> case_options() {
             cache_names),
       input_field(),
       path_field("save", &Case::save, "Write the output to a file"),
-      path_field("save_inputs", &Case::save_inputs, "Write the inputs into a folder"),
+      path_field("save_inputs", &Case::save_inputs, "Write the inputs into a folder", "DIR"),
       path_field("candidate", &Case::candidate,
                  "Check this output of another program; needs no device"),
       shader_field(),

@@ -29,10 +29,11 @@ struct FieldTraits {
   bool required = false;
   std::uint64_t minimum = 0;  ///< Of an integer.
   Many many = Many::sweep;
-  bool derived = false;        ///< resolve() works it out when it is left at its default.
-  bool label = false;          ///< It describes the case and changes nothing of its run.
-  std::string_view shorthand;  ///< The key that sets this field together with its siblings.
-  std::string_view excludes;   ///< The field that must be at its default if this one is given.
+  bool derived = false;         ///< resolve() works it out when it is left at its default.
+  bool label = false;           ///< It describes the case and changes nothing of its run.
+  std::string_view shorthand;   ///< The key that sets this field together with its siblings.
+  std::string_view value_name;  ///< What the help calls its value, if not what its kind says.
+  std::string_view excludes;    ///< The field that must be at its default if this one is given.
 };
 
 struct Field : FieldTraits {
@@ -136,7 +137,8 @@ Field field(std::string_view name, Member Owner::*member, std::string_view help,
 }
 
 /// The row for the name of a file, which a suite gives relative to itself.
-Field path_field(std::string_view name, std::string Case::*member, std::string_view help);
+Field path_field(std::string_view name, std::string Case::*member, std::string_view help,
+                 std::string_view value_name = {});
 
 inline constexpr FieldTraits required_size{.required = true, .minimum = 1};
 inline constexpr FieldTraits optional_size{.minimum = 1};

@@ -1,0 +1,17 @@
+// The rows of a CSV or TSV file, with the place of each cell.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+
+#include "suite/source.hpp"
+
+namespace onegpu::app {
+
+/// From byte `start`, which is at `place`, on. Cells are trimmed. Rows that are empty and lines
+/// that start with # are left out. Throws InputError.
+void for_each_row(std::size_t start, Place place, char delimiter,
+                  const std::function<void(std::span<const Word>)>& visit);
+
+}  // namespace onegpu::app

@@ -1,0 +1,99 @@
+#include "suite/earlier_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "model/text.hpp"
+#include "report/json.hpp"
+
+namespace onegpu::app {
+namespace {
+
+constexpr std::array<std::string_view, 10> recorded_options{
+    "op", "mode", "seed", "fill", "cache", "name", "suite", "tags", "count", "threshold"};
+
+std::string_view text_of(const Settings& result, std::string_view key) {
+  const Setting* setting = find_setting(result, key);
+  return setting == nullptr ? std::string_view() : only_value(*setting).text;
+}
+
+/// The id names every field that is not at its default, so also one that only a later release has.
+std::string_view unknown_field_in(std::string_view id, const Settings& result) {
+  for (const std::string_view part : split(id, '/')) {
+    const std::string_view key = part.substr(0, part.find('='));
+    if (find_setting(result, key) != nullptr && fields_for(key).empty()) return key;
+  }
+  return {};
+}
+
+void note_files(const Settings& result, const Place& place, Settings& settings) {
+  for (const std::string_view flag : {" --input ", " --candidate ", " --shader "}) {
+    if (text_of(result, "command").find(flag) == std::string_view::npos) continue;
+    put(settings, "note", {"run without the files that the report's command names", place});
+    return;
+  }
+}
+
+void flatten(const Member& member, Settings& result) {
+  const Node& value = member.value;
+  if (value.is(NodeKind::scalar)) {
+    if (Word word = value.word(); !word.text.empty()) put(result, member.key.text, std::move(word));
+  } else if (value.is(NodeKind::list) && member.key.text == "tags") {
+    result.push_back({"tags", member.key.place, {}});
+    for (const Node& tag : value.items()) result.back().values.push_back(tag.word());
+  } else if (value.is(NodeKind::map) &&
+             (member.key.text == "problem" || member.key.text == "timing")) {
+    for (const Member& inner : value.members()) flatten(inner, result);
+  }
+}
+
+}  // namespace
+
+void read_reported_case(const Settings& result, const Place& place, Loader& loader) {
+  const std::string_view id = text_of(result, "id");
+  const std::string op(text_of(result, "op"));
+  if (const std::string prefix = op + "/unsupported/"; id.starts_with(prefix)) {
+    const Refusal refusal{op, std::string(id.substr(prefix.size())),
+                          std::string(text_of(result, "message"))};
+    return loader.refuse(refusal, result, place);
+  }
+  if (const std::string_view key = unknown_field_in(id, result); !key.empty()) {
+    return loader.refuse(
+        refusal_at(place, op, id, fmt::format("this release has no field {}", in_quotes(key))),
+        result, place);
+  }
+  const OperationModel& model =
+      *parse_at({op, place}, "op", [](std::string_view name) { return &model_named(name); });
+  const bool forced = id.find("/variant=") != std::string_view::npos;
+  Settings settings;
+  for (const Setting& setting : result) {
+    if (setting.key == "matrix_units") {
+      const bool on = parse_at(only_value(setting), setting.key, parse_switch);
+      put(settings, "no_matrix_units", {on ? "false" : "true", setting.place});
+    } else if (std::ranges::count(recorded_options, setting.key) > 0 ||
+               std::ranges::count(model.fields, setting.key, &Field::name) > 0 ||
+               (setting.key == "variant" && forced)) {
+      settings.push_back(setting);
+    }
+  }
+  note_files(result, place, settings);
+  loader.add(settings, place);
+}
+
+void read_json_report(std::span<const Member> report, Loader& loader) {
+  const Word version = find_member(report, "schema_version")->value.word();
+  if (parse_at(version, "schema_version", parse_integer) > report_schema_version) {
+    fail(version.place,
+         fmt::format("this report has schema_version {}; this program reads up to {}", version.text,
+                     report_schema_version));
+  }
+  for (const Node& node : find_member(report, "results")->value.items()) {
+    Settings result;
+    for (const Member& member : node.members()) flatten(member, result);
+    read_reported_case(result, node.place(), loader);
+  }
+}
+
+}  // namespace onegpu::app

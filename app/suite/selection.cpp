@@ -1,0 +1,182 @@
+#include "suite/selection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <unordered_set>
+
+#include "model/describe.hpp"
+#include "model/operation.hpp"
+#include "model/text.hpp"
+#include "onegpu/error.hpp"
+#include "suite/limits.hpp"
+
+namespace onegpu::app {
+namespace {
+
+bool can_run(const Case& the_case, const Capabilities& device) {
+  try {
+    plan_of(the_case, device);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool has_all_variants(const Entry& entry) { return entry.the_case.variant == all_variants; }
+
+std::vector<std::string> possible_ids(const Entry& entry) {
+  if (!has_all_variants(entry)) return {entry_id(entry)};
+  Case the_case = entry.the_case;
+  std::vector<std::string> ids;
+  for (const VariantInfo& variant : model_of(the_case.problem).variants({})) {
+    the_case.variant = variant.name;
+    ids.push_back(case_id(the_case));
+  }
+  return ids;
+}
+
+bool matches(const Entry& entry, std::string_view id, std::string_view glob) {
+  constexpr std::string_view tag_prefix = "tag:";
+  const Case& the_case = entry.the_case;
+  if (matches_glob(glob, id) || (!the_case.name.empty() && matches_glob(glob, the_case.name))) {
+    return true;
+  }
+  return glob.starts_with(tag_prefix) && std::ranges::any_of(the_case.tags, [&](const auto& tag) {
+           return matches_glob(glob.substr(tag_prefix.size()), tag);
+         });
+}
+
+bool same_inputs(const Case& one, const Case& other) {
+  return one.problem == other.problem && one.seed == other.seed && one.fill == other.fill &&
+         one.inputs == other.inputs;
+}
+
+}  // namespace
+
+Capabilities complete_capabilities() {
+  return {
+      .max_workgroup_invocations = 1024,
+      .max_shared_bytes = 48 * 1024,
+      .max_buffer_bytes = std::uint64_t{1} << 40,
+      .subgroup_size = 32,
+      .subgroup_arithmetic = true,
+      .storage_16bit = true,
+      .round_to_nearest = true,
+      .preserve_inf_nan = true,
+      .preserve_subnormals = true,
+      .matrix_shapes = {{DType::f16, 16, 16, 16}, {DType::bf16, 16, 16, 16}},
+  };
+}
+
+Plan plan_of(const Case& the_case, const Capabilities& device) {
+  const KernelOptions options{
+      .mode = the_case.mode, .variant = the_case.variant, .matrix_units = the_case.matrix_units};
+  return std::visit([&](const auto& problem) { return plan(problem, device, options); },
+                    the_case.problem);
+}
+
+void add_cases_beside_shaders(Workload& workload) {
+  const auto has_shader = [](const Entry& entry) { return !entry.the_case.shader.empty(); };
+  if (std::ranges::none_of(workload, has_shader)) return;
+  std::unordered_set<std::string> ids;
+  for (const Entry& entry : workload) {
+    if (!has_shader(entry)) ids.insert(entry_id(entry));
+  }
+  Workload all;
+  for (Entry& entry : workload) {
+    if (has_shader(entry)) {
+      Entry ours = entry;
+      for (const auto file : {&Case::shader, &Case::save, &Case::error_map}) {
+        (ours.the_case.*file).clear();
+      }
+      if (ids.insert(entry_id(ours)).second) all.push_back(std::move(ours));
+      entry.the_case.variant.clear();
+      if (!ids.insert(entry_id(entry)).second) continue;
+    }
+    all.push_back(std::move(entry));
+  }
+  workload = std::move(all);
+}
+
+bool expand_variants(Workload& workload, const Capabilities& device) {
+  if (std::ranges::none_of(workload, has_all_variants)) return false;
+  Workload expanded;
+  for (Entry& entry : workload) {
+    const std::size_t before = expanded.size();
+    if (has_all_variants(entry)) {
+      for (const VariantInfo& variant : model_of(entry.the_case.problem).variants(device)) {
+        entry.the_case.variant = variant.name;
+        if (can_run(entry.the_case, device)) expanded.push_back(entry);
+      }
+      entry.the_case.variant.clear();  // If no variant can run it, its result says why.
+    }
+    if (expanded.size() == before) expanded.push_back(std::move(entry));
+    if (expanded.size() > limits::cases) {
+      throw InputError(
+          fmt::format("all variants make more than the limit of {} cases", limits::cases));
+    }
+  }
+  workload = std::move(expanded);
+  return true;
+}
+
+void select_entries(Workload& workload, std::span<const std::string> globs) {
+  if (globs.empty() || workload.empty()) return;
+  const std::size_t total = workload.size();
+  const std::string example = entry_id(workload.front());
+  std::erase_if(workload, [&](const Entry& entry) {
+    return std::ranges::none_of(possible_ids(entry), [&](const std::string& id) {
+      return std::ranges::any_of(globs, [&](const auto& glob) { return matches(entry, id, glob); });
+    });
+  });
+  if (workload.empty()) {
+    throw InputError(fmt::format(
+        "--select '{}' matches none of the {} cases; it must fit all of a name, or of an id such "
+        "as {}",
+        fmt::join(globs, "', '"), total, example));
+  }
+}
+
+void separate_output_files(Workload& workload) {
+  std::set<std::string_view> outputs;
+  std::map<std::string_view, const Case*> input_folders;
+  std::map<std::string, std::size_t> error_maps;
+  for (const Entry& entry : workload) {
+    const Case& the_case = entry.the_case;
+    if (!the_case.save.empty() && !outputs.insert(the_case.save).second) {
+      throw InputError(fmt::format("several cases would save their output to {}; select one",
+                                   shell_word(the_case.save)));
+    }
+    if (!the_case.save_inputs.empty() &&
+        !same_inputs(the_case,
+                     *input_folders.emplace(the_case.save_inputs, &the_case).first->second)) {
+      throw InputError(fmt::format("several cases would save other inputs to {}; select one",
+                                   shell_word(the_case.save_inputs)));
+    }
+    if (!the_case.error_map.empty()) ++error_maps[the_case.error_map];
+  }
+  for (std::size_t index = 0; index < workload.size(); ++index) {
+    std::string& file = workload[index].the_case.error_map;
+    if (file.empty() || error_maps[file] == 1) continue;
+    std::filesystem::path path = file;
+    file = path.replace_extension(std::to_string(index + 1) + path.extension().string()).string();
+  }
+}
+
+std::set<std::string> files_of(const Workload& workload) {
+  std::set<std::string> files;
+  for (const Entry& entry : workload) {
+    const Case& the_case = entry.the_case;
+    for (const auto& [tensor, file] : the_case.inputs) files.insert(file);
+    for (const auto file : {&Case::save, &Case::candidate, &Case::shader, &Case::error_map}) {
+      files.insert(the_case.*file);
+    }
+  }
+  files.erase("");
+  return files;
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,38 @@
+// From the cases that were asked for to those that run.
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+
+#include "onegpu/capabilities.hpp"
+#include "onegpu/plan.hpp"
+#include "suite/workload.hpp"
+
+namespace onegpu::app {
+
+/// A device that lacks no feature, for listing cases without one.
+Capabilities complete_capabilities();
+
+/// Throws Unsupported.
+Plan plan_of(const Case& the_case, const Capabilities& device);
+
+/// Puts our own kernel's case before each that runs a user's shader.
+void add_cases_beside_shaders(Workload& workload);
+
+/// Puts in the place of each `variant: all` the variants that the device can run for the problem.
+/// False if there was none.
+bool expand_variants(Workload& workload, const Capabilities& device);
+
+/// Keeps what a glob matches: an id or a name, or after "tag:" a tag. No glob keeps everything.
+/// A `variant: all` stays if one of its variants would. Throws InputError if nothing is left.
+void select_entries(Workload& workload, std::span<const std::string> globs);
+
+/// Numbers the error maps that cases share. Throws InputError where they would overwrite each
+/// other's outputs or inputs.
+void separate_output_files(Workload& workload);
+
+/// Every file that a case reads or writes.
+std::set<std::string> files_of(const Workload& workload);
+
+}  // namespace onegpu::app

@@ -1,0 +1,109 @@
+#include "suite/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/text.hpp"
+#include "suite/limits.hpp"
+#include "suite/tree.hpp"
+
+namespace onegpu::app {
+namespace {
+
+/// The file that a suite means, seen from the working folder.
+std::string located(const Field& row, const Word& value) {
+  const Source* source = value.place.source;
+  if (source == nullptr || !source->folder) return value.text;
+  const std::size_t start = row.kind == FieldKind::named_path ? value.text.find('=') + 1 : 0;
+  return value.text.substr(0, start) + (*source->folder / value.text.substr(start)).string();
+}
+
+void check_setting(const Setting& setting) {
+  for (const OperationModel& model : operation_models()) {
+    const auto rows = fields_for(model, setting.key);
+    if (rows.empty()) continue;
+    if (rows[0]->kind == FieldKind::named_path) return;  // Its names depend on the operation.
+    Case trial;
+    trial.problem = model.blank;
+    for (const Word& value : expand_ranges(setting, *rows[0])) {
+      apply(*rows[0], setting, value, trial);
+    }
+    return;
+  }
+  auto keys = keys_of_all_operations();
+  keys.emplace_back("op");
+  fail(setting.place, unknown_word("key", setting.key, keys));
+}
+
+}  // namespace
+
+std::string Setting::shown_key() const { return place.source == nullptr ? flag_name(key) : key; }
+
+std::vector<const Settings*> Layers::by_rank() const {
+  std::vector<const Settings*> all(overrides.rbegin(), overrides.rend());
+  all.push_back(own);
+  all.insert(all.end(), defaults.rbegin(), defaults.rend());
+  return all;
+}
+
+const Setting* find_setting(const Settings& settings, std::string_view key) {
+  const auto found = std::ranges::find(settings, key, &Setting::key);
+  return found == settings.end() ? nullptr : &*found;
+}
+
+void put(Settings& settings, std::string_view key, Word value) {
+  settings.push_back({std::string(key), value.place, {}});
+  settings.back().values.push_back(std::move(value));
+}
+
+const Word& only_value(const Setting& setting) {
+  if (setting.values.size() != 1) {
+    fail(setting.place, fmt::format("{} takes one value, not a list", setting.shown_key()));
+  }
+  return setting.values.front();
+}
+
+std::vector<Word> expand_ranges(const Setting& setting, const Field& row) {
+  if (row.kind != FieldKind::integer) return setting.values;
+  std::vector<Word> values;
+  for (const Word& value : setting.values) {
+    if (value.text.find(':') == std::string::npos) {
+      values.push_back(value);
+      continue;
+    }
+    const auto members = parse_at(value, setting.shown_key(), [](std::string_view text) {
+      return parse_range(text, limits::cases);
+    });
+    for (const std::uint64_t member : members)
+      values.push_back({fmt::to_string(member), value.place});
+    if (values.size() > limits::cases) {
+      fail(value.place, fmt::format("{} has more values than the limit of {} cases",
+                                    setting.shown_key(), limits::cases));
+    }
+  }
+  return values;
+}
+
+void apply(const Field& row, const Setting& setting, const Word& value, Case& the_case) {
+  try {
+    if (value.text.empty()) throw InputError("has no value");
+    if (row.label && !is_utf8(value.text)) throw InputError("is not UTF-8; save the file as UTF-8");
+    const bool is_path = row.kind == FieldKind::path || row.kind == FieldKind::named_path;
+    row.set(the_case, is_path ? located(row, value) : value.text);
+  } catch (const InputError& error) {
+    fail(value.place, fmt::format("{}: {}", setting.shown_key(), error.what()));
+  }
+}
+
+void check_settings(const Settings& settings) {
+  for (const Setting& setting : settings) {
+    if (setting.key == "op") {
+      parse_at(only_value(setting), "op", [](std::string_view name) { return &model_named(name); });
+    } else {
+      check_setting(setting);
+    }
+  }
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,103 @@
+// The JSON Schema of suites, made from the field tables. It describes the usual spellings; the
+// reader takes more.
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "model/operation.hpp"
+#include "suite/suite_writer.hpp"
+
+namespace onegpu::app {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json of_type(std::string_view type) { return {{"type", type}}; }
+Json text_like(std::string_view pattern) { return {{"type", "string"}, {"pattern", pattern}}; }
+Json either(const Json& a, const Json& b) { return {{"anyOf", Json::array({a, b})}}; }
+Json one_or_many(const Json& one) { return either(one, {{"type", "array"}, {"items", one}}); }
+Json reference(std::string_view name) { return {{"$ref", fmt::format("#/definitions/{}", name)}}; }
+
+Json value_schema(const Field& row) {
+  if (row.name == "threshold") return either(of_type("number"), text_like("%$"));
+  Json choices{{"enum", std::vector(row.choices.begin(), row.choices.end())}};
+  switch (row.kind) {
+    case FieldKind::integer: {
+      const Json number{{"type", "integer"}, {"minimum", row.minimum}};
+      return row.many == Many::sweep ? either(number, reference("range")) : number;
+    }
+    case FieldKind::real:
+      return of_type("number");
+    case FieldKind::toggle:
+      return of_type("boolean");
+    case FieldKind::choice:
+      return choices;
+    case FieldKind::activation:
+      return either(choices, text_like("^(leaky-relu|clip|hard-sigmoid):"));
+    case FieldKind::named_path:
+      return either(text_like("="),
+                    {{"type", "object"}, {"additionalProperties", of_type("string")}});
+    default:
+      return of_type("string");
+  }
+}
+
+Json field_schemas() {
+  Json schemas{{"op", {{"enum", Json::array()}}}};
+  for (const OperationModel& model : operation_models())
+    schemas["op"]["enum"].push_back(model.name);
+  for (const std::string_view key : keys_of_all_operations()) {
+    const auto rows = fields_for(key);
+    const Json one = value_schema(*rows[0]);
+    Json& schema = schemas[std::string(key)] =
+        rows[0]->many == Many::refused ? one : one_or_many(one);
+    schema["description"] = rows.size() > 1 ? shorthand_help(rows) : std::string(rows[0]->help);
+  }
+  return schemas;
+}
+
+Json only_keys(const std::vector<std::string_view>& keys) {
+  Json names = keys;
+  for (const char* key : {"op", "<<"}) names.push_back(key);
+  return {{"propertyNames", {{"enum", names}}}};
+}
+
+Json case_schema() {
+  auto keys = keys_of_all_operations();
+  keys.insert(keys.end(), {"include", "unsupported", "reason"});
+  Json rules = Json::array({reference("settings"), only_keys(keys)});
+  for (const OperationModel& model : operation_models()) {
+    keys = keys_of(model);
+    keys.insert(keys.end(), {"unsupported", "reason"});
+    const Json named{{"required", {"op"}}, {"properties", {{"op", {{"const", model.name}}}}}};
+    rules.push_back({{"if", named}, {"then", only_keys(keys)}});
+  }
+  return {{"allOf", rules}, {"properties", {{"include", reference("texts")}}}};
+}
+
+}  // namespace
+
+std::string suite_schema() {
+  const Json schema{
+      {"$schema", "http://json-schema.org/draft-07/schema#"},
+      {"title", "A suite of onegpu-bench"},
+      {"type", "object"},
+      {"properties",
+       {{"$schema", of_type("string")},
+        {"version", {{"const", suite_version}}},
+        {"name", of_type("string")},
+        {"description", of_type("string")},
+        {"tags", reference("texts")},
+        {"include", reference("texts")},
+        {"defaults", {{"allOf", {reference("settings"), only_keys(keys_of_all_operations())}}}},
+        {"cases", {{"type", "array"}, {"items", case_schema()}}}}},
+      {"patternProperties", {{"^(x-|\\.|anchors$)", true}}},
+      {"additionalProperties", false},
+      {"definitions",
+       {{"range", text_like("^[0-9]+:[0-9]+(:[+*]?[0-9]+)?$")},
+        {"texts", one_or_many(of_type("string"))},
+        {"settings", {{"type", "object"}, {"properties", field_schemas()}}}}}};
+  return schema.dump(1) + '\n';
+}
+
+}  // namespace onegpu::app

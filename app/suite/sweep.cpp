@@ -1,0 +1,181 @@
+#include "suite/sweep.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "model/text.hpp"
+#include "onegpu/error.hpp"
+#include "suite/limits.hpp"
+
+namespace onegpu::app {
+namespace {
+
+[[noreturn]] void refuse_key(const Setting& setting, const OperationModel& operation) {
+  auto keys = keys_of(operation);
+  keys.emplace_back("op");
+  fail(setting.place,
+       fmt::format("{}: {}", operation.name, unknown_word("key", setting.key, keys)));
+}
+
+/// How many of the operation's fields the settings give, less the required ones that they lack.
+int fit(const OperationModel& operation, const std::vector<const Settings*>& layers) {
+  int score = 0;
+  for (const Field& row : operation.fields) {
+    const bool given = std::ranges::any_of(layers, [&](const Settings* layer) {
+      return find_setting(*layer, row.name) || find_setting(*layer, row.shorthand);
+    });
+    score += given ? 2 : -static_cast<int>(row.required);
+  }
+  return score;
+}
+
+std::ptrdiff_t position(const Field* row, const OperationModel& operation) {
+  const auto found = std::ranges::find(operation.fields, row, [](const Field& f) { return &f; });
+  if (found != operation.fields.end()) return found - operation.fields.begin();
+  return std::ssize(operation.fields) + (row - case_options().data());
+}
+
+}  // namespace
+
+const OperationModel& model_for(const Layers& layers, const Place& place) {
+  const auto ranked = layers.by_rank();
+  for (const Settings* layer : ranked) {
+    if (const Setting* op = find_setting(*layer, "op")) {
+      return *parse_at(only_value(*op), "op", [](std::string_view n) { return &model_named(n); });
+    }
+  }
+  const auto score = [&](const OperationModel& model) {
+    return std::pair(fit(model, {layers.own}) > 0, fit(model, ranked));
+  };
+  const OperationModel& best = *std::ranges::max_element(operation_models(), {}, score);
+  if (score(best).second <= 0) {
+    check_settings(*layers.own);
+    fail(place, "the case does not say what it is: add 'op', as in 'op: gemm'");
+  }
+  return best;
+}
+
+Sweep::Sweep(const Layers& layers, const Place& place)
+    : operation_(&model_for(layers, place)), place_(place) {
+  common_.problem = operation_->blank;
+  for (const Settings* layer : layers.by_rank()) {
+    std::vector<const Setting*> shorthands;  // They yield to the layer's fields for one axis.
+    for (const Setting& setting : *layer) {
+      auto rows = fields_for(*operation_, setting.key);
+      if (rows.size() > 1) {
+        shorthands.push_back(&setting);
+      } else if (!rows.empty()) {
+        add(setting, std::move(rows));
+      } else if (layer == layers.own && setting.key != "op") {
+        refuse_key(setting, *operation_);
+      }
+    }
+    for (const Setting* setting : shorthands) add(*setting, fields_for(*operation_, setting->key));
+  }
+  check_complete();
+  std::ranges::sort(axes_, {}, [&](const Axis& a) { return position(a.rows[0], *operation_); });
+}
+
+void Sweep::add(const Setting& setting, std::vector<const Field*> rows) {
+  const Field& first = *rows[0];
+  if (first.many == Many::collect) return collect(setting, first);
+  std::erase_if(rows, [&](const Field* row) { return axis_of(row->name) != nullptr; });
+  if (rows.empty() || size() > limits::cases) return;
+  Axis axis{&setting, std::move(rows), expand_ranges(setting, first)};
+  if (axis.values.empty()) fail(setting.place, setting.shown_key() + " is an empty list");
+  if (first.many == Many::refused && axis.values.size() > 1) {
+    fail(setting.place,
+         fmt::format("{} takes one value, as it is no part of a case's id", setting.shown_key()));
+  }
+  text_bytes_ +=
+      std::ranges::max(axis.values, {}, [](const Word& w) { return w.text.size(); }).text.size();
+  axes_.push_back(std::move(axis));
+}
+
+void Sweep::collect(const Setting& setting, const Field& row) {
+  // A tensor keeps the file of the strongest layer that names it; tags add up.
+  const auto key_of = [&](std::string_view text) {
+    const bool named = row.kind == FieldKind::named_path;
+    return named ? canonical_word(text.substr(0, text.find('='))) : std::string(text);
+  };
+  std::set<std::string> taken;
+  for (const FieldValue& value : row.get(common_)) taken.insert(key_of(to_text(value)));
+  for (const Word& value : setting.values) {
+    text_bytes_ += sizeof(std::string) + value.text.size();
+    if (!taken.contains(key_of(value.text))) apply(row, setting, value, common_);
+  }
+}
+
+const Sweep::Axis* Sweep::axis_of(std::string_view field_name) const {
+  for (const Axis& axis : axes_) {
+    if (std::ranges::find(axis.rows, field_name, &Field::name) != axis.rows.end()) return &axis;
+  }
+  return nullptr;
+}
+
+void Sweep::check_complete() const {
+  if (size() > limits::cases) return;  // Some settings were left out, and the caller refuses.
+  std::vector<std::string> missing;
+  for (const Field& row : operation_->fields) {
+    if (!row.required || axis_of(row.name) != nullptr) continue;
+    const auto shown = [&](std::string_view key) {
+      return place_.source == nullptr ? flag_name(key) : std::string(key);
+    };
+    missing.push_back(shown(row.name));
+    if (!row.shorthand.empty()) missing.back() += fmt::format(" (or {})", shown(row.shorthand));
+  }
+  if (!missing.empty()) {
+    fail(place_, fmt::format("{} needs {}", operation_->name, fmt::join(missing, ", ")));
+  }
+}
+
+void Sweep::check_valid(const Case& the_case) const {
+  for (const Axis& axis : axes_) {
+    const Axis* other = axis.rows[0]->excludes.empty() ? nullptr : axis_of(axis.rows[0]->excludes);
+    if (other == nullptr) continue;
+    if (other->rows[0]->get(the_case) != other->rows[0]->get(common_)) {
+      fail(axis.setting->place,
+           fmt::format("{} cannot be given together with {}", axis.setting->shown_key(),
+                       other->setting->shown_key()));
+    }
+  }
+  try {
+    resolved(the_case.problem);
+  } catch (const InvalidArgument& error) {
+    const Axis* axis = axis_of(error.field());
+    const bool in_file = axis != nullptr && axis->setting->place.source != nullptr;
+    fail(in_file ? axis->values[0].place : place_, error.what());
+  }
+}
+
+std::size_t Sweep::size() const {
+  std::size_t product = 1;
+  for (const Axis& axis : axes_)
+    product = std::min(product * axis.values.size(), limits::cases + 1);
+  return product;
+}
+
+std::size_t Sweep::text_bytes() const { return text_bytes_; }
+
+void Sweep::for_each(const std::function<void(const Case&)>& visit) const {
+  Case the_case = common_;
+  std::vector<std::size_t> at(axes_.size(), 0);
+  for (std::size_t changed = 0;;) {
+    for (std::size_t i = changed; i < axes_.size(); ++i) {
+      for (const Field* row : axes_[i].rows) {
+        apply(*row, *axes_[i].setting, axes_[i].values[at[i]], the_case);
+      }
+    }
+    check_valid(the_case);
+    visit(the_case);
+    for (changed = axes_.size(); changed > 0; --changed) {
+      if (++at[changed - 1] < axes_[changed - 1].values.size()) break;
+      at[changed - 1] = 0;
+    }
+    if (changed-- == 0) return;
+  }
+}
+
+}  // namespace onegpu::app

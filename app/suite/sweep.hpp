@@ -1,0 +1,48 @@
+// From layers of settings to the cases that their lists and ranges multiply out to.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "suite/settings.hpp"
+
+namespace onegpu::app {
+
+/// The operation that `op` names or, without one, that the keys fit best.
+const OperationModel& model_for(const Layers& layers, const Place& place);
+
+class Sweep {
+ public:
+  /// The layers must outlive the sweep. Throws InputError.
+  Sweep(const Layers& layers, const Place& place);
+
+  /// The number of cases; any number beyond limits::cases stands for all larger ones.
+  [[nodiscard]] std::size_t size() const;
+  /// About how much text each case holds.
+  [[nodiscard]] std::size_t text_bytes() const;
+
+  /// In the order of the field table, whose last field changes fastest. Throws InputError.
+  void for_each(const std::function<void(const Case&)>& visit) const;
+
+ private:
+  struct Axis {
+    const Setting* setting = nullptr;
+    std::vector<const Field*> rows;  ///< Those that no stronger setting has taken.
+    std::vector<Word> values;
+  };
+
+  void add(const Setting& setting, std::vector<const Field*> rows);
+  void collect(const Setting& setting, const Field& row);
+  [[nodiscard]] const Axis* axis_of(std::string_view field_name) const;
+  void check_complete() const;
+  void check_valid(const Case& the_case) const;
+
+  const OperationModel* operation_;
+  Place place_;
+  std::vector<Axis> axes_;
+  Case common_;  ///< With the settings that collect their values.
+  std::size_t text_bytes_ = 0;
+};
+
+}  // namespace onegpu::app

@@ -1,0 +1,110 @@
+// CSV and TSV: a row is a case, and an empty cell is a default.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/text.hpp"
+#include "suite/csv_rows.hpp"
+#include "suite/earlier_report.hpp"
+#include "suite/loader.hpp"
+#include "suite/table_header.hpp"
+
+namespace onegpu::app {
+namespace {
+
+class TableReader {
+ public:
+  TableReader(char delimiter, Loader& loader) : delimiter_(delimiter), loader_(&loader) {}
+
+  void take(std::span<const Word> cells) {
+    if (header_.empty()) {
+      header_.assign(cells.begin(), cells.end());
+      columns_ = columns_of(header_);
+    } else if (!std::ranges::equal(cells, header_, {}, &Word::text, &Word::text)) {
+      read_row(cells);  // The header comes again where files were joined.
+    }
+  }
+
+ private:
+  void read_row(std::span<const Word> cells) const {
+    Settings settings;
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      const Word& cell = cells[column];
+      if (cell.text.empty() || (column >= header_.size() && cell.text.starts_with('#'))) continue;
+      if (column >= header_.size() || columns_.keys[column] == std::vector<std::string>{""}) {
+        fail(cell.place, fmt::format("{} is in column {}, which has no name in the header",
+                                     in_quotes(cell.text), column + 1));
+      }
+      for (const std::string& key : columns_.keys[column]) {
+        settings.push_back({key, cell.place, values_of(key, cell)});
+      }
+    }
+    const Place place{cells[0].place.source, cells[0].place.line};
+    columns_.is_report ? read_reported_case(settings, place, *loader_)
+                       : loader_->add(settings, place);
+  }
+
+  [[nodiscard]] std::vector<Word> values_of(std::string_view key, Word cell) const {
+    // Our reports put an apostrophe before text that a spreadsheet would run as a formula.
+    if (columns_.is_report && cell.text.starts_with('\'') && cell.text.find_first_of("=+-@") == 1) {
+      cell.text.erase(0, 1);
+    }
+    if (cell.text.find_first_of(",#") == std::string::npos) return {cell};
+    const auto rows = fields_for(key);
+    if (rows.empty() || (rows[0]->kind == FieldKind::text && rows[0]->many == Many::refused) ||
+        rows[0]->kind == FieldKind::path) {
+      return {cell};
+    }
+    if (rows[0]->many != Many::collect) {
+      cell.text = std::string(trim(std::string_view(cell.text).substr(0, cell.text.find(" #"))));
+    }
+    if (rows[0]->kind == FieldKind::integer || rows[0]->kind == FieldKind::real ||
+        rows[0]->kind == FieldKind::activation || key == "threshold") {
+      return {with_decimal_point(std::move(cell))};
+    }
+    std::vector<Word> values;
+    for (const std::string_view item : split(cell.text, ',')) {
+      values.push_back({std::string(item), cell.place});
+    }
+    return values;
+  }
+
+  /// Where semicolons part the cells, the comma is the decimal mark. 1,024 stays in doubt.
+  [[nodiscard]] Word with_decimal_point(Word cell) const {
+    const std::size_t comma = cell.text.find(',');
+    const bool like_thousands = cell.text.size() - comma == 4 && comma <= 3 && cell.text[0] != '0';
+    if (delimiter_ == ';' && comma != std::string::npos && !like_thousands) {
+      std::ranges::replace(cell.text, ',', '.');
+    }
+    return cell;
+  }
+
+  char delimiter_;
+  Loader* loader_;
+  std::vector<Word> header_;
+  TableColumns columns_;
+};
+
+}  // namespace
+
+void read_table(const Source& source, Loader& loader) {
+  const auto header = find_header(source);
+  if (!header) {
+    fail({&source},
+         "no line near the top names the columns, as in 'm,n,k' or 'op,batch,height,...'");
+  }
+  // Counted first, so that a table that is too long is refused before its cases are made.
+  std::size_t rows = 0;
+  for_each_line(source, [&](std::string_view line, const Place& place) {
+    if (line.find_first_not_of(",;|\t \"") != std::string_view::npos &&
+        place.line > header->place.line) {
+      loader.check_room(++rows, place);
+    }
+    return true;
+  });
+  TableReader reader(header->delimiter, loader);
+  for_each_row(header->offset, header->place, header->delimiter,
+               [&](std::span<const Word> cells) { reader.take(cells); });
+}
+
+}  // namespace onegpu::app

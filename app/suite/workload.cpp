@@ -1,0 +1,115 @@
+#include "suite/workload.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <set>
+#include <unordered_map>
+
+#include "model/describe.hpp"
+#include "model/operation.hpp"
+#include "model/text.hpp"
+
+namespace onegpu::app {
+namespace {
+
+void refuse_if_different(const Entry& kept, const Entry& repeat, std::string_view id) {
+  for (const Field& option : case_options()) {
+    if (option.label || option.get(kept.the_case) == option.get(repeat.the_case)) continue;
+    throw InputError(repeat.locate(fmt::format(
+        "this case and {} differ only in '{}', and would share the id {}; run them apart, or give "
+        "both one value",
+        kept.origin.empty() ? "another" : "the one at " + kept.origin, option.name, id)));
+  }
+}
+
+void absorb(Case& kept, const Case& repeat) {
+  constexpr std::size_t longest_name = 200;
+  constexpr std::size_t most_tags = 100;
+  kept.count += std::min(repeat.count, std::numeric_limits<std::uint64_t>::max() - kept.count);
+  const auto listed = [](std::string_view name) { return fmt::format(" + {} + ", name); };
+  if (kept.name.empty()) {
+    kept.name = repeat.name;
+  } else if (!repeat.name.empty() && kept.name.size() < longest_name &&
+             listed(kept.name).find(listed(repeat.name)) == std::string::npos) {
+    kept.name += " + " + repeat.name;
+  }
+  for (const std::string& tag : repeat.tags) {
+    if (kept.tags.size() < most_tags && std::ranges::find(kept.tags, tag) == kept.tags.end()) {
+      kept.tags.push_back(tag);
+    }
+  }
+  if (repeat.threshold && (!kept.threshold || *repeat.threshold < *kept.threshold)) {
+    kept.threshold = repeat.threshold;
+  }
+  if (kept.note.empty()) kept.note = repeat.note;
+}
+
+}  // namespace
+
+Refusal refusal_at(const Place& place, std::string_view op, std::string_view text,
+                   std::string_view reason) {
+  return {std::string(op), std::string(text), fmt::format("{}: {}", place.text(), reason)};
+}
+
+std::string Entry::locate(std::string_view message) const {
+  return origin.empty() ? std::string(message) : fmt::format("{}: {}", origin, message);
+}
+
+std::string entry_id(const Entry& entry) {
+  if (!entry.refusal) return case_id(entry.the_case);
+  return fmt::format("{}/unsupported/{}", entry.refusal->op, entry.refusal->text);
+}
+
+Result describe(const Entry& entry) {
+  const Case& the_case = entry.the_case;
+  if (!entry.refusal) return planned_result(the_case);
+  Result result{.id = entry_id(entry), .name = the_case.name, .tags = the_case.tags};
+  result.op = entry.refusal->op;
+  result.suite = the_case.suite;
+  result.count = the_case.count;
+  result.status = Status::unsupported;
+  result.message = entry.refusal->reason;
+  return result;
+}
+
+void check_variant_names(const Workload& workload) {
+  std::set<std::string_view> forced;
+  std::set<const OperationModel*> operations;
+  for (const Entry& entry : workload) {
+    if (entry.refusal) continue;
+    operations.insert(&model_of(entry.the_case.problem));
+    if (!entry.the_case.variant.empty()) forced.insert(entry.the_case.variant);
+  }
+  if (forced.empty()) return;
+  std::set<std::string, std::less<>> known{std::string(all_variants)};
+  for (const OperationModel* operation : operations) {
+    for (VariantInfo& variant : operation->variants({})) known.insert(std::move(variant.name));
+  }
+  for (const Entry& entry : workload) {
+    const std::string& variant = entry.the_case.variant;
+    if (variant.empty() || known.contains(variant)) continue;
+    const std::vector<std::string_view> names(known.begin(), known.end());
+    throw InputError(entry.locate(unknown_word("variant", variant, names)));
+  }
+}
+
+void merge_repeats(Workload& workload) {
+  std::unordered_map<std::string, std::size_t> position;
+  position.reserve(workload.size());
+  std::size_t kept = 0;
+  for (Entry& entry : workload) {
+    const auto [found, is_new] = position.emplace(entry_id(entry), kept);
+    if (is_new) {
+      if (&workload[kept] != &entry) workload[kept] = std::move(entry);
+      ++kept;
+    } else {
+      refuse_if_different(workload[found->second], entry, found->first);
+      absorb(workload[found->second].the_case, entry.the_case);
+    }
+  }
+  workload.resize(kept);
+}
+
+}  // namespace onegpu::app

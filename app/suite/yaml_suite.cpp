@@ -1,0 +1,138 @@
+// Suites in YAML or JSON.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "model/text.hpp"
+#include "suite/earlier_report.hpp"
+#include "suite/loader.hpp"
+#include "suite/tool_commands.hpp"
+#include "suite/tree.hpp"
+
+namespace onegpu::app {
+namespace {
+
+constexpr std::array<std::string_view, 8> suite_keys{
+    "name", "description", "version", "tags", "include", "defaults", "cases", "$schema"};
+
+Setting to_setting(const Member& member) {
+  Setting setting{member.key.text, member.key.place, {}};
+  const Node& value = member.value;
+  if (value.is(NodeKind::null)) {
+    setting.values.push_back({"", member.key.place});
+  } else if (value.is(NodeKind::list)) {
+    for (const Node& item : value.items()) setting.values.push_back(item.word());
+  } else if (value.is(NodeKind::map) && setting.key == "input") {
+    for (const Member& tensor : value.members()) {
+      setting.values.push_back(
+          {tensor.key.text + "=" + tensor.value.word().text, tensor.key.place});
+    }
+  } else {
+    setting.values.push_back(value.word());
+  }
+  return setting;
+}
+
+Settings to_settings(std::span<const Member> members) {
+  Settings settings;
+  settings.reserve(members.size());
+  for (const Member& member : members) settings.push_back(to_setting(member));
+  return settings;
+}
+
+/// A row that `convert` could not turn into a case.
+void read_refusal(const Settings& settings, const Place& place, Loader& loader) {
+  const auto text_of = [&](std::string_view key) {
+    const Setting* setting = find_setting(settings, key);
+    if (setting == nullptr) fail(place, fmt::format("an unsupported row needs '{}'", key));
+    return only_value(*setting).text;
+  };
+  loader.refuse({text_of("op"), text_of("unsupported"), text_of("reason")}, settings, place);
+}
+
+void read_case(const Node& node, Loader& loader) {
+  Settings settings = to_settings(node.members());
+  const auto include = std::ranges::find(settings, "include", &Setting::key);
+  if (include != settings.end()) {
+    const Setting files = *include;
+    settings.erase(include);
+    for (const Word& file : files.values) loader.include(file, settings);
+  } else if (find_setting(settings, "unsupported") != nullptr) {
+    read_refusal(settings, node.place(), loader);
+  } else if (find_setting(settings, rocblas_function_key) != nullptr) {
+    read_rocblas_entry(settings, node.place(), 1, loader);
+  } else {
+    loader.add(settings, node.place());
+  }
+}
+
+void check_version(std::span<const Member> members) {
+  const Member* version = find_member(members, "version");
+  if (version == nullptr) return;
+  const std::uint64_t number = parse_at(version->value.word(), "version", parse_integer);
+  if (number != suite_version) {
+    fail(version->value.place(), fmt::format("this is a suite of version {}; this program reads {}",
+                                             number, suite_version));
+  }
+}
+
+void check_keys(std::span<const Member> members) {
+  for (const Member& member : members) {
+    const std::string& key = member.key.text;
+    // Keys that start with x- or a dot are the user's own, and hold anchors.
+    if (key.starts_with("x_") || key.starts_with('.') || key == "anchors") continue;
+    if (std::ranges::find(suite_keys, key) != suite_keys.end()) continue;
+    if (key == "op" || !fields_for(key).empty()) {
+      fail(member.key.place, fmt::format("'{}' belongs under 'defaults', or in 'cases'", key));
+    }
+    fail(member.key.place, unknown_word("key", key, suite_keys));
+  }
+}
+
+void read_suite(std::span<const Member> members, Loader& loader) {
+  check_version(members);
+  check_keys(members);
+  const auto given = [&](std::string_view key) {
+    const Member* member = find_member(members, key);
+    return member != nullptr && !member->value.is(NodeKind::null) ? member : nullptr;
+  };
+  Settings defaults =
+      given("defaults") ? to_settings(given("defaults")->value.members()) : Settings{};
+  if (const Member* tags = given("tags")) defaults.push_back(to_setting(*tags));
+  if (const Member* name = given("name")) put(defaults, "suite", name->value.word());
+  loader.with_defaults(defaults, [&] {
+    if (const Member* include = given("include")) {
+      for (const Word& file : to_setting(*include).values) loader.include(file, Settings{});
+    }
+    if (const Member* cases = given("cases")) {
+      for (const Node& node : cases->value.items()) read_case(node, loader);
+    }
+  });
+}
+
+void read_documents(const Tree& tree, Loader& loader) {
+  for (const Node& document : tree.documents()) {
+    if (document.is(NodeKind::null)) continue;
+    if (document.is(NodeKind::list)) {
+      for (const Node& node : document.items()) read_case(node, loader);
+      continue;
+    }
+    const std::vector<Member> members = document.members();
+    if (find_member(members, "schema_version") && find_member(members, "results")) {
+      read_json_report(members, loader);
+    } else {
+      read_suite(members, loader);
+    }
+  }
+}
+
+}  // namespace
+
+void read_yaml(const Source& source, Loader& loader) {
+  read_documents(parse_yaml(source.text, {&source}), loader);
+}
+
+void read_json(const Source& source, Loader& loader) { read_documents(parse_json(source), loader); }
+
+}  // namespace onegpu::app
