@@ -25,7 +25,10 @@ struct Option {
   std::string group = "Options";  ///< Its heading in the help; empty hides it.
   bool repeatable = false;        ///< A repeatable positional takes all that are left.
   bool required = false;
+  std::vector<std::string> choices;  ///< Words that shells offer as its value.
 };
+
+[[nodiscard]] inline bool is_positional(const Option& option) { return option.name[0] != '-'; }
 
 /// What the user gave, by Option::name. A switch has the value "true", or what followed its "=".
 struct Arguments {

@@ -11,6 +11,11 @@ void print(std::string_view text);
 /// True if stdout is a terminal and NO_COLOR is unset or empty.
 bool use_colour();
 
+/// True if stderr is a terminal that can rewrite a line.
+bool has_status_line();
+/// Replaces the status line. Empty text clears it, and so does every message.
+void show_status(std::string_view text);
+
 void log_note(std::string_view message);
 void log_warning(std::string_view message);
 void log_error(std::string_view message);

@@ -1,0 +1,24 @@
+file(GLOB commands CONFIGURE_DEPENDS *_command.cpp)
+add_library(onegpu_cli STATIC
+  ${commands}
+  case_flags.cpp
+  command.cpp
+  commands.cpp
+  console.cpp
+  device_choice.cpp
+  device_run.cpp
+  help.cpp
+  interrupts.cpp
+  parser.cpp
+  progress.cpp
+  report_files.cpp
+  run_options.cpp
+  running.cpp
+  verdict.cpp)
+target_link_libraries(onegpu_cli
+  PUBLIC onegpu_report onegpu_run onegpu_suite
+  PRIVATE CLI11::CLI11 onegpu::spdlog)
+
+add_executable(onegpu-bench main.cpp)
+target_link_libraries(onegpu-bench PRIVATE onegpu_cli)
+onegpu_link_runtime_statically(onegpu-bench)

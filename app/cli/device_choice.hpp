@@ -1,0 +1,24 @@
+// What --device means.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "onegpu/capabilities.hpp"
+#include "onegpu/device.hpp"
+
+namespace onegpu::app {
+
+inline constexpr std::string_view every_device = "all";
+
+Option device_flag();
+
+/// The usable devices that `wanted` stands for: one, unless it is "all". Throws NoDevice.
+std::vector<DeviceInfo> match_devices(std::span<const DeviceInfo> devices, std::string_view wanted);
+
+/// How to open each device that --device chooses. Throws NoDevice.
+std::vector<DeviceOptions> chosen_devices(const Arguments& arguments);
+
+}  // namespace onegpu::app

@@ -1,0 +1,165 @@
+#include "cli/device_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <unordered_set>
+
+#include "cli/console.hpp"
+#include "cli/interrupts.hpp"
+#include "cli/progress.hpp"
+#include "cli/verdict.hpp"
+#include "ops/operation.hpp"
+#include "report/comparison_view.hpp"
+#include "report/summary.hpp"
+#include "run/runner.hpp"
+#include "suite/selection.hpp"
+
+namespace onegpu::app {
+namespace {
+
+/// The steps that depend on the device's variants.
+void settle(Workload& workload, const Capabilities& device, const RunOptions& options) {
+  if (expand_variants(workload, device)) {
+    merge_repeats(workload);
+    select_entries(workload, options.globs);
+  }
+  separate_output_files(workload);
+}
+
+void check_overlap(const Workload& workload, const Report& baseline) {
+  std::unordered_set<std::string_view> ids;
+  for (const Result& result : baseline.results) ids.insert(result.id);
+  const auto is_known = [&](const Entry& entry) { return ids.contains(entry_id(entry)); };
+  if (workload.empty() || std::ranges::any_of(workload, is_known)) return;
+  throw InputError(fmt::format("the baseline holds none of this run's cases, such as {}",
+                               entry_id(workload.front())));
+}
+
+/// The files come first: a reader that closes the pipe must not cost them.
+ExitCode publish(const Report& report, const OutputPaths& outputs, const Comparison* comparison) {
+  ExitCode code = exit_code_of(report.results);
+  if (comparison != nullptr && comparison->failures() > 0) code = ExitCode::failed;
+  const auto attempt = [&](const auto& write) {
+    try {
+      write();
+    } catch (const WriteError& error) {
+      log_error(error.what());
+      code = worse(code, ExitCode::trouble);
+    }
+  };
+  attempt([&] { write_outputs(report, outputs, comparison); });
+  if (writes_to_stdout(outputs)) {
+    for (const std::string& line : summary_lines(report)) log_note(line);
+    if (comparison != nullptr) log_note(to_terminal(view(*comparison), false));
+    return code;
+  }
+  attempt([&] {
+    print(to_terminal(report, use_colour()));
+    if (comparison != nullptr) print('\n' + to_terminal(view(*comparison), use_colour()));
+  });
+  return code;
+}
+
+class Session {
+ public:
+  Session(const DeviceRun& run, const RunOptions& options)
+      : progress_(options.quiet), runner_(runner_options(run.device, options.validate)) {}
+
+  const Device& device() { return runner_.device(); }
+  [[nodiscard]] bool validation_spoke() const { return validation_spoke_; }
+
+  /// Empty after an interruption.
+  std::optional<Result> run(const Workload& workload, std::size_t index) {
+    const Entry& entry = workload[index];
+    if (interruption()) return std::nullopt;
+    if (entry.refusal) return describe(entry);
+    progress_.begin(index + 1, workload.size(), entry_id(entry));
+    try {
+      return runner_.run(entry.the_case);
+    } catch (const Interrupted&) {
+      return std::nullopt;
+    }
+  }
+
+ private:
+  RunnerOptions runner_options(DeviceOptions device, bool validate) {
+    if (validate) {
+      device.on_validation_message = [this](const std::string& message) {
+        validation_spoke_ = true;
+        log_error("validation layer: " + message);
+      };
+    }
+    return {.device = std::move(device),
+            .on_progress = [this](std::string_view stage) { progress_.stage(stage); },
+            .interrupted = [] { return interruption().has_value(); }};
+  }
+
+  Progress progress_;
+  std::atomic<bool> validation_spoke_ = false;
+  Runner runner_;
+};
+
+}  // namespace
+
+Result planned(const Entry& entry) {
+  Result result = describe(entry);
+  if (entry.refusal) return result;
+  const auto operation = operation_of(entry.the_case.problem);
+  result.flops = operation->flops();
+  result.bytes = operation->bytes();
+  return result;
+}
+
+ExitCode list_cases(Workload workload, const RunOptions& options, Report report) {
+  settle(workload, complete_capabilities(), options);
+  report.results.reserve(workload.size());
+  for (; !workload.empty(); workload.pop_front()) {
+    report.results.push_back(planned(workload.front()));
+  }
+  return publish(report, options.outputs, nullptr);
+}
+
+ExitCode run_on_device(Workload workload, const DeviceRun& run, const RunOptions& options,
+                       Report report) {
+  Session session(run, options);
+  Capabilities capabilities = complete_capabilities();
+  if (needs_device(workload)) {
+    report.device = device_record(session.device().info());
+    capabilities = session.device().capabilities();
+  }
+  settle(workload, capabilities, options);
+  if (run.baseline) check_overlap(workload, *run.baseline);
+
+  for (std::size_t index = 0; index < workload.size(); ++index) {
+    std::optional<Result> result = session.run(workload, index);
+    if (!result) break;
+    report.results.push_back(std::move(*result));
+  }
+
+  ExitCode code = ExitCode::ok;
+  std::optional<Comparison> comparison;
+  if (run.baseline && !interruption()) {
+    try {
+      comparison = gate_run(*run.baseline, report, options.gate,
+                            [&](std::size_t index) { return session.run(workload, index); });
+    } catch (const InputError& error) {
+      log_error(error.what());  // The results are still worth writing.
+      code = ExitCode::bad_input;
+    }
+  }
+  const std::optional<ExitCode> stopped = interruption();
+  report.complete = !stopped;
+  if (session.validation_spoke()) code = worse(code, ExitCode::trouble);
+  code = worse(code, publish(report, run.outputs, comparison ? &*comparison : nullptr));
+  return stopped.value_or(code);
+}
+
+bool needs_device(const Workload& workload) {
+  return workload.empty() || std::ranges::any_of(workload, [](const Entry& entry) {
+           return !entry.refusal && needs_device(entry.the_case);
+         });
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,41 @@
+// What --help prints.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/command.hpp"
+
+namespace onegpu::app {
+
+inline constexpr std::string_view program_name = "onegpu-bench";
+inline constexpr std::string_view program_summary =
+    "Run, verify and time compute kernels on any Vulkan device";
+
+inline constexpr std::string_view exit_codes_help =
+    "  0         At least one case ran or was listed, and none failed\n"
+    "  1         A wrong result, or a regression\n"
+    "  2         Bad usage or input, or a selection that matches nothing\n"
+    "  3         No usable device, a case in error, a report not written, or no case supported\n"
+    "  130, 143  Interrupted; the report is valid and marked incomplete\n";
+
+/// As in "onegpu-bench run [OPTIONS] FILE...".
+std::string usage_of(const Command& command);
+/// As in "--json FILE".
+std::string synopsis_of(const Option& option);
+std::string example_of(const Command& command);
+
+struct OptionGroup {
+  std::string heading;
+  std::vector<const Option*> options;
+};
+
+/// The options that are not hidden, with the positional ones first.
+std::vector<OptionGroup> groups_of(const Command& command);
+
+std::string program_help(std::span<const Command> commands);
+std::string command_help(const Command& command);
+
+}  // namespace onegpu::app

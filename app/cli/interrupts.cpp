@@ -1,0 +1,32 @@
+#include "cli/interrupts.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+
+namespace onegpu::app {
+namespace {
+
+// A signal handler can reach nothing but globals.
+std::atomic<int> exit_code{0};
+std::atomic<int> signals_seen{0};
+
+extern "C" void on_signal(int number) {
+  std::signal(number, on_signal);
+  exit_code = static_cast<int>(number == SIGINT ? ExitCode::interrupted : ExitCode::terminated);
+  // Not the second: timeout(1) signals the process and then its group.
+  if (++signals_seen >= 3) std::_Exit(exit_code);
+}
+
+}  // namespace
+
+void catch_interrupts() {
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, on_signal);
+}
+
+std::optional<ExitCode> interruption() {
+  if (exit_code == 0) return std::nullopt;
+  return static_cast<ExitCode>(exit_code.load());
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,76 @@
+#include "cli/run_options.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/case_flags.hpp"
+#include "cli/device_choice.hpp"
+#include "cli/report_files.hpp"
+#include "model/text.hpp"
+
+namespace onegpu::app {
+namespace {
+
+Shard parse_shard(std::string_view text) {
+  const auto parts = split(text, '/');
+  if (parts.size() != 2) throw InputError(in_quotes(text) + " is not of the form I/N, as in 2/8");
+  const Shard shard{detail::parse<std::uint32_t>(parts[0], 0, {}),
+                    detail::parse<std::uint32_t>(parts[1], 1, {})};
+  if (shard.index < 1 || shard.index > shard.count) {
+    throw InputError(fmt::format("I is {}, but counts from 1 to {}", shard.index, shard.count));
+  }
+  return shard;
+}
+
+std::map<std::string, std::string> parse_tags(const std::vector<std::string>& texts) {
+  std::map<std::string, std::string> tags;
+  for (const std::string& text : texts) {
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      throw InputError(fmt::format("--tag: {} is not of the form KEY=VALUE", in_quotes(text)));
+    }
+    if (!tags.emplace(text.substr(0, equals), text.substr(equals + 1)).second) {
+      throw InputError(fmt::format("--tag: {} is given twice", in_quotes(text.substr(0, equals))));
+    }
+  }
+  return tags;
+}
+
+}  // namespace
+
+std::vector<Option> run_flags() {
+  return {
+      device_flag(),
+      select_flag(),
+      {"--shard", "I/N", "Run part I of N, of about equal cost; I counts from 1"},
+      {"--dry-run", "", "List the cases as planned, without a device"},
+      {"--baseline", "FILE", "Gate on this JSON report, and measure suspects again"},
+      {"--allow-missing", "", "Pass although cases of the baseline did not run"},
+      {"--validate", "", "Run under the Vulkan validation layer; any message is exit 3"},
+      {"--quiet", "", "Show no progress"},
+      {"--json", "FILE", "The full report; - is stdout, which then holds nothing else", "Reports"},
+      {"--csv", "FILE", "One row a case", "Reports"},
+      {"--markdown", "FILE", "For a pull request or a job summary", "Reports"},
+      {"--junit", "FILE", "JUnit XML, for a CI system's test view", "Reports"},
+      {"--benchmark-json", "FILE", "Google Benchmark's JSON", "Reports"},
+      {"--tag", "KEY=VALUE", "Record this in the report; repeatable", "Reports", true},
+  };
+}
+
+RunOptions run_options(const Arguments& arguments) {
+  RunOptions options{.globs = arguments.values("--select"),
+                     .tags = parse_tags(arguments.values("--tag")),
+                     .outputs = output_paths(arguments),
+                     .baseline = arguments.value("--baseline"),
+                     .gate = gate_options(arguments),
+                     .every_device = lower_case(trim(arguments.value("--device"))) == every_device,
+                     .dry_run = arguments.is_on("--dry-run"),
+                     .validate = arguments.is_on("--validate"),
+                     .quiet = arguments.is_on("--quiet")};
+  if (arguments.has("--shard")) {
+    options.shard = parse_at({arguments.value("--shard")}, "--shard", parse_shard);
+  }
+  options.gate.subset = options.shard || !options.globs.empty();
+  return options;
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,120 @@
+#include "cli/running.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/console.hpp"
+#include "cli/device_choice.hpp"
+#include "cli/device_run.hpp"
+#include "cli/interrupts.hpp"
+#include "cli/verdict.hpp"
+#include "report/json.hpp"
+#include "report/shard.hpp"
+#include "run/runner.hpp"
+#include "suite/selection.hpp"
+
+namespace onegpu::app {
+namespace {
+
+/// Before `--variant all` is expanded, so that machines with other variants split alike.
+Shard keep_shard(Workload& workload, const Shard& wanted) {
+  std::vector<Result> all;
+  all.reserve(workload.size());
+  for (const Entry& entry : workload) {
+    const Result result = planned(entry);
+    all.push_back({.id = result.id, .flops = result.flops, .bytes = result.bytes});
+  }
+  const ShardPlan plan = plan_shard(all, wanted.index, wanted.count);
+  Workload kept;
+  for (const std::size_t index : plan.cases) kept.push_back(std::move(workload[index]));
+  workload = std::move(kept);
+  if (workload.empty()) {
+    log_error(fmt::format("shard {}/{} is empty: the run has fewer cases ({}) than shards",
+                          wanted.index, wanted.count, all.size()));
+  }
+  return plan.shard;
+}
+
+void check_case_files(const Workload& workload) {
+  for (const Entry& entry : workload) {
+    try {
+      if (!entry.refusal) check_files(entry.the_case);
+    } catch (const InputError& error) {
+      throw InputError(entry.locate(error.what()));
+    }
+  }
+}
+
+/// The files that no report may replace.
+std::vector<std::string> files_in_use(const Workload& workload, const Arguments& arguments) {
+  std::set<std::string> files = files_of(workload);
+  for (const std::string& file : arguments.values("FILE")) files.insert(file);
+  files.insert(arguments.value("--baseline"));
+  files.erase(std::string(stdout_path));
+  return {files.begin(), files.end()};
+}
+
+std::vector<DeviceRun> plan_runs(const Workload& workload, const Arguments& arguments,
+                                 const RunOptions& options) {
+  const bool on_device = needs_device(workload);
+  std::vector<DeviceRun> runs;
+  for (DeviceOptions& device :
+       on_device ? chosen_devices(arguments) : std::vector<DeviceOptions>(1)) {
+    DeviceRun run{std::move(device), options.outputs};
+    OutputPaths baseline{.json = options.baseline};
+    if (options.every_device && on_device) {
+      run.outputs = for_device(run.outputs, *run.device.index);
+      baseline = for_device(baseline, *run.device.index);
+    }
+    std::vector<std::string> in_use = files_in_use(workload, arguments);
+    in_use.push_back(baseline.json);
+    if (!baseline.json.empty()) run.baseline = read_report(baseline.json);
+    check_outputs(run.outputs, in_use);
+    runs.push_back(std::move(run));
+  }
+  if (runs.size() > 1 && std::ranges::any_of(workload, [](const Entry& entry) {
+        return !entry.the_case.save.empty() || !entry.the_case.error_map.empty();
+      })) {
+    throw InputError("with --device all, every device would write the same file; choose one");
+  }
+  return runs;
+}
+
+}  // namespace
+
+ExitCode run_workload(Workload workload, const Arguments& arguments) {
+  const RunOptions options = run_options(arguments);
+  Report report = start_report(arguments.command_line);
+  report.tags = options.tags;
+  add_cases_beside_shaders(workload);
+  select_entries(workload, options.globs);
+  if (options.shard) report.shard = keep_shard(workload, *options.shard);
+  if (options.dry_run) {
+    check_outputs(options.outputs, files_in_use(workload, arguments));
+    return list_cases(std::move(workload), options, std::move(report));
+  }
+
+  check_case_files(workload);
+  const std::vector<DeviceRun> runs = plan_runs(workload, arguments, options);
+  catch_interrupts();
+  if (runs.size() == 1) return run_on_device(std::move(workload), runs[0], options, report);
+  ExitCode code = ExitCode::ok;
+  for (const DeviceRun& run : runs) {
+    const auto give_up = [&](const std::exception& error, ExitCode why) {
+      log_error(fmt::format("device {}: {}", *run.device.index, error.what()));
+      code = worse(code, why);
+    };
+    try {
+      if (&run != runs.data()) print("\n");
+      code = worse(code, run_on_device(workload, run, options, report));
+    } catch (const InputError& error) {
+      give_up(error, ExitCode::bad_input);
+    } catch (const Error& error) {
+      give_up(error, ExitCode::trouble);
+    }
+  }
+  return code;
+}
+
+}  // namespace onegpu::app

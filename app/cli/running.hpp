@@ -1,0 +1,12 @@
+// What every running command does once it has its cases.
+#pragma once
+
+#include "cli/command.hpp"
+#include "suite/workload.hpp"
+
+namespace onegpu::app {
+
+/// Selects and shards, checks every file, and then runs on each chosen device.
+ExitCode run_workload(Workload workload, const Arguments& arguments);
+
+}  // namespace onegpu::app

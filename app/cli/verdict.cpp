@@ -1,0 +1,26 @@
+#include "cli/verdict.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "report/summary.hpp"
+
+namespace onegpu::app {
+
+ExitCode worse(ExitCode one, ExitCode other) {
+  constexpr std::array rising{ExitCode::ok,     ExitCode::bad_input,   ExitCode::trouble,
+                              ExitCode::failed, ExitCode::interrupted, ExitCode::terminated};
+  return *std::max(std::ranges::find(rising, one), std::ranges::find(rising, other));
+}
+
+ExitCode exit_code_of(std::span<const Result> results) {
+  const StatusCounts counts(results);
+  if (results.empty()) return ExitCode::bad_input;
+  if (counts[Status::failed] > 0) return ExitCode::failed;
+  if (counts[Status::error] > 0 || counts[Status::unsupported] == results.size()) {
+    return ExitCode::trouble;
+  }
+  return ExitCode::ok;
+}
+
+}  // namespace onegpu::app
