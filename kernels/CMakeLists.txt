@@ -26,6 +26,7 @@ add_library(onegpu_kernels STATIC
   vulkan/instance.cpp
   vulkan/pipelines.cpp
   vulkan/recording.cpp
+  vulkan/shader.cpp
   vulkan/spirv.cpp
   vulkan/timestamps.cpp
   operations.cpp

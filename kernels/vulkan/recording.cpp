@@ -83,9 +83,7 @@ VkCommandBuffer Recording::after_barrier(VkPipelineStageFlags stage) {
   return pieces_.back();
 }
 
-void Recording::hold(std::shared_ptr<Allocation> allocation) {
-  held_.insert(std::move(allocation));
-}
+void Recording::hold(std::shared_ptr<const void> resource) { held_.insert(std::move(resource)); }
 
 void Recording::launch(Launch launch) {
   const VolkDeviceTable& api = gpu_.api();

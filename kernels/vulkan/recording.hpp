@@ -32,8 +32,10 @@ class Recording {
 
   [[nodiscard]] Context& context() const { return *context_; }
 
-  /// Keeps memory alive that a launch refers to.
-  void hold(std::shared_ptr<Allocation> allocation);
+  /// The open command buffer, after a barrier from the commands so far to one of `stage`.
+  VkCommandBuffer after_barrier(VkPipelineStageFlags stage);
+  /// Keeps alive what a command refers to.
+  void hold(std::shared_ptr<const void> resource);
   void launch(Launch launch);
   void copy(const std::shared_ptr<Allocation>& from, const std::shared_ptr<Allocation>& to,
             const VkBufferCopy& region);
@@ -48,14 +50,12 @@ class Recording {
  private:
   enum class State { recording, running, finished };
 
-  /// The open command buffer, after a barrier from the commands so far to one of `stage`.
-  VkCommandBuffer after_barrier(VkPipelineStageFlags stage);
   void begin_piece();
   void end_piece();
 
   std::shared_ptr<Context> context_;
   const Gpu& gpu_;
-  std::set<std::shared_ptr<Allocation>> held_;
+  std::set<std::shared_ptr<const void>> held_;
   Allocation end_marker_;
   Timestamps timestamps_;
   Owned<VkFence> fence_;

@@ -61,6 +61,7 @@ class Buffer {
  private:
   friend class Device;
   friend class CommandList;
+  friend class Shader;
   std::shared_ptr<vk::Memory> memory_;
 };
 
@@ -126,6 +127,7 @@ class CommandList {
 
  private:
   friend class Device;
+  friend class Shader;
   explicit CommandList(std::shared_ptr<vk::Context> context);
   [[nodiscard]] const Capabilities& capabilities() const;
   [[nodiscard]] std::shared_ptr<vk::Allocation> allocation(const Buffer& buffer,
@@ -166,6 +168,7 @@ class Device {
   [[nodiscard]] std::vector<KernelStatistic> statistics(const Kernel& kernel) const;
 
  private:
+  friend class Shader;
   std::shared_ptr<vk::Context> context_;
 };
 
