@@ -31,7 +31,7 @@ bool has_timer(const Device& device) { return device.info().timestamp_bits != 0;
 /// A command list of some samples, which can be run again and again.
 class Round {
  public:
-  Round(const Device& device, const Workload& workload, std::uint32_t samples, std::uint32_t calls,
+  Round(const Device& device, const TimedWork& workload, std::uint32_t samples, std::uint32_t calls,
         const std::optional<Buffer>& eviction)
       : workload_(workload), calls_(calls), commands_(device.commands()) {
     if (!has_timer(device)) {
@@ -73,7 +73,7 @@ class Round {
     for (std::uint32_t call = 0; call < calls_; ++call) workload_.record(commands_);
   }
 
-  const Workload& workload_;
+  const TimedWork& workload_;
   std::uint32_t calls_;
   CommandList commands_;
   std::optional<CommandList> evict_first_;  ///< Where the host's clock must not see the eviction.
@@ -81,7 +81,7 @@ class Round {
 };
 
 /// Runs the work for about `duration_us`, and at least once. Returns the time of one call.
-double warm_up(const Device& device, const Workload& workload, double duration_us) {
+double warm_up(const Device& device, const TimedWork& workload, double duration_us) {
   const Stopwatch watch;
   double call_us = Round(device, workload, 1, 1, {}).run().front();
   // A single call's time includes the timer's, so it is taken again from a batch.
@@ -96,7 +96,7 @@ double warm_up(const Device& device, const Workload& workload, double duration_u
 
 }  // namespace
 
-Timing measure(const Device& device, const Workload& workload, Cache cache,
+Timing measure(const Device& device, const TimedWork& workload, Cache cache,
                std::optional<std::uint32_t> iterations) {
   std::optional<Buffer> eviction;
   if (cache == Cache::cold) eviction = device.allocate(eviction_bytes);

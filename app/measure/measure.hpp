@@ -11,7 +11,7 @@
 
 namespace onegpu::app {
 
-struct Workload {
+struct TimedWork {
   /// Records one call.
   std::function<void(CommandList&)> record;
   /// Submits a list and waits for it.
@@ -22,7 +22,7 @@ struct Workload {
 inline constexpr std::uint64_t eviction_bytes = std::uint64_t{256} << 20;
 
 /// `iterations` is a fixed number of samples, in place of the stopping rule.
-Timing measure(const Device& device, const Workload& workload, Cache cache,
+Timing measure(const Device& device, const TimedWork& workload, Cache cache,
                std::optional<std::uint32_t> iterations);
 
 }  // namespace onegpu::app

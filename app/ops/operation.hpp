@@ -106,6 +106,8 @@ class Operation {
   [[nodiscard]] virtual std::vector<Problem> simpler_problems() const = 0;
   /// The invocations of a user's shader: by default, the output's last two axes and the rest.
   [[nodiscard]] virtual Extent shader_grid() const;
+  /// The tensors that a user's shader can bind, in order. The first is one that every problem has.
+  [[nodiscard]] virtual std::vector<std::string> shader_bindings() const = 0;
   /// The push constants of a user's shader.
   [[nodiscard]] virtual std::vector<std::uint32_t> shader_parameters() const = 0;
 

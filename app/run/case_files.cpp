@@ -4,6 +4,7 @@
 
 #include "report/files.hpp"
 #include "run/runner.hpp"
+#include "run/user_shader.hpp"
 #include "verify/error_map.hpp"
 #include "verify/inputs.hpp"
 
@@ -31,6 +32,7 @@ void check_candidate(const Operation& operation, const Case& the_case) {
 void check_files(const Case& the_case) {
   const auto operation = operation_of(the_case.problem);
   check_input_files(*operation, the_case);
+  if (!the_case.shader.empty()) load_shader(the_case.shader, *operation);
   if (!the_case.candidate.empty()) check_candidate(*operation, the_case);
   try {
     for (const std::string& path : {the_case.save, the_case.error_map}) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ops/parallel.hpp"
+#include "verify/marks.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -122,12 +123,14 @@ void DeviceTensor::write(const Array& array) const {
 
 Array DeviceTensor::read() {
   Array array(tensor_.element, tensor_.shape);
+  const bool noted = damaged_ > 0;  // Each run would count the same places again.
   Window expected;
   each_window([&](Window& window) {
     fetch(window);
     each_run(window, [&](std::uint64_t in_window, std::uint64_t in_array, std::uint64_t count) {
       std::memcpy(&array.bytes()[in_array], &window.bytes()[in_window], count);
     });
+    if (noted) return;
     std::tie(expected.begin, expected.end) = std::tie(window.begin, window.end);
     compose(expected, &array);
     note_differences(window, expected);
@@ -186,7 +189,7 @@ std::string DeviceTensor::place_of(std::uint64_t position) const {
 
 std::optional<std::string> DeviceTensor::take_damage() {
   if (damaged_ == 0) return {};
-  return fmt::format("{} stray writes to {}, the first {}", std::exchange(damaged_, 0),
+  return fmt::format("{} to {}, the first {}", counted(std::exchange(damaged_, 0), "stray write"),
                      tensor_.name, place_of(first_damaged_));
 }
 

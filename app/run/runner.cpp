@@ -8,6 +8,7 @@
 #include "run/case_files.hpp"
 #include "run/memory.hpp"
 #include "run/rig.hpp"
+#include "run/user_shader.hpp"
 #include "verify/shrink.hpp"
 
 namespace onegpu::app {
@@ -35,15 +36,22 @@ std::chrono::duration<double> time_limit(const Operation& operation, const Case&
   return std::chrono::duration<double>(the_case.timeout.value_or(60 + operation.flops() / 1e9));
 }
 
+/// What a case shares with its shrunk forms.
+struct Setting {
+  const Device& device;
+  Executor& executor;
+  std::optional<SpirvModule> shader;
+};
+
 /// One case on an open device.
 class Trial {
  public:
-  Trial(const Device& device, Executor& executor, const Case& the_case)
-      : device_(device),
-        executor_(executor),
+  Trial(const Setting& setting, const Case& the_case)
+      : device_(setting.device),
+        executor_(setting.executor),
         case_(the_case),
         operation_(operation_of(the_case.problem)),
-        program_(make_program()) {}
+        program_(make_program(setting.shader)) {}
 
   [[nodiscard]] const Operation& operation() const { return *operation_; }
   [[nodiscard]] Call call() const { return program_(*operation_); }
@@ -58,16 +66,17 @@ class Trial {
 
   /// After examine().
   Timing measure() {
-    const Workload workload{[this](CommandList& commands) { rig_->record(commands); }, execute()};
+    const TimedWork workload{[this](CommandList& commands) { rig_->record(commands); }, execute()};
     return app::measure(device_, workload, case_.cache, case_.iterations);
   }
 
   void release_buffers() { rig_.reset(); }
 
  private:
-  [[nodiscard]] Program make_program() const {
+  [[nodiscard]] Program make_program(const std::optional<SpirvModule>& shader) const {
     const std::uint64_t room = require_memory(*operation_, device_.info(),
                                               case_.cache == Cache::cold ? eviction_bytes : 0);
+    if (shader) return shader_program(device_, *shader);
     return library_program(device_.capabilities(), *operation_,
                            {.mode = case_.mode,
                             .variant = case_.variant,
@@ -90,7 +99,7 @@ class Trial {
 };
 
 /// On generated data, and with the kernel that failed: a smaller problem might choose another.
-void shrink_failure(const Device& device, Executor& executor, Case small, Result& result) {
+void shrink_failure(const Setting& setting, Case small, Result& result) {
   if (small.shader.empty()) small.variant = result.variant;
   small.inputs.clear();
   small.save = small.save_inputs = small.error_map = "";
@@ -98,7 +107,7 @@ void shrink_failure(const Device& device, Executor& executor, Case small, Result
   const auto fails = [&](const Problem& problem) {
     Case tried = small;
     tried.problem = problem;
-    return Trial(device, executor, tried).examine().status == Status::failed;
+    return Trial(setting, tried).examine().status == Status::failed;
   };
   if (!fails(small.problem)) return add_line(result, "not shrunk: it passes on generated data");
   small.problem = shrink(small.problem, fails);
@@ -133,7 +142,10 @@ const Device& Runner::device() {
 }
 
 void Runner::run_on_device(const Case& the_case, Result& result) {
-  Trial trial(device(), executor_, the_case);
+  Setting setting{device(), executor_};
+  if (!the_case.shader.empty())
+    setting.shader = load_shader(the_case.shader, *operation_of(the_case.problem));
+  Trial trial(setting, the_case);
   const Call call = trial.call();
   result.variant = call.variant;
   result.scratch_bytes = call.scratch * sizeof(float);
@@ -149,7 +161,7 @@ void Runner::run_on_device(const Case& the_case, Result& result) {
   } else if (the_case.shrink) {
     options_.on_progress("shrinking");
     trial.release_buffers();
-    shrink_failure(device(), executor_, the_case, result);
+    shrink_failure(setting, the_case, result);
   }
 }
 

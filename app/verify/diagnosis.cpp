@@ -14,8 +14,8 @@ namespace {
 
 std::optional<Pattern> poisoned(const Findings& findings) {
   if (2 * findings.unwritten > findings.mismatches) {
-    return Pattern{"never-written", fmt::format("{} elements hold what they held before the run",
-                                                findings.unwritten)};
+    return Pattern{"never-written", fmt::format("the run left {} untouched",
+                                                counted(findings.unwritten, "element"))};
   }
   if (2 * findings.not_finite > findings.mismatches) {
     return Pattern{"not-finite",

@@ -151,11 +151,11 @@ class Examiner {
     }
     if (failure_) lines.insert(lines.end(), failure_->elements.begin(), failure_->elements.end());
     if (case_.repeat && repeats_.distinct == 1) {
-      lines.push_back(fmt::format("{} runs gave 1 distinct output", repeats_.runs));
+      lines.push_back(fmt::format("{} gave 1 distinct output", counted(repeats_.runs, "run")));
     }
     if (verification_.flushed > 0) {
-      lines.push_back(fmt::format("{} elements differ from the CPU's as flushed subnormals explain",
-                                  verification_.flushed));
+      lines.push_back(fmt::format("flushed subnormals explain the difference from the CPU in {}",
+                                  counted(verification_.flushed, "element")));
     }
     return lines;
   }

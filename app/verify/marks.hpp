@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "ops/array.hpp"
@@ -20,5 +21,10 @@ struct Pattern {
   std::string name;  ///< As in reports, such as "one-tile".
   std::string explanation;
 };
+
+/// As in "1 element" and "2 elements".
+inline std::string counted(std::uint64_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
 
 }  // namespace onegpu::app

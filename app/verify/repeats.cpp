@@ -28,8 +28,8 @@ std::vector<std::uint64_t> mark_differences(const Array& first, const Array& oth
 Pattern Repeats::pattern(const Operation& operation) const {
   const Marks& marks = differences.value();
   return {"differs-between-runs",
-          fmt::format("{} runs gave {} distinct outputs, which differ in {} elements within {}{}",
-                      runs, distinct, std::ranges::count(marks.elements, Mark::wrong),
+          fmt::format("{} runs gave {} distinct outputs, which differ in {} within {}{}", runs,
+                      distinct, counted(std::ranges::count(marks.elements, Mark::wrong), "element"),
                       operation.output().name, bounding_box(marks))};
 }
 

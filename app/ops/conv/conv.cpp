@@ -157,13 +157,16 @@ class Conv final : public Contraction {
     return simpler.problems();
   }
 
+  [[nodiscard]] std::vector<std::string> shader_bindings() const override {
+    return {"x", "w", "y", "bias", "residual"};
+  }
+
   [[nodiscard]] std::vector<std::uint32_t> shader_parameters() const override {
     return parameter_words(p_.batch, p_.in_channels, p_.height, p_.width, p_.out_channels,
                            y_.output, x_.output, p_.kernel_h, p_.kernel_w, p_.stride_h, p_.stride_w,
                            p_.dilation_h, p_.dilation_w, p_.pad_top, p_.pad_left, p_.groups,
                            p_.bias, p_.residual, p_.activation.kind, p_.activation.first,
-                           p_.activation.second, p_.offset_x, p_.offset_w, p_.offset_y,
-                           p_.offset_bias, p_.offset_residual);
+                           p_.activation.second);
   }
 
  private:

@@ -134,6 +134,10 @@ class Gemm final : public Contraction {
     return simpler.problems();
   }
 
+  [[nodiscard]] std::vector<std::string> shader_bindings() const override {
+    return {"a", "b", "c", "bias"};
+  }
+
   [[nodiscard]] std::vector<std::uint32_t> shader_parameters() const override {
     return parameter_words(p_.m, p_.n, p_.k, p_.batch, p_.trans_a, p_.trans_b, p_.lda, p_.ldb,
                            p_.ldc, p_.offset_a, p_.offset_b, p_.offset_c, a_.stride, b_.stride,
