@@ -1,0 +1,10 @@
+onegpu_add_test(runner_test SOURCES broken_shaders_test.cpp runner_test.cpp
+                LIBS onegpu_test_support onegpu_files onegpu::png)
+target_compile_definitions(runner_test PRIVATE ONEGPU_FAULT_LAYER_DIR="${PROJECT_BINARY_DIR}/fault-layer")
+add_dependencies(runner_test onegpu_fault_layer)
+
+# It reads no file of the project, so it can be copied to another machine.
+onegpu_add_test(variants_test SOURCES shipped_faults_test.cpp variants_test.cpp
+                LIBS onegpu_test_support SHARDS 4 LABELS slow)
+
+onegpu_add_python_test(test_verification)

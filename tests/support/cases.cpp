@@ -1,0 +1,166 @@
+#include "support/cases.hpp"
+
+#include <random>
+
+#include "model/operation.hpp"
+#include "model/text.hpp"
+#include "onegpu/error.hpp"
+#include "ops/npy.hpp"
+#include "ops/random.hpp"
+#include "report/files.hpp"
+
+namespace onegpu::app::test {
+namespace {
+
+class Dice {
+ public:
+  explicit Dice(std::uint64_t key) : key_(key) {}
+
+  std::uint64_t between(std::uint64_t low, std::uint64_t high) {
+    return low + random_bits(key_, count_++) % (high - low + 1);
+  }
+  bool one_in(std::uint64_t n) { return between(1, n) == 1; }
+  template <typename T>
+  T pick(std::initializer_list<T> choices) {
+    return choices.begin()[between(0, choices.size() - 1)];
+  }
+  /// Tiny, on or beside a multiple of a tile, or anything up to `most`.
+  std::uint64_t size(std::uint64_t most) {
+    const std::uint64_t kind = between(0, 5);
+    if (kind == 0) return between(1, 4);
+    if (kind > 3) return between(1, most);
+    const std::uint64_t tile = std::min(most, pick<std::uint64_t>({8, 16, 32, 64, 128}));
+    const std::uint64_t multiple = tile * between(1, most / tile);
+    return kind == 1 ? multiple + between(0, 2) - 1 : multiple;
+  }
+  std::uint64_t padding() { return pick<std::uint64_t>({0, 0, 0, 1, 3, 8}); }
+  DType dtype() { return pick({DType::f32, DType::f16, DType::bf16}); }
+  Activation activation() {
+    if (one_in(2)) return {};
+    const auto kind = static_cast<ActivationKind>(between(1, activation_names.size() - 1));
+    return kind == ActivationKind::clip ? Activation{kind, -1, 6} : Activation::with_defaults(kind);
+  }
+
+ private:
+  std::uint64_t key_, count_ = 0;
+};
+
+ConvProblem any_conv(Dice& dice) {
+  ConvProblem p{.batch = dice.between(1, 3),
+                .height = dice.one_in(8) ? 1 : dice.size(20),
+                .width = dice.size(32)};
+  p.kernel_h = p.kernel_w = 1;
+  if (!dice.one_in(5)) {
+    for (auto* kernel : {&p.kernel_h, &p.kernel_w})
+      *kernel = dice.pick<std::uint64_t>({1, 2, 3, 3, 3, 5, 7});
+    for (auto* step : {&p.stride_h, &p.stride_w, &p.dilation_h, &p.dilation_w}) {
+      *step = dice.pick<std::uint64_t>({1, 1, 1, 2, 3});
+    }
+    if (dice.one_in(4))
+      p.auto_pad = dice.pick({AutoPad::same_upper, AutoPad::same_lower, AutoPad::valid});
+    for (auto* pad : {&p.pad_top, &p.pad_left, &p.pad_bottom, &p.pad_right}) {
+      if (p.auto_pad == AutoPad::none) *pad = dice.pick<std::uint64_t>({0, 0, 1, 1, 2, 4});
+    }
+  }
+  const bool depthwise = dice.one_in(5);
+  p.groups = depthwise ? dice.size(16) : dice.pick<std::uint64_t>({1, 1, 1, 2, 3});
+  p.in_channels = p.groups * (depthwise ? 1 : dice.size(32 / p.groups));
+  p.out_channels = p.groups * (depthwise ? dice.between(1, 3) : dice.size(136 / p.groups));
+  p.dtype = dice.dtype();
+  p.bias = dice.one_in(2);
+  p.residual = dice.one_in(3);
+  p.activation = dice.activation();
+  return p;
+}
+
+}  // namespace
+
+Case parse_case(std::string_view words) {
+  const auto parts = split(words, ' ');
+  const OperationModel& model = model_named(parts.front());
+  Case the_case{.problem = model.blank, .iterations = 1};
+  for (const std::string_view word : std::span(parts).subspan(1)) {
+    const std::size_t equals = word.find('=');
+    const auto rows = fields_for(model, word.substr(0, equals));
+    if (rows.empty()) throw InputError("unknown field " + std::string(word));
+    for (const Field* row : rows)
+      row->set(the_case, equals == std::string_view::npos ? "true" : word.substr(equals + 1));
+  }
+  return the_case;
+}
+
+Problem random_gemm(std::uint64_t seed) {
+  Dice dice(random_key(seed, "gemm"));
+  // A long sum over a small output is split among workgroups.
+  const bool deep = dice.one_in(6);
+  GemmProblem p{.m = dice.size(deep ? 24 : 160),
+                .n = dice.size(deep ? 40 : 272),
+                .k = dice.size(deep ? 4200 : 160),
+                .dtype = dice.dtype(),
+                .trans_a = dice.one_in(2),
+                .trans_b = dice.one_in(2),
+                .alpha = dice.one_in(16) ? 0 : dice.pick({1.0F, 1.0F, -2.0F, 0.3F}),
+                .beta = dice.pick({0.0F, 0.0F, 1.0F, -0.7F}),
+                .batch = dice.pick<std::uint64_t>({1, 1, 2, 3}),
+                .bias = dice.one_in(3),
+                .activation = dice.activation()};
+  if (dice.one_in(2)) return p;
+  p.lda = (p.trans_a ? p.m : p.k) + dice.padding();
+  p.ldb = (p.trans_b ? p.k : p.n) + dice.padding();
+  p.ldc = p.n + dice.padding();
+  for (auto* offset : {&p.offset_a, &p.offset_b, &p.offset_c}) *offset = dice.padding();
+  const auto input_stride = [&](std::uint64_t dense) {
+    return dice.pick<std::uint64_t>({0, dense / 2, dense, dense + 1, dense + 8});
+  };
+  p.stride_a = input_stride((p.trans_a ? p.k : p.m) * p.lda);
+  p.stride_b = input_stride((p.trans_b ? p.n : p.k) * p.ldb);
+  p.stride_c = p.m * p.ldc + dice.padding();
+  if (dice.one_in(6)) {  // The matrices of C lie side by side.
+    p.stride_c = p.ldc;
+    p.ldc *= p.batch;
+  }
+  return p;
+}
+
+Problem random_conv(std::uint64_t seed) {
+  for (Dice dice(random_key(seed, "conv"));;) {
+    try {
+      const ConvProblem p = any_conv(dice);
+      resolve(p);
+      return p;
+    } catch (const InvalidArgument&) {
+      continue;  // The kernel is larger than the padded image.
+    }
+  }
+}
+
+Array array_of(const Shape& shape, const std::vector<float>& values, Element element) {
+  Array array(element, shape);
+  for (std::uint64_t i = 0; i < array.size(); ++i) array.set(i, values[i % values.size()]);
+  return array;
+}
+
+std::vector<float> values_of(const Array& array) {
+  std::vector<float> values(array.size());
+  array.read(0, 1, array.size(), values.data());
+  return values;
+}
+
+Folder::Folder()
+    : path_(std::filesystem::temp_directory_path() /
+            ("onegpu-test-" + std::to_string(std::random_device()()))) {
+  std::filesystem::create_directory(path_);
+}
+
+Folder::~Folder() { std::filesystem::remove_all(path_); }
+
+std::string Folder::write(const std::string& name, std::string_view content) const {
+  replace_file(path(name), content);
+  return path(name);
+}
+
+std::string Folder::write(const std::string& name, const Array& array) const {
+  return write(name, to_npy(array));
+}
+
+}  // namespace onegpu::app::test

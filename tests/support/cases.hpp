@@ -1,0 +1,44 @@
+// Cases and data for tests.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/case.hpp"
+#include "ops/array.hpp"
+
+namespace onegpu::app::test {
+
+/// From words such as "gemm m=2 n=3 k=4 trans_a mode=deterministic". It takes one timing sample.
+Case parse_case(std::string_view words);
+
+/// Valid, and drawn from the whole geometry, with sizes around those of tiles. The seed decides.
+Problem random_gemm(std::uint64_t seed);
+Problem random_conv(std::uint64_t seed);
+
+/// The values repeat until the array is full.
+Array array_of(const Shape& shape, const std::vector<float>& values,
+               Element element = Element::f32);
+std::vector<float> values_of(const Array& array);
+
+/// An empty folder that lasts as long as the object.
+class Folder {
+ public:
+  Folder();
+  Folder(const Folder&) = delete;
+  Folder& operator=(const Folder&) = delete;
+  ~Folder();
+
+  [[nodiscard]] std::string path(const std::string& name) const { return (path_ / name).string(); }
+  /// These return the file's path.
+  [[nodiscard]] std::string write(const std::string& name, std::string_view content) const;
+  [[nodiscard]] std::string write(const std::string& name, const Array& array) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace onegpu::app::test

@@ -1,0 +1,133 @@
+// A Vulkan layer that injects one fault. While ONEGPU_FAULT is KIND:N, it counts the calls that
+// KIND concerns, and strikes at the Nth:
+//   lost    vkQueueSubmit returns VK_ERROR_DEVICE_LOST, and so does each later one of that device
+//   silent  vkQueueSubmit drops its commands, but signals its fence
+//   hang    vkWaitForFences times out, for as long as the variable keeps its value
+//   memory  vkAllocateMemory returns VK_ERROR_OUT_OF_DEVICE_MEMORY
+#include <vulkan/vk_layer.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+#include <thread>
+
+namespace {
+
+/// Every device of a test has the same driver, so one table of the functions below will do.
+struct State {
+  PFN_vkGetInstanceProcAddr instance_function = nullptr;
+  PFN_vkGetDeviceProcAddr device_function = nullptr;
+  VkInstance instance = VK_NULL_HANDLE;
+  PFN_vkQueueSubmit submit = nullptr;
+  PFN_vkWaitForFences wait = nullptr;
+  PFN_vkAllocateMemory allocate = nullptr;
+  std::string fault;
+  int calls = 0;
+  bool lost = false;
+  VkFence stuck = VK_NULL_HANDLE;
+};
+
+State& state() {
+  static State only;
+  return only;
+}
+
+bool strikes(const std::string& kind) {
+  State& s = state();
+  const char* fault = std::getenv("ONEGPU_FAULT");
+  if (const std::string now = fault == nullptr ? "" : fault; now != s.fault) {
+    s.fault = now;
+    s.calls = 0;
+    s.stuck = VK_NULL_HANDLE;
+  }
+  return s.fault.starts_with(kind) && s.fault == kind + ":" + std::to_string(++s.calls);
+}
+
+VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo* submits, VkFence fence) {
+  if (strikes("lost")) state().lost = true;
+  if (state().lost) return VK_ERROR_DEVICE_LOST;
+  return state().submit(queue, strikes("silent") ? 0 : count, submits, fence);
+}
+
+VkResult wait(VkDevice device, uint32_t count, const VkFence* fences, VkBool32 all,
+              uint64_t limit) {
+  // Only a wait with a limit can time out.
+  if (limit < 1'000'000'000 && strikes("hang")) state().stuck = fences[0];
+  if (fences[0] != state().stuck) return state().wait(device, count, fences, all, limit);
+  std::this_thread::sleep_for(std::chrono::nanoseconds(limit));
+  return VK_TIMEOUT;
+}
+
+VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* info,
+                  const VkAllocationCallbacks* callbacks, VkDeviceMemory* memory) {
+  if (strikes("memory")) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  return state().allocate(device, info, callbacks, memory);
+}
+
+/// Takes this layer's link off the chain that the loader passes down.
+template <typename Info>
+auto* take_link(const void* chain, VkStructureType type) {
+  auto* info = static_cast<Info*>(const_cast<void*>(chain));
+  while (info->sType != type || info->function != VK_LAYER_LINK_INFO) {
+    info = static_cast<Info*>(const_cast<void*>(info->pNext));
+  }
+  auto* link = info->u.pLayerInfo;
+  info->u.pLayerInfo = link->pNext;
+  return link;
+}
+
+VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* callbacks,
+                         VkInstance* instance) {
+  State& s = state();
+  s.instance_function = take_link<VkLayerInstanceCreateInfo>(
+                            info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)
+                            ->pfnNextGetInstanceProcAddr;
+  const auto create =
+      reinterpret_cast<PFN_vkCreateInstance>(s.instance_function(nullptr, "vkCreateInstance"));
+  const VkResult result = create(info, callbacks, instance);
+  s.instance = *instance;
+  return result;
+}
+
+VkResult create_device(VkPhysicalDevice adapter, const VkDeviceCreateInfo* info,
+                       const VkAllocationCallbacks* callbacks, VkDevice* device) {
+  State& s = state();
+  s.device_function =
+      take_link<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
+          ->pfnNextGetDeviceProcAddr;
+  const auto create =
+      reinterpret_cast<PFN_vkCreateDevice>(s.instance_function(s.instance, "vkCreateDevice"));
+  const VkResult result = create(adapter, info, callbacks, device);
+  if (result != VK_SUCCESS) return result;
+  s.submit = reinterpret_cast<PFN_vkQueueSubmit>(s.device_function(*device, "vkQueueSubmit"));
+  s.wait = reinterpret_cast<PFN_vkWaitForFences>(s.device_function(*device, "vkWaitForFences"));
+  s.allocate =
+      reinterpret_cast<PFN_vkAllocateMemory>(s.device_function(*device, "vkAllocateMemory"));
+  s.lost = false;
+  return result;
+}
+
+template <typename Function>
+PFN_vkVoidFunction untyped(Function function) {
+  return reinterpret_cast<PFN_vkVoidFunction>(function);
+}
+
+}  // namespace
+
+extern "C" PFN_vkVoidFunction faults_device_function(VkDevice device, const char* name) {
+  const std::string_view wanted = name;
+  if (wanted == "vkGetDeviceProcAddr") return untyped(faults_device_function);
+  if (wanted == "vkQueueSubmit") return untyped(submit);
+  if (wanted == "vkWaitForFences") return untyped(wait);
+  if (wanted == "vkAllocateMemory") return untyped(allocate);
+  return state().device_function(device, name);
+}
+
+extern "C" PFN_vkVoidFunction faults_instance_function(VkInstance instance, const char* name) {
+  const std::string_view wanted = name;
+  if (wanted == "vkGetInstanceProcAddr") return untyped(faults_instance_function);
+  if (wanted == "vkCreateInstance") return untyped(create_instance);
+  if (wanted == "vkCreateDevice") return untyped(create_device);
+  return state().instance_function == nullptr ? nullptr : state().instance_function(instance, name);
+}
