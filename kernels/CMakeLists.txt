@@ -1,4 +1,5 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/Volk.cmake)
 
 add_library(onegpu_kernels STATIC
   core/activation.cpp
@@ -29,17 +30,17 @@ add_library(onegpu_kernels STATIC
   vulkan/shader.cpp
   vulkan/spirv.cpp
   vulkan/timestamps.cpp
-  operations.cpp
-  ${ONEGPU_VOLK_DIR}/volk.c)
+  operations.cpp)
 add_library(onegpu::kernels ALIAS onegpu_kernels)
 
+set_target_properties(onegpu_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(onegpu_kernels PUBLIC cxx_std_20)
 target_compile_definitions(onegpu_kernels PRIVATE
   ONEGPU_MATRIX_KERNELS=$<BOOL:${ONEGPU_MATRIX_KERNELS}>)
 target_include_directories(onegpu_kernels
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders)
-target_include_directories(onegpu_kernels SYSTEM PRIVATE ${ONEGPU_VULKAN_DIR} ${ONEGPU_VOLK_DIR})
 target_link_libraries(onegpu_kernels PRIVATE ${CMAKE_DL_LIBS})
 
+onegpu_add_private_volk(onegpu_kernels)
 onegpu_embed_shaders(onegpu_kernels)

@@ -1,7 +1,7 @@
 // The Vulkan entry points, and results turned into the library's errors.
 #pragma once
 
-#include <volk.h>
+#include <private_volk.h>
 
 #include <cstdint>
 #include <string>
