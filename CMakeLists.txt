@@ -5,6 +5,7 @@ project(onegpu
   LANGUAGES C CXX)
 
 option(ONEGPU_BUILD_TOOL "Build onegpu-bench as well as the library" ${PROJECT_IS_TOP_LEVEL})
+option(ONEGPU_INSTALL "Add the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 include(CMakeDependentOption)
 cmake_dependent_option(ONEGPU_BUILD_TESTS "Build the tests" ON ONEGPU_BUILD_TOOL OFF)
 
@@ -20,5 +21,10 @@ endif()
 
 if(ONEGPU_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
+endif()
+
+if(ONEGPU_INSTALL)
+  include(cmake/Install.cmake)
 endif()

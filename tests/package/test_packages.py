@@ -1,0 +1,58 @@
+"""The tarball and the .deb, unpacked outside the checkout."""
+
+import re
+import shutil
+import unittest
+
+from consumer import ConsumerTest
+from harness import BENCH, BUILD
+
+SHIPPED = (
+    "share/onegpu-bench/suites/smoke.yaml",
+    "share/onegpu-bench/report.schema.json",
+    "share/bash-completion/completions/onegpu-bench",
+    "share/zsh/vendor-completions/_onegpu-bench",
+    "share/fish/vendor_completions.d/onegpu-bench.fish",
+    "share/doc/onegpu-bench/copyright",
+)
+
+
+class Packages(ConsumerTest):
+    def package(self, generator, pattern):
+        self.command("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator, "-B", ".")
+        return next(self.folder.glob(pattern))
+
+    def check_installed(self, prefix):
+        for name in SHIPPED:
+            self.assertGreater((prefix / name).stat().st_size, 0, name)
+        manual = self.command("man", "-M", prefix / "share/man", "onegpu-bench").stdout
+        self.assertIn("compare", manual)
+        program = prefix / "bin/onegpu-bench"
+        run = self.command(program, "gemm", "--m", 256, "--n", 256, "--k", 256)
+        self.assertIn("1 passed, 0 failed", run.stdout)
+        run = self.command(program, "run", "smoke", "--iterations", 1)
+        self.assertRegex(run.stdout, r"(\d+) cases: \1 passed")
+        examples = prefix / "share/onegpu-bench/examples"
+        self.build_and_run_examples(examples, f"-DCMAKE_PREFIX_PATH={prefix}")
+
+    def test_tarball(self):
+        self.command("tar", "xf", self.package("TGZ", "*.tar.gz"), "--strip-components=1")
+        self.check_installed(self.folder)
+
+    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "needs Debian's packaging tools")
+    def test_deb(self):
+        package = self.package("DEB", "*.deb")
+        depends = self.command("dpkg-deb", "--field", package, "Depends").stdout
+        self.assertCountEqual(re.findall(r"lib\w+", depends), ["libc6", "libvulkan1"])
+        self.command("dpkg-deb", "--extract", package, "root")
+        self.check_installed(self.folder / "root/usr")
+
+    def test_the_program_needs_only_the_c_library(self):
+        needed = re.findall(r"NEEDED +([a-z-]+)", self.command("objdump", "-p", BENCH).stdout)
+        self.assertEqual(set(needed) - {"libm", "ld-linux-x", "ld-linux-aarch"}, {"libc"})
+
+    def test_the_library_defines_no_name_of_vulkans(self):
+        library = BUILD / "kernels/libonegpu_kernels.a"
+        symbols = self.command("nm", "--defined-only", "--extern-only", library).stdout
+        self.assertIn("onegpu_vkCreateInstance", symbols)
+        self.assertEqual(re.findall(r" (?:vk|volk)[A-Z]\w+", symbols), [])
