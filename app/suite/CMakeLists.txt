@@ -4,6 +4,8 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/suites -DOUTPUT=builtin_suites.inc
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_suites.cmake
   DEPENDS ${suites} embed_suites.cmake)
+add_custom_target(onegpu_builtin_suites DEPENDS builtin_suites.inc)
+add_dependencies(onegpu_generated onegpu_builtin_suites)
 
 add_library(onegpu_suite STATIC
   benchdnn_attributes.cpp
@@ -11,7 +13,6 @@ add_library(onegpu_suite STATIC
   benchdnn_conv.cpp
   benchdnn_matmul.cpp
   builtin.cpp
-  builtin_suites.inc
   csv_rows.cpp
   earlier_report.cpp
   foreign.cpp
@@ -35,6 +36,7 @@ add_library(onegpu_suite STATIC
   workload.cpp
   yaml_suite.cpp
   yaml_tree.cpp)
+add_dependencies(onegpu_suite onegpu_builtin_suites)
 target_include_directories(onegpu_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(onegpu_suite
   PUBLIC onegpu_model

@@ -1,0 +1,2 @@
+onegpu_add_python_test(test_vendor_baseline)
+onegpu_add_python_test(test_setup)

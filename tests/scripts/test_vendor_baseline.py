@@ -1,0 +1,64 @@
+"""All of the vendor baseline that needs no CUDA device."""
+
+import itertools
+import sys
+
+from harness import ROOT, ToolTest
+
+sys.path.insert(0, str(ROOT / "scripts"))
+import vendor_baseline
+from baseline import sampling
+
+PROBLEM = ("gemm", "--m", 10, "--n", 10, "--k", "10,20", "--mode", "fast,deterministic")
+
+
+def device_of(call_us, rounds):
+    """A device whose timer adds 5 us to every sample."""
+
+    def make_round(calls, cold):
+        rounds.append((calls, cold))
+        return lambda samples: [call_us + 5 / calls] * samples
+
+    return make_round
+
+
+class VendorBaseline(ToolTest):
+    def test_short_calls_are_batched_until_the_timer_does_not_matter(self):
+        timing = sampling.measure(device_of(4, []), "hot", 7)
+        self.assertEqual(len(timing["samples_us"]), 7)
+        self.assertAlmostEqual(timing["median_us"], 4, delta=0.05)
+
+    def test_cold_samples_are_single_calls(self):
+        rounds = []
+        self.assertEqual(sampling.measure(device_of(4, rounds), "cold", 3)["cache"], "cold")
+        self.assertEqual(rounds[-1], (1, True))
+
+    def test_noise_takes_more_samples(self):
+        noisy = list(itertools.islice(itertools.cycle((90, 110)), 20))
+        self.assertTrue(sampling.enough_samples([100] * 20, 60e3))
+        self.assertFalse(sampling.enough_samples(noisy, 60e3))
+        self.assertTrue(sampling.enough_samples(noisy, 260e3))
+
+    def test_a_dry_run_becomes_a_report_that_compare_reads(self):
+        timed = []
+
+        def timer(op, problem, cache):
+            timed.append((op, problem["k"], cache))
+            if problem["k"] == 20:
+                raise RuntimeError("out of memory")
+            timing = {"median_us": 2.0, "samples_us": [2.0]}
+            return {"status": "unverified", "message": "", "timing": timing}
+
+        planned = self.report(*PROBLEM, "--dry-run")
+        results = vendor_baseline.vendor_results(planned["results"], timer, "cold")
+        self.assertEqual(timed, [("gemm", 10, "cold"), ("gemm", 20, "cold")])
+        self.assertCountEqual([result.get("gflops") for result in results], [1, 1, None, None])
+        vendor = str(self.folder / "vendor.json")
+        vendor_baseline.write_report(vendor, planned | {"results": results})
+        ratios = [case["ratio"] for case in self.report("compare", vendor, vendor)["cases"]]
+        self.assertCountEqual(ratios, [1, 1, None, None])
+
+    def test_a_file_that_is_no_report_exits_2(self):
+        script = ROOT / "scripts/vendor_baseline.py"
+        done = self.command(sys.executable, "-B", script, self.write("r.json", []), code=2)
+        self.assertIn("r.json is not a report", done.stderr)
