@@ -41,6 +41,17 @@ std::string verdict_counts(const Comparison& comparison) {
   return fmt::format("{}: {}", count_of(comparison.cases.size(), "case"), fmt::join(parts, ", "));
 }
 
+std::string conclusion(const Comparison& comparison) {
+  if (const std::size_t failures = comparison.failures(); failures > 0) {
+    return fmt::format("The gate FAILS on {}.", count_of(failures, "case"));
+  }
+  const auto unclear =
+      std::ranges::count(comparison.cases, Verdict::inconclusive, &ComparedCase::verdict);
+  if (unclear == 0 || !comparison.times_gated) return "The gate passes.";
+  return fmt::format("The gate passes, but cannot vouch for the time of {}.",
+                     count_of(static_cast<std::size_t>(unclear), "case"));
+}
+
 std::vector<std::string> closing_of(const Comparison& comparison) {
   std::vector<std::string> lines = comparison.notes;
   if (comparison.mean_ratio) {
@@ -51,9 +62,7 @@ std::vector<std::string> closing_of(const Comparison& comparison) {
                           [](auto& row) { return row.fails && !needs_remark(row); })) {
     lines.emplace_back("If cases were dropped on purpose, pass --allow-missing.");
   }
-  const std::size_t failures = comparison.failures();
-  lines.push_back(failures == 0 ? "The gate passes."
-                                : fmt::format("The gate FAILS on {}.", count_of(failures, "case")));
+  lines.push_back(conclusion(comparison));
   return lines;
 }
 

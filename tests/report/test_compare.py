@@ -91,7 +91,9 @@ class Compare(ToolTest):
             (report(result("a", timing={"median_us": "fast"})), "results[0].timing.median_us"),
         ):
             self.assertIn(cause, self.refusal(good, other))
-        self.assertIn("absent.json", self.bench("compare", "base.json", "absent.json", code=2).stderr)
+        self.assertIn(
+            "absent.json", self.bench("compare", "base.json", "absent.json", code=2).stderr
+        )
 
     def test_unknown_keys_and_an_editors_changes_are_ignored(self):
         later = report(result("a", energy={"joules": [1]}), cluster="x")

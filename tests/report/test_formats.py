@@ -17,7 +17,9 @@ class Formats(ToolTest):
         super().setUp()
         wrong = result("b", status="failed", message=f"{HOSTILE}\nsecond\x01line")
         cases = result("a", 250) | {"name": HOSTILE}, wrong
-        self.write("new.json", report(*cases, result("c", status="unsupported"), tags={"t": HOSTILE}))
+        self.write(
+            "new.json", report(*cases, result("c", status="unsupported"), tags={"t": HOSTILE})
+        )
         self.write("base.json", report(result("a"), result("b"), device="Card"))
 
     def convert(self, option, source="new.json"):

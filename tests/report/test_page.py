@@ -72,7 +72,9 @@ class Page(ToolTest):
         for flag in flags + ["--no-sandbox"] * (os.geteuid() == 0):
             options.add_argument(flag)
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-        cls.browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        cls.browser = webdriver.Chrome(
+            service=Service(shutil.which("chromedriver")), options=options
+        )
         cls.addClassCleanup(cls.browser.quit)
 
     def open(self, reports, *options, scheme="light"):
@@ -88,7 +90,9 @@ class Page(ToolTest):
         self.assertEqual(self.script("return performance.getEntriesByType('resource')"), [])
         self.assertTrue(self.script("return document.documentElement.scrollWidth <= innerWidth"))
         if folder := os.environ.get("ONEGPU_SCREENSHOTS"):
-            self.browser.set_window_size(1320, self.script("return document.body.scrollHeight") + 160)
+            self.browser.set_window_size(
+                1320, self.script("return document.body.scrollHeight") + 160
+            )
             self.browser.save_screenshot(str(Path(folder) / f"{self._testMethodName}.png"))
             self.browser.set_window_size(1320, 1000)
 
@@ -126,7 +130,7 @@ class Page(ToolTest):
         self.element("sort-1").click()
         self.assertEqual(self.column("cases", 3), ["2.50 µs", "5.00 µs", "✗ failed", "missing"])
         self.assertEqual(len(self.texts("#throughput .chart .mark")), 6)
-        self.assertIn("missing: 2", self.texts("#throughput text"))
+        self.assertIn("missing on (2)", self.texts("#throughput text"))
 
     def test_filters_narrow_every_section(self):
         self.open(two_cards())

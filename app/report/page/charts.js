@@ -19,9 +19,11 @@ function mark(device, x, y, title) {
       title && svg('title', {}, title));
 }
 
+function deviceText(device) { return `(${device + 1})\u00a0${devices[device].label}`; }
+
 function deviceName(device) {
   const key = svg('svg', {class: 'key', viewBox: '-7 -7 14 14'}, mark(device, 0, 0));
-  return html('span', {}, key, `${device + 1}\u00a0${devices[device].label}`);
+  return html('span', {}, key, deviceText(device));
 }
 
 function legend() {
@@ -91,8 +93,8 @@ function scatter(points) {
 }
 
 /**
- * A line for each row {label, aside, points}, with its points {device, value, title} along one
- * logarithmic axis. `limit` is a value to draw a line at.
+ * A line for each row {label, title, aside, points}, with its points {device, value, title} along
+ * one logarithmic axis. `limit` is a value to draw a line at.
  */
 function strips(rows, title, limit) {
   const [width, pitch] = [1200, 22];
@@ -107,7 +109,7 @@ function strips(rows, title, limit) {
   const lines = rows.map((row, i) => {
     const y = (i + 0.5) * pitch;
     return [
-      text(6, y + 4, 'start', [labels[i], svg('title', {}, row.label)], 'label'),
+      text(6, y + 4, 'start', [labels[i], svg('title', {}, row.title ?? row.label)], 'label'),
       text(width - 6, y + 4, 'end', row.aside),
       scatter(row.points.map((point) => ({...point, x: x(point.value), y})))
     ];

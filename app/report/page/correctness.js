@@ -11,7 +11,7 @@ function errorStrip(rows, type, device) {
   ];
   const point = (row, i) => ({device, value: errors[i], title: describe(row, device)});
   return checked.length > 0 && {
-    label: `${type} on ${device + 1} ${devices[device].label}`,
+    label: `${type} on ${deviceText(device)}`,
     aside: asides.filter(Boolean).join(', '),
     points: checked.map(point).filter(({value}) => value > 0)
   };

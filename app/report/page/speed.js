@@ -101,13 +101,21 @@ function casesSection({shown, buttons}) {
   ];
 }
 
-/** As in "missing: 2, 3". */
+/** As in "missing on (2, 3)". */
 function absences(row) {
   const byStatus = {};
   row.cells.forEach((cell, device) => cell.us || (byStatus[cell.status] ??= []).push(device + 1));
   return Object.entries(byStatus)
-      .map(([status, list]) => `${status}: ${list.join(' ')}`)
+      .map(([status, list]) => `${status} on (${list.join(', ')})`)
       .join('; ');
+}
+
+/** With initials for the fields of the id, as in "stem: conv ic3 h224 w224 oc64 k7 f16 fast". */
+function shortTitle({name, id}) {
+  const initials = (key) => key.replace(/([a-z])[a-z]*_?/g, '$1');
+  const shorten = (part) =>
+      part.replace(/^(dtype|pixel)=/, '').replace(/^(\w+)=(?=\d)/, (_, key) => initials(key));
+  return `${name ? `${name}: ` : ''}${id.split('/').map(shorten).join(' ')}`;
 }
 
 function pointsOf(row) {
@@ -117,7 +125,9 @@ function pointsOf(row) {
 }
 
 function throughputSection({shown, buttons}) {
-  const rows = shown.map((row) => ({label: row.id, aside: absences(row), points: pointsOf(row)}));
+  const rows = shown.map(
+      (row) =>
+          ({label: shortTitle(row), title: row.id, aside: absences(row), points: pointsOf(row)}));
   const limit = view.measure === 'speed' && 1;
   return [
     heading('Throughput per case', buttons('throughput')),
