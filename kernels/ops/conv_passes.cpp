@@ -134,8 +134,9 @@ void add_packed(Draft& draft, Product product, const ConvProblem& p, const Varia
   const std::uint64_t channels = c.CHANNELS;
   c.FOLDED =
       4 * round_up(channels * c.KERNEL_W, 8) <= 3 * round_up(channels, 8) * c.KERNEL_W ? 1 : 0;
-  const Constants geometry = packed_geometry(c);
+  Constants geometry = packed_geometry(c);
   const std::uint64_t depth = round_up(geometry.CHANNELS, 8);
+  c.TAP_DEPTH = geometry.TAP_DEPTH = depth % variant.tile.k == 0 ? variant.tile.k : 8;
   const std::uint64_t k = depth * geometry.KERNEL_H * geometry.KERNEL_W;
   const std::uint64_t element = size_of(p.dtype);
 

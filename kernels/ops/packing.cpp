@@ -75,7 +75,7 @@ Matrix add_fragments(Draft& draft, Product side, const Variant& variant, std::ui
   c.SIDE = which;
   c.THREADS = 4 * c.SUBGROUP;
   c.TILE_N = part;
-  c.BUFFERS = 1;
+  c.BUFFERS = c.FETCHES = 1;
   add_block_pass(draft, side, "gemm/matrix_pack." + std::string(name(side.input)), part, 64, 2,
                  which != 0);
   draft.plan().dispatches.back().kernel.subgroup_size = c.SUBGROUP;

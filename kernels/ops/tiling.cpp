@@ -54,10 +54,12 @@ double product_cycles(const Draft& draft, const Product& product, const Variant&
   return loop + streaming_cycles(draft.device(), outputs * real(size_of(product.output)));
 }
 
-void add_loop(Draft& draft, const Product& product, const Variant& variant, bool independent) {
+void add_loop(Draft& draft, Product product, const Variant& variant, bool independent) {
   const std::uint64_t length =
       product.slices > 1 ? product.slice_length : product.k - product.k_begin;
-  Dispatch dispatch = product.dispatch(shader_of(product, variant.family.engine),
+  const Engine engine = variant.family.engine;
+  product.constants.WHOLE_K = engine != Engine::rows && product.k % variant.tile.k == 0 ? 1 : 0;
+  Dispatch dispatch = product.dispatch(shader_of(product, engine),
                                        tiles_of(product) * product.slices);
   if (variant.uses_matrix_units()) dispatch.kernel.subgroup_size = product.constants.SUBGROUP;
   // Slower engines count as that much more work, so that their pieces take no longer.
@@ -154,6 +156,7 @@ void specialize(Product& product, const Draft& draft, const Variant& variant) {
   c.PART_M = tile.part_m;
   c.PART_N = tile.part_n;
   c.BUFFERS = tile.buffers;
+  c.FETCHES = tile.fetches;
   c.AHEAD = tile.ahead;
   c.EXPERIMENT = tile.experiment;
   c.EXACT_F16 = device.exact_f16 ? 1 : 0;
@@ -166,6 +169,8 @@ void specialize(Product& product, const Draft& draft, const Variant& variant) {
     c.FRAGMENT_N = shape->n;
     c.FRAGMENT_K = shape->k;
   }
+  // It reads single elements, up to the very last row.
+  if (variant.family.engine == Engine::fallback) product.a.aligned = product.b.aligned = false;
   if (variant.family.engine == Engine::rows && product.b.layout != ALONG_K) {
     c.TILE_N = static_cast<std::uint32_t>(256 / size_of(product.input));
   }

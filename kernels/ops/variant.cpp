@@ -14,11 +14,10 @@ std::uint32_t shared_bytes(const Variant& variant, const Capabilities& device) {
     case Engine::plain:
       return tile.buffers * tile.k * (tile.m + tile.n + 4) * 4 + 16;
     case Engine::matrix:
-      return tile.buffers * 2 *
-             (std::max(tile.m * (tile.k + 8), tile.k * (tile.m + 8)) +
-              std::max(tile.n * (tile.k + 8), tile.k * (tile.n + 8)));
+      return tile.buffers * (tile.m + tile.n) * tile.k * 2 +
+             16 * (std::max(tile.m, tile.k) + std::max(tile.n, tile.k));
     case Engine::split:
-      return tile.buffers * (tile.m + tile.n) * (tile.k * 4 + 16);
+      return (tile.m + tile.n) * (tile.buffers * tile.k * 4 + 16);
     case Engine::rows:
       return (threads * 8 + 128) * 4;
     default:
@@ -65,7 +64,7 @@ std::optional<MatrixShape> Variant::fragment(const Capabilities& device, DType t
     // Fragments are loaded from whole chunks of eight elements.
     const bool fits = shape.input == (type == DType::f32 ? DType::f16 : type) &&
                       (shape.m | shape.n | shape.k) % 8 == 0 && tile.part_m % shape.m == 0 &&
-                      tile.part_n % shape.n == 0 && tile.k % (shape.k * (tile.ahead + 1)) == 0;
+                      tile.part_n % shape.n == 0 && tile.k % shape.k == 0;
     if (fits && (!best || std::tie(shape.k, shape.n) > std::tie(best->k, best->n))) best = shape;
   }
   return best;

@@ -72,4 +72,7 @@ CONSTANT(43, PAD_LEFT, 0)
 CONSTANT(44, OUT_H, 1)
 CONSTANT(45, OUT_W, 1)
 CONSTANT(46, FOLDED, 0)  // Packing turns the taps of a kernel row into channels.
-CONSTANT(47, EXPERIMENT, 0)
+CONSTANT(47, WHOLE_K, 0)  // Every slice of k is a whole number of tiles.
+CONSTANT(48, FETCHES, 1)
+CONSTANT(49, TAP_DEPTH, 8)
+CONSTANT(50, EXPERIMENT, 0)

@@ -13,5 +13,5 @@ void main() {
     sum = accumulate(sum, widen(INPUT_TYPE, load_element_bits(A, a, k), 0),
                      widen(INPUT_TYPE, load_element_bits(B, b, k), 0));
   }
-  store_sum(row, column, sum);
+  store_sum(output_row(row), output_column(column), sum);
 }

@@ -10,7 +10,7 @@ struct Place {
 };
 
 Row fetch_rows[2][MOST_TURNS];
-uvec4 fetched[2][MOST_TURNS];
+uvec4 fetched[FETCHES][2][MOST_TURNS];
 
 uint tile_rows(uint side) { return side == A ? TILE_M : TILE_N; }
 uint tile_chunks(uint side) { return tile_rows(side) * K_CHUNKS * PLANES; }
@@ -61,10 +61,10 @@ void prepare_fetching(uint side, uint first_row) {
   }
 }
 
-void fetch(uint side, uint k) {
+void fetch(uint side, uint set, uint k) {
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
     if (!has_turn(side, turn)) continue;
     Place place = place_of(side, turn);
-    fetched[side][turn] = load_chunk(side, fetch_rows[side][turn], k + place.k, place.plane);
+    fetched[set][side][turn] = load_chunk(side, fetch_rows[side][turn], k, place.k, place.plane);
   }
 }

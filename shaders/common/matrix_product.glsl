@@ -36,8 +36,9 @@ FragmentSums plus_product(FragmentSums sum, uint slot, uint i, uint a_plane, uin
 
 // high * low + low * high + high * high. Matrix units truncate, so each slice starts from zero and
 // joins the running sum by an ordinary, rounded add.
-void multiply_slice(uint slot) {
+void multiply_slice(uint slot, uint half_index) {
   [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
+    if (2 * i / FRAGMENTS_M != half_index) continue;
     [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {
       if (PLANES == 1) {
         sums[i][j] = plus_product(sums[i][j], slot, i, HIGH, j, HIGH);

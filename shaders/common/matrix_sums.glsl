@@ -13,32 +13,40 @@ void clear_sums() {
 // Neighbouring lanes store neighbouring quads, or elements where the output's quads are unaligned.
 void store_patch(uint start, uvec2 origin) {
   const uint SPAN = OUTPUT_ALIGNED != 0 ? 4 : 1;
-  const uint ACROSS = PATCH_N / SPAN;
-  for (uint first = 0; first < FRAGMENT_M * ACROSS; first += SUBGROUP) {
-    uint row = (first + gl_SubgroupInvocationID) / ACROSS;
-    uint column = (first + gl_SubgroupInvocationID) % ACROSS * SPAN;
-    if (FRAGMENT_M * ACROSS % SUBGROUP != 0 && row >= FRAGMENT_M) continue;
-    uint at = start + row * PATCH_LINE + column / 4;
-    if (OUTPUT_ALIGNED != 0) {
-      store_sums(origin.x + row, origin.y + column, uintBitsToFloat(staged[at]));
-    } else {
-      store_sum(origin.x + row, origin.y + column, uintBitsToFloat(staged[at][column % 4]));
+  const uint ACROSS = PATCH_N / SPAN < SUBGROUP ? PATCH_N / SPAN : SUBGROUP;
+  const uint DOWN = SUBGROUP / ACROSS;
+  for (uint left = 0; left < PATCH_N; left += ACROSS * SPAN) {
+    uint column = left + gl_SubgroupInvocationID % ACROSS * SPAN;
+    Quad quad = output_quad(origin.y + column);
+    [[unroll]] for (uint top = 0; top < FRAGMENT_M; top += DOWN) {
+      uint row = top + gl_SubgroupInvocationID % SUBGROUP / ACROSS;
+      if (DOWN > FRAGMENT_M && row >= FRAGMENT_M) continue;
+      uint at = start + row * PATCH_LINE + column / 4;
+      if (OUTPUT_ALIGNED != 0) {
+        store_sums(output_row(origin.x + row), quad, uintBitsToFloat(staged[at]));
+      } else {
+        store_sum(output_row(origin.x + row), quad.at[0], uintBitsToFloat(staged[at][column % 4]));
+      }
     }
   }
 }
 
 void store_all_sums() {
-  const uint ACROSS = PATCH_N / FRAGMENT_N;
-  uint start = gl_SubgroupID * FRAGMENT_M * PATCH_LINE;
+  const uint WIDE = PATCH_N / FRAGMENT_N;
+  const uint PATCHES_N = PART_N / PATCH_N;
   uvec2 origin = uvec2(tile.row, tile.column) + part_origin();
-  [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
-    [[unroll]] for (uint j = 0; j < FRAGMENTS_N; j += ACROSS) {
-      [[unroll]] for (uint f = 0; f < ACROSS; ++f) {
-        coopMatStore(sums[i][j + f], staged, start + f * FRAGMENT_N / 4, PATCH_LINE, ROW_MAJOR);
+  uint start = gl_SubgroupID * FRAGMENT_M * PATCH_LINE;
+  [[dont_unroll]] for (uint number = 0; number < FRAGMENTS_M * PATCHES_N; ++number) {
+    // Indexing the sums by a variable would move them out of registers.
+    [[unroll]] for (uint f = 0; f < FRAGMENTS_M * FRAGMENTS_N; ++f) {
+      if (f / WIDE == number) {
+        coopMatStore(sums[f / FRAGMENTS_N][f % FRAGMENTS_N], staged,
+                     start + f % WIDE * FRAGMENT_N / 4, PATCH_LINE, ROW_MAJOR);
       }
-      subgroupBarrier();
-      store_patch(start, origin + uvec2(i * FRAGMENT_M, j * FRAGMENT_N));
-      subgroupBarrier();
     }
+    subgroupBarrier();
+    store_patch(start,
+                origin + uvec2(number / PATCHES_N * FRAGMENT_M, number % PATCHES_N * PATCH_N));
+    subgroupBarrier();
   }
 }

@@ -32,12 +32,12 @@ uvec2 output_of(uint sum) {
   return uvec2(tile.row + row % 4, tile.column) + 4 * quad;
 }
 
-void stage(uint side, uint copy) {
+void stage(uint side, uint set, uint copy) {
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
     if (!has_turn(side, turn)) continue;
     Place place = place_of(side, turn);
     uint at = (copy * TILE_K + place.k) * LINE + side * (TILE_M / 4) + place.row / 4;
-    uvec4 chunk = fetched[side][turn];
+    uvec4 chunk = fetched[set][side][turn];
     if (layout_of(side) == ALONG_ROWS) {
       [[unroll]] for (uint i = 0; i < CHUNK; i += 4) {
         staged[at + i / 4] = vec4(chunk_element(chunk, i), chunk_element(chunk, i + 1),
@@ -61,8 +61,9 @@ void load_slice(uint copy, uint slice, uint slot) {
   }
 }
 
-void multiply_slice(uint slot) {
-  [[unroll]] for (uint i = 0; i < PART_M; ++i) {
+void multiply_slice(uint slot, uint half_index) {
+  [[unroll]] for (uint row = 0; row < PART_M / 2; ++row) {
+    uint i = half_index * PART_M / 2 + row;
     [[unroll]] for (uint step = 0; step < PART_N; ++step) {
       // Back and forth, so that consecutive products share an operand.
       uint j = i % 2 == 0 ? step : PART_N - 1 - step;
@@ -81,26 +82,28 @@ bool tile_needs_repair() {
   needs_repair = false;
   barrier();
   for (uint i = gl_LocalInvocationID.x; i < MOST_ROWS; i += THREADS) {
-    uint row = min(tile.row + i % TILE_M, args.m - 1);
-    uint column = min(tile.column + i % TILE_N, args.n - 1);
+    Line row = output_row(tile.row + i % TILE_M);
+    Line column = output_column(tile.column + i % TILE_N);
     if (owns(row, column)) needs_repair = true;
   }
   barrier();
   return needs_repair;
 }
 
+// Unrolled, this would be too long for some drivers, which then move the sums out of registers. So
+// the loop takes the first four rows each time, and shifts the others up.
 void store_all_sums() {
-  if (OUTPUT_ALIGNED != 0 && ACTIVATION <= CLIP && SPLIT_ROLE == 0) {
-    [[unroll]] for (uint i = 0; i < sums.length(); ++i) {
-      store_sums(output_of(i).x, output_of(i).y, sums[i]);
+  const uint BLOCK = 4 * QUADS_N;
+  Quad quads[QUADS_N];
+  [[unroll]] for (uint j = 0; j < QUADS_N; ++j) quads[j] = output_quad(output_of(j).y);
+  [[dont_unroll]] for (uint first = 0; first < sums.length(); first += BLOCK) {
+    vec4 block[BLOCK];
+    [[unroll]] for (uint i = 0; i < BLOCK; ++i) block[i] = sums[i];
+    [[unroll]] for (uint i = BLOCK; i < sums.length(); ++i) sums[i - BLOCK] = sums[i];
+    [[unroll]] for (uint i = 0; i < 4; ++i) {
+      Line row = output_row(output_of(first).x + i);
+      [[unroll]] for (uint j = 0; j < QUADS_N; ++j) store_sums(row, quads[j], block[i * QUADS_N + j]);
     }
-    return;
-  }
-  // A long epilogue is not unrolled. It indexes a copy, so that the sums stay in registers.
-  vec4 finished[PART_M * QUADS_N];
-  [[unroll]] for (uint i = 0; i < sums.length(); ++i) finished[i] = sums[i];
-  [[dont_unroll]] for (uint i = 0; i < sums.length(); ++i) {
-    store_sums(output_of(i).x, output_of(i).y, finished[i]);
   }
 }
 

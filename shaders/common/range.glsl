@@ -17,7 +17,7 @@ uvec2 range_of(float value) {
 bool suits_splitting(uvec2 range) {
   uint highest = range.x >> 23;
   uint lowest = ~range.y >> 23;
-  return highest < 255 && lowest >= LEAST_EXPONENT && lowest + WIDEST_RANGE >= highest;
+  return all(bvec3(highest < 255, lowest >= LEAST_EXPONENT, lowest + WIDEST_RANGE >= highest));
 }
 
 // The row was multiplied by 2 to this power.
@@ -27,9 +27,7 @@ int scale_exponent(uvec2 range) {
 
 float power_of_two(int exponent) { return intBitsToFloat((exponent + 127) << 23); }
 
-uvec2 row_range(uint row) {
-  return InputPairs(args.ranges_a).at[(args.stride_a == 0 ? 0 : tile.batch * args.m) + row];
-}
+uvec2 row_range(uint row) { return InputPairs(args.ranges_a).at[row_of_batch(row)]; }
 
 // The windows of an image overlap, so they all have the image's scale.
 uvec2 column_range(uint column) {

@@ -21,6 +21,9 @@ void enter_batch(uint batch, uint slice) {
   tile.b = advance(args.b, batch, args.stride_b, INPUT_TYPE);
 }
 
+// Counted through the matrices of A, unless the batch shares one.
+uint row_of_batch(uint row) { return (args.stride_a == 0 ? 0 : tile.batch * args.m) + row; }
+
 void locate_tile() {
   uint down = divide_up(args.m, TILE_M);
   uint across = divide_up(args.n, TILE_N);

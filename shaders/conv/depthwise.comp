@@ -67,16 +67,18 @@ void main() {
     add_line(row);
   }
 
+  Line row = output_row(filter_);
   [[unroll]] for (uint i = 0; i < PART_M; ++i) {
     if (OUT_H % PART_M != 0 && y + i >= OUT_H) continue;
     uint column = image * PIXELS + (y + i) * OUT_W + x;
     if (PART_N == 4 && OUTPUT_ALIGNED != 0) {
-      store_sums(filter_, column,
+      store_sums(row, output_quad(column),
                  vec4(sums[i][0], sums[i][1 % PART_N], sums[i][2 % PART_N], sums[i][3 % PART_N]));
       continue;
     }
     [[unroll]] for (uint j = 0; j < PART_N; ++j) {
-      if (OUT_W % PART_N == 0 || x + j < OUT_W) store_sum(filter_, column + j, sums[i][j]);
+      if (OUT_W % PART_N != 0 && x + j >= OUT_W) continue;
+      store_sum(row, output_column(column + j), sums[i][j]);
     }
   }
 }

@@ -24,21 +24,28 @@ uint load_element_bits(uint side, Row row, uint k) {
   if (side == A) return load_matrix_bits(side, row, k);
   uvec2 shift = tap_shift(k % TAPS);
   uint index = row.offset + ((k / TAPS * HEIGHT + shift.y) * WIDTH + shift.x);
-  bool inside = all(lessThan(uvec3(k, row.y + shift.y, row.x + shift.x),
-                             uvec3(tile.k_end, HEIGHT, WIDTH)));
+  bool inside = all(bvec3(within_k(k), row.y + shift.y < HEIGHT, row.x + shift.x < WIDTH));
   uint bits = 0;
   if (inside) bits = load_bits(INPUT_TYPE, tile.b, index);
   return bits;
 }
 
-uvec4 load_chunk(uint side, Row row, uint k, uint plane) {
-  if (side == A) return load_matrix_chunk(side, row, k, plane);
+// k runs over (TAP_DEPTH channels, tap, channel), and the padding is in the planes.
+uint packed_index(uint k) {
+  uvec2 shift = tap_shift(k / TAP_DEPTH % TAPS);
+  uint channel = k / TAP_DEPTH / TAPS * TAP_DEPTH + k % TAP_DEPTH;
+  return channel / 8 * PLANES * args.ldb + shift.y * WIDTH + shift.x;
+}
+
+uvec4 load_chunk(uint side, Row row, uint common_k, uint own_k, uint plane) {
+  if (side == A) return load_matrix_chunk(side, row, common_k, own_k, plane);
+  uint k = common_k + own_k;
   uvec4 chunk = uvec4(0);
   if (B_LAYOUT == IMAGE_PLANES) {
-    // k runs over (block of channels, tap, channel), and the padding is in the planes.
-    uvec2 shift = tap_shift(k / CHUNK % TAPS);
-    uint index = (k / CHUNK / TAPS * PLANES + plane) * args.ldb + shift.y * WIDTH + shift.x;
-    if (k < tile.k_end) chunk = InputChunks(tile.b).at[row.offset + index];
+    // Where a tile has one tap, the threads differ only in their channels.
+    uvec2 index = TAP_DEPTH == TILE_K ? uvec2(packed_index(common_k), own_k / 8 * PLANES * args.ldb)
+                                      : uvec2(0, packed_index(k));
+    if (within_k(k)) chunk = load_chunk_at(tile.b, index.x, index.y + plane * args.ldb + row.offset);
   } else {
     [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
       insert_element(chunk, i, load_element_bits(side, row, k + i));

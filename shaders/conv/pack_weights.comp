@@ -1,6 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// Packs OIHW weights into chunk planes, in the order (block of channels, tap, channel). A thread
+// Packs OIHW weights into chunk planes, in the order (TAP_DEPTH channels, tap, channel). A thread
 // has eight channels of one tap of one filter; the batch is the groups.
 #include "common/prelude.glsl"
 #include "common/tile.glsl"
@@ -26,5 +26,7 @@ void main() {
     if (channel < CHANNELS) bits = load_bits(INPUT_TYPE, tile.a, row * args.lda + k);
     insert_element(pieces[i / CHUNK], i % CHUNK, bits);
   }
-  store_planes(row, number % CHUNKS, pieces, PLANES == 2 ? row_range(row) : uvec2(0));
+  const uint TOGETHER = TAP_DEPTH / 8;
+  uint k_chunk = (block / TOGETHER * PACKED_TAPS + tap) * TOGETHER + block % TOGETHER;
+  store_planes(row, k_chunk, pieces, PLANES == 2 ? row_range(row) : uvec2(0));
 }

@@ -13,8 +13,8 @@ const uint FRAGMENTS = TILE_M / FRAGMENT_ROWS;
 void main() {
   uvec2 block = locate_block(TILE_M, TILE_K);
   prepare_fetching(SIDE, block.x);
-  fetch(SIDE, block.y);
-  stage(SIDE, 0);
+  fetch(SIDE, 0, block.y);
+  stage(SIDE, 0, 0);
   barrier();
 
   // ldc is the padded length of k.
@@ -28,9 +28,11 @@ void main() {
     if (SIDE == A) {
       FragmentA fragment = staged_a(0, place);
       PACK_FRAGMENT(fragment, chunk)
+      if ((EXPERIMENT & 1) != 0) chunk = chunk.xzyw;
     } else {
       FragmentB fragment = staged_b(0, place);
       PACK_FRAGMENT(fragment, chunk)
+      if ((EXPERIMENT & 2) != 0) chunk = chunk.xzyw;
     }
     if (block.y + place.k < args.ldc) packed.at[start + number * SUBGROUP] = chunk;
   }

@@ -31,10 +31,10 @@ void load_slice(uint slice) {
 void multiply_slice(uint slot) {
   [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
     FragmentA a;
-    UNPACK_FRAGMENT(a, a_ring[slot][i])
+    UNPACK_FRAGMENT(a, ((EXPERIMENT & 1) != 0 ? a_ring[slot][i].xzyw : a_ring[slot][i]))
     [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {
       FragmentB b;
-      UNPACK_FRAGMENT(b, b_ring[slot][j])
+      UNPACK_FRAGMENT(b, ((EXPERIMENT & 2) != 0 ? b_ring[slot][j].xzyw : b_ring[slot][j]))
       sums[i][j] = coopMatMulAdd(a, b, sums[i][j]);
     }
   }

@@ -41,5 +41,5 @@ void main() {
       sums += lane_sums[other * QUADS + gl_LocalInvocationID.x];
     }
   }
-  store_sums(row, column, sums);
+  store_sums(output_row(row), output_quad(column), sums);
 }

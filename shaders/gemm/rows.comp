@@ -19,7 +19,7 @@ float sums[TILE_M][COLUMNS];
 
 void multiply_block(Row a_rows[TILE_M], uvec4 b[B_CHUNKS], uint k) {
   [[unroll]] for (uint i = 0; i < TILE_M; ++i) {
-    uvec4 a = load_chunk(A, a_rows[i], k, 0);
+    uvec4 a = load_chunk(A, a_rows[i], 0, k, 0);
     [[unroll]] for (uint e = 0; e < CHUNK; ++e) {
       [[unroll]] for (uint j = 0; j < COLUMNS; ++j) {
         float b_value = B_ALONG_K ? chunk_element(b[j], e) : chunk_element(b[e % B_CHUNKS], j);
@@ -51,20 +51,23 @@ void main() {
     uvec4 b[STEPS_AT_ONCE][B_CHUNKS];
     [[unroll]] for (uint s = 0; s < STEPS_AT_ONCE; ++s) {
       [[unroll]] for (uint j = 0; j < B_CHUNKS; ++j) {
-        b[s][j] = load_chunk(B, b_rows[j], k + s * STEP + (B_ALONG_K ? 0 : j), 0);
+        b[s][j] = load_chunk(B, b_rows[j], 0, k + s * STEP + (B_ALONG_K ? 0 : j), 0);
       }
     }
     [[unroll]] for (uint s = 0; s < STEPS_AT_ONCE; ++s) multiply_block(a_rows, b[s], k + s * STEP);
   }
 
-  [[unroll]] for (uint i = 0; i < TILE_M; ++i) {
+  [[dont_unroll]] for (uint i = 0; i < TILE_M; ++i) {
     if (i != 0) barrier();
-    [[unroll]] for (uint j = 0; j < COLUMNS; ++j) lane_sums[first_column + j][lane] = sums[i][j];
+    // Indexing the sums by a variable would move them out of registers.
+    [[unroll]] for (uint s = 0; s < TILE_M * COLUMNS; ++s) {
+      if (s / COLUMNS == i) lane_sums[first_column + s % COLUMNS][lane] = sums[s / COLUMNS][s % COLUMNS];
+    }
     barrier();
     if (thread < TILE_N) {
       float sum = 0.0;
       for (uint other = 0; other < LANES; ++other) sum += lane_sums[thread][other];
-      store_sum(tile.row + i, tile.column + thread, sum);
+      store_sum(output_row(tile.row + i), output_column(tile.column + thread), sum);
     }
   }
 }
