@@ -87,7 +87,10 @@ function table(heads, rows) {
       'div', {class: 'scroll'}, html('table', {}, html('thead', {}, html('tr', {}, heads)), body));
 }
 
-function caseTitle(row) { return row.name ? [row.name, html('small', {}, row.id)] : row.id; }
+function caseTitle(row) {
+  const id = row.id.split('/').map((part, i) => [i > 0 && '/', html('wbr'), part]);
+  return row.name ? [row.name, html('small', {}, id)] : id;
+}
 
 /** Why a device has no value for a case. */
 function statusCell(cell) {
