@@ -1,5 +1,7 @@
 #include "cli/report_files.hpp"
 
+#include <future>
+
 #include "model/case.hpp"
 #include "model/values.hpp"
 #include "report/json.hpp"
@@ -35,8 +37,13 @@ OutputPaths output_paths(const Arguments& arguments) {
 
 std::vector<NamedReport> read_reports(const std::vector<std::string>& paths) {
   std::vector<NamedReport> reports;
-  reports.reserve(paths.size());
-  for (const std::string& path : paths) reports.push_back({path, read_report(path)});
+  for (std::size_t i = 0; i < paths.size(); i += 2) {
+    // Two at a time, since reading is most of a large comparison's time.
+    std::future<Report> second;
+    if (i + 1 < paths.size()) second = std::async(std::launch::async, read_report, paths[i + 1]);
+    reports.push_back({paths[i], read_report(paths[i])});
+    if (second.valid()) reports.push_back({paths[i + 1], second.get()});
+  }
   return reports;
 }
 

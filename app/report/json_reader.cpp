@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <unordered_set>
 
@@ -19,6 +20,13 @@ struct BadValue {
 
 void expect(bool holds, const char* what) {
   if (!holds) throw BadValue{"", std::string("must be ") + what};
+}
+
+/// Some tools that pass JSON on write 4 as 4.0.
+bool is_whole(const Json& json) {
+  if (!json.is_number_float()) return json.is_number_unsigned();
+  const auto value = json.get<double>();
+  return value >= 0 && value <= 0x1p53 && value == std::floor(value);
 }
 
 class Reader {
@@ -109,9 +117,8 @@ class Reader {
   template <typename T>
   static void decode(const Json& json, T& value) {
     if constexpr (std::is_unsigned_v<T>) {
-      expect(
-          json.is_number_unsigned() && json.get<std::uint64_t>() <= std::numeric_limits<T>::max(),
-          "a whole number in range");
+      expect(is_whole(json) && json.get<std::uint64_t>() <= std::numeric_limits<T>::max(),
+             "a whole number in range");
       value = json.get<T>();
     } else {
       Reader reader(json);

@@ -19,8 +19,13 @@ constexpr double interquartile_range = 1.349;
 constexpr double median_error = 1.253;         // of the median, times the root of the count
 constexpr double lower_quartile_gap = 0.4506;  // between two draws
 
-double quantile(std::vector<double> values, double fraction) {
+std::vector<double> sorted(std::vector<double> values) {
   std::ranges::sort(values);
+  return values;
+}
+
+/// Of sorted values.
+double quantile(const std::vector<double>& values, double fraction) {
   const double position = fraction * static_cast<double>(values.size() - 1);
   const auto below = static_cast<std::size_t>(position);
   return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
@@ -42,7 +47,7 @@ struct Estimate {
 };
 
 Estimate estimate(const Timing& timing) {
-  std::vector<double> samples = timing.samples_us;
+  std::vector<double> samples = sorted(timing.samples_us);
   if (samples.empty() || quantile(samples, 0.5) <= 0) samples = {timing.median_us};
   const double median = quantile(samples, 0.5);
   double noise = (quantile(samples, 0.75) - quantile(samples, 0.25)) / median / interquartile_range;
@@ -50,7 +55,8 @@ Estimate estimate(const Timing& timing) {
     const auto [least, most] = std::ranges::minmax(samples);
     noise = std::max((most - least) / median, samples.size() == 1 ? 0.1 : 0.02);
   }
-  return {median, noise, median_error * noise / std::sqrt(independent_samples(samples, median))};
+  const double count = std::max(1.0, independent_samples(timing.samples_us, median));
+  return {median, noise, median_error * noise / std::sqrt(count)};
 }
 
 /// From the gaps between the differences, so that neither a change common to all cases nor a
@@ -63,7 +69,7 @@ double scatter(std::span<const TimeChange> changes) {
       gaps.push_back(std::abs(changes[i].difference - changes[j].difference));
     }
   }
-  return quantile(std::move(gaps), 0.25) / lower_quartile_gap;
+  return quantile(sorted(std::move(gaps)), 0.25) / lower_quartile_gap;
 }
 
 double estimate_drift(std::span<const TimeChange> changes) {
@@ -71,7 +77,7 @@ double estimate_drift(std::span<const TimeChange> changes) {
   std::vector<double> noises;
   for (const TimeChange& change : changes) noises.push_back(change.noise);
   // Where samples are steady, cases that scatter widely have really changed.
-  const double credible = std::max(0.02, 3 * quantile(std::move(noises), 0.5));
+  const double credible = std::max(0.02, 3 * quantile(sorted(std::move(noises)), 0.5));
   return std::clamp(scatter(changes), least_drift, credible);
 }
 

@@ -96,7 +96,7 @@ class Compare(ToolTest):
         )
 
     def test_unknown_keys_and_an_editors_changes_are_ignored(self):
-        later = report(result("a", energy={"joules": [1]}), cluster="x")
+        later = report(result("a", energy={"joules": [1]}), cluster="x", schema_version=1.0)
         saved = "\ufeff" + json.dumps(later, indent="\t").replace("\n", "\r\n")
         self.assertEqual(self.compare(report(result("a")), saved), ["same"])
 
