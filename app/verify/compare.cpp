@@ -98,12 +98,18 @@ class Judge {
   /// Completes `element`. Each test says what is right, so a NaN fails all but the one for it.
   bool accept(const Block& block, std::uint64_t at, WrongElement& element) {
     if (std::isnan(element.actual) && output_.bits(element.index) == poison_) return false;
-    if (rules_.tolerance == Tolerance::none) {
-      element.expected = rounded(element.expected);
-      note_error(element);
-      return identical(element.expected, element.actual) ||
-             explained_by_flushing(block, at, element);
-    }
+    const bool right =
+        rules_.tolerance == Tolerance::none ? has_the_bits(element) : is_within_bound(at, element);
+    return right || explained_by_flushing(block, at, element);
+  }
+
+  bool has_the_bits(WrongElement& element) {
+    element.expected = rounded(element.expected);
+    note_error(element);
+    return identical(element.expected, element.actual);
+  }
+
+  bool is_within_bound(std::uint64_t at, WrongElement& element) {
     const double bound = expected_.bounds[at];
     if (!std::isfinite(element.expected)) return identical(element.expected, element.actual);
     const double reach = std::abs(element.expected) + bound;
@@ -134,7 +140,8 @@ class Judge {
     findings_.expected_squares += element.expected * element.expected;
   }
 
-  /// A device may flush some subnormals and keep others, so anything between the two passes.
+  /// A device may flush some subnormals and keep others, so anything between the two passes. The
+  /// bounds of fast mode allow for that already, but not for Inf times a subnormal giving NaN.
   bool explained_by_flushing(const Block& block, std::uint64_t at, const WrongElement& element) {
     if (!rules_.may_flush) return false;
     if (flushed_.values.empty()) {
@@ -142,9 +149,10 @@ class Judge {
       reference_->evaluate(block, Tolerance::none, flushed_);
     }
     const double flushed = rounded(flushed_.values[at]);
-    const bool explained = identical(flushed, element.actual) ||
-                           (!identical(flushed, element.expected) &&
-                            (element.actual - flushed) * (element.actual - element.expected) <= 0);
+    const bool explained =
+        identical(flushed, element.actual) ||
+        (rules_.tolerance == Tolerance::none && !identical(flushed, element.expected) &&
+         (element.actual - flushed) * (element.actual - element.expected) <= 0);
     findings_.flushed += explained ? 1 : 0;
     return explained;
   }

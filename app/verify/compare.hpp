@@ -18,7 +18,7 @@ struct Evidence {
 
 struct Rules {
   Tolerance tolerance = Tolerance::none;
-  /// With Tolerance::none, a difference that flushed subnormals explain is not a mismatch.
+  /// A difference that flushed subnormals explain is not a mismatch.
   bool may_flush = false;
   /// Called before each block, from any thread. It may throw to end the comparison.
   std::function<void()> checkpoint;

@@ -101,11 +101,12 @@ std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
   if (!what && findings.mismatches > 1) {
     if (const auto mistake = known_mistake(evidence, rules, findings)) return {*mistake};
   }
-  if (!what && rules.tolerance != Tolerance::integers) {
-    what = imprecision(evidence, rules, findings, terms_are_right);
-  }
   const std::optional<Pattern> where = locate(
       marks_of(evidence, findings), evidence.operation.output().name, evidence.operation.regions());
+  // Arithmetic that is merely imprecise keeps to no part of the output.
+  if (!what && !where && rules.tolerance != Tolerance::integers) {
+    what = imprecision(evidence, rules, findings, terms_are_right);
+  }
   std::vector<Pattern> patterns;
   if (what) patterns.push_back(*what);
   if (where) patterns.push_back(*where);

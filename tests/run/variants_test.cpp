@@ -1,5 +1,6 @@
 // Every variant against the reference, on seeded random problems and on known answers.
 #include <cstdlib>
+#include <iostream>
 
 #include "model/operation.hpp"
 #include "ops/operation.hpp"
@@ -63,16 +64,14 @@ TEST_P(Sliced, EveryGemmVariantIsRight) { try_variants(model_named("gemm"), rand
 TEST_P(Sliced, EveryConvVariantIsRight) { try_variants(model_named("conv"), random_conv); }
 
 TEST_P(Sliced, RandomProblemsRaiseNoAlarm) {
-  int count = 0;
   for (std::uint64_t seed = GetParam(); seed < setting("ONEGPU_RANDOM_PROBLEMS", 96);
        seed += slices) {
     Case the_case = random_case(seed % 2 == 0 ? random_gemm : random_conv, seed);
     if (seed % 3 == 0) the_case.mode = Mode::deterministic;
     if (seed % 7 == 0) the_case.verify = Verify::sampled;
-    expect_pass(the_case);
-    ++count;
+    const Result result = expect_pass(the_case);
+    std::cout << name(result.status) << " " << result.id << std::endl;
   }
-  RecordProperty("problems", count);
 }
 
 INSTANTIATE_TEST_SUITE_P(Slices, Sliced, testing::Range(0, slices));

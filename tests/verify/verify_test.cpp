@@ -265,6 +265,18 @@ TEST(Examination, FlushedSubnormalsAreReportedAndNotFailed) {
   EXPECT_EQ(examined(words, kernel, {.may_flush = false}).status, Status::failed);
 }
 
+TEST(Examination, InfinityTimesAFlushedSubnormalMayBeNaN) {
+  const Folder folder;
+  const auto status = [&](float a) {
+    const std::string words =
+        "m=1 n=1 k=1 input=a=" + folder.write("a.npy", array_of({1}, {a})) +
+        " input=b=" + folder.write("b.npy", array_of({1}, {Floats::infinity()}));
+    return as_candidate(words, HostKernel([](auto, auto) { return Floats::quiet_NaN(); })).status;
+  };
+  EXPECT_EQ(status(Floats::denorm_min()), Status::passed);
+  EXPECT_EQ(status(Floats::min()), Status::failed);
+}
+
 TEST(Candidate, OneDroppedTermAndNarrowedInputsFail) {
   for (const std::size_t k : {16, 512, 4096}) {
     const std::string words = "m=16 n=16 k=" + std::to_string(k);
