@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -80,6 +81,10 @@ class Round {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> marks_;
 };
 
+std::uint32_t samples_per_round(double sample_us) {
+  return static_cast<std::uint32_t>(std::clamp(round_us / sample_us, 1.0, most_samples_per_round));
+}
+
 /// Runs the work for about `duration_us`, and at least once. Returns the time of one call.
 double warm_up(const Device& device, const TimedWork& workload, double duration_us) {
   const Stopwatch watch;
@@ -87,14 +92,33 @@ double warm_up(const Device& device, const TimedWork& workload, double duration_
   // A single call's time includes the timer's, so it is taken again from a batch.
   const std::uint32_t calls = calls_per_sample(call_us);
   if (calls == 1 && watch.elapsed_us() >= duration_us) return call_us;
-  Round round(device, workload, 1, calls, {});
+  Round round(device, workload, duration_us < round_us ? 1 : samples_per_round(call_us * calls),
+              calls, {});
   do {  // NOLINT(*-do-while)
-    call_us = round.run().front();
+    call_us = round.run().back();
   } while (watch.elapsed_us() < duration_us);
   return call_us;
 }
 
 }  // namespace
+
+std::function<double()> fixed_burst(const Device& device,
+                                    std::function<void(CommandList&)> execute) {
+  constexpr GemmProblem problem{.m = 1024, .n = 1024, .k = 256};
+  const auto filled = [&](std::uint64_t elements) {
+    return device.upload(std::vector<float>(elements, 1));
+  };
+  const GemmBuffers buffers{filled(problem.m * problem.k), filled(problem.k * problem.n),
+                            filled(problem.m * problem.n)};
+  const auto record = [problem, buffers](CommandList& commands) {
+    commands.gemm(problem, buffers, {.matrix_units = false});
+  };
+  const auto work = std::make_shared<TimedWork>(TimedWork{record, std::move(execute)});
+  const double call_us = warm_up(device, *work, 0);
+  const auto calls = static_cast<std::uint32_t>(std::clamp(round_us / call_us, 1.0, 200.0));
+  const auto round = std::make_shared<Round>(device, *work, 1, calls, std::nullopt);
+  return [work, round, calls] { return round->run().front() * calls; };
+}
 
 Timing measure(const Device& device, const TimedWork& workload, Cache cache,
                std::optional<std::uint32_t> iterations) {
@@ -107,10 +131,8 @@ Timing measure(const Device& device, const TimedWork& workload, Cache cache,
   Timing timing{.method = has_timer(device) ? "gpu-timestamps" : "host-clock",
                 .cache = std::string(name(cache)),
                 .calls_per_sample = eviction ? 1 : calls_per_sample(call_us)};
-  const double per_round =
-      std::clamp(round_us / (call_us * timing.calls_per_sample), 1.0, most_samples_per_round);
-  Round round(device, workload,
-              std::min(static_cast<std::uint32_t>(per_round), iterations.value_or(~0U)),
+  const std::uint32_t per_round = samples_per_round(call_us * timing.calls_per_sample);
+  Round round(device, workload, std::min(per_round, iterations.value_or(~0U)),
               timing.calls_per_sample, eviction);
   std::vector<double>& samples = timing.samples_us;
   const Stopwatch watch;

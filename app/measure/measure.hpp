@@ -21,6 +21,10 @@ struct TimedWork {
 /// What a cold measurement allocates and overwrites before each sample.
 inline constexpr std::uint64_t eviction_bytes = std::uint64_t{256} << 20;
 
+/// For a ClockWatch: some milliseconds of plain arithmetic.
+std::function<double()> fixed_burst(const Device& device,
+                                    std::function<void(CommandList&)> execute);
+
 /// `iterations` is a fixed number of samples, in place of the stopping rule.
 Timing measure(const Device& device, const TimedWork& workload, Cache cache,
                std::optional<std::uint32_t> iterations);

@@ -65,6 +65,7 @@ void list_keys(auto& key, Is<Timing> auto& timing) {
   key.required("median_us", timing.median_us);
   key("spread", timing.spread);
   key("calls_per_sample", timing.calls_per_sample);
+  key("relative_clock", timing.relative_clock);
   key("samples_us", timing.samples_us);
 }
 

@@ -8,7 +8,7 @@ add_library(onegpu_run STATIC
   runner.cpp
   spirv_module.cpp
   user_shader.cpp)
-target_link_libraries(onegpu_run PUBLIC onegpu_verify PRIVATE onegpu_measure onegpu_files)
+target_link_libraries(onegpu_run PUBLIC onegpu_measure onegpu_verify PRIVATE onegpu_files)
 
 find_program(glslang NAMES glslang glslangValidator NAMES_PER_DIR
              HINTS ${ONEGPU_TOOLCHAIN}/bin ENV VULKAN_SDK PATH_SUFFIXES bin NO_CACHE)

@@ -1,5 +1,7 @@
 #include "run/runner.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <new>
 
@@ -141,10 +143,26 @@ const Device& Runner::device() {
   return *device_;
 }
 
+void Runner::close_device() {
+  clock_.reset();
+  device_.reset();
+}
+
+Timing Runner::at_full_speed(const std::function<Timing()>& measure) {
+  if (device().info().type == DeviceType::cpu) return measure();
+  if (!clock_) {
+    clock_.emplace(fixed_burst(device(), [this](CommandList& commands) {
+      executor_.execute(commands, std::chrono::minutes(1));
+    }));
+  }
+  return clock_->at_full_speed(measure);
+}
+
 void Runner::run_on_device(const Case& the_case, Result& result) {
   Setting setting{device(), executor_};
-  if (!the_case.shader.empty())
+  if (!the_case.shader.empty()) {
     setting.shader = load_shader(the_case.shader, *operation_of(the_case.problem));
+  }
   Trial trial(setting, the_case);
   const Call call = trial.call();
   result.variant = call.variant;
@@ -157,7 +175,15 @@ void Runner::run_on_device(const Case& the_case, Result& result) {
   }
   if (result.status != Status::failed) {
     options_.on_progress("timing");
-    result.timing = trial.measure();
+    // One sample is for a run that is only about correctness.
+    result.timing =
+        the_case.iterations == 1 ? trial.measure() : at_full_speed([&] { return trial.measure(); });
+    if (const double clock = result.timing->relative_clock.value_or(1);
+        clock < lowest_trusted_clock) {
+      add_line(result,
+               fmt::format("timed at {:.0f}% of the GPU's best speed: it is throttled or shared",
+                           100 * clock));
+    }
   } else if (the_case.shrink) {
     options_.on_progress("shrinking");
     trial.release_buffers();
@@ -179,12 +205,12 @@ Result Runner::run(const Case& the_case) {
       check_candidate(the_case, executor_, result);
     }
   } catch (const Interrupted&) {
-    device_.reset();
+    close_device();
     throw;
   } catch (const Unsupported& refusal) {
     record_fault(Status::unsupported, refusal.what(), result);
   } catch (const DeviceLost& loss) {
-    device_.reset();
+    close_device();
     record_fault(Status::error, loss.what(), result);
   } catch (const std::bad_alloc&) {
     record_fault(Status::error, "out of host memory", result);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "measure/clock.hpp"
 #include "model/case.hpp"
 #include "model/result.hpp"
 #include "onegpu/device.hpp"
@@ -30,9 +31,14 @@ struct RunnerOptions {
 class Runner {
  public:
   explicit Runner(RunnerOptions options = {});
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
 
   /// The device, opened on first use and again after it was lost. Throws NoDevice.
   const Device& device();
+
+  /// Takes the measurement while a GPU's clock is up. Throws DeviceLost or Interrupted.
+  Timing at_full_speed(const std::function<Timing()>& measure);
 
   /// Runs, checks and times the case. Whatever goes wrong with it is recorded in the result, and
   /// the next case can run. Throws only Interrupted.
@@ -40,9 +46,11 @@ class Runner {
 
  private:
   void run_on_device(const Case& the_case, Result& result);
+  void close_device();
 
   RunnerOptions options_;
   std::optional<Device> device_;
+  std::optional<ClockWatch> clock_;  ///< Of that device.
   Executor executor_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "measure/clock.hpp"
 #include "measure/stopping_rule.hpp"
 
 namespace onegpu::app {
@@ -48,6 +49,50 @@ TEST(Timer, IsNotBelievedAtZeroOrBeyondTheHostsClock) {
   EXPECT_TRUE(is_plausible(90, 100));
   EXPECT_FALSE(is_plausible(0, 100));
   EXPECT_FALSE(is_plausible(1.8e17, 100));
+}
+
+/// A GPU in simulated time, at a quarter of its speed until it has had 280 ms of load.
+class SleepyGpu : public testing::Test {
+ protected:
+  double work(double us) {
+    const double taken = us * (load_us < 280e3 ? 4 : 1) * throttle;
+    load_us += taken;
+    return taken;
+  }
+  Timing measure(const std::function<void()>& meanwhile = [] {}) {
+    return watch.at_full_speed([&] {
+      meanwhile();
+      return Timing{.median_us = work(100)};
+    });
+  }
+
+  double load_us = 0, throttle = 1;
+  ClockWatch watch{[this] { return work(2e3); }};
+};
+
+TEST_F(SleepyGpu, IsWokenBeforeItIsTimedAndOnlyWhenItSleeps) {
+  EXPECT_EQ(measure().median_us, 100);
+  const double before = load_us;
+  EXPECT_EQ(measure().relative_clock, 1);
+  EXPECT_LT(load_us - before, 5e3);
+  load_us = 0;
+  EXPECT_EQ(measure().median_us, 100);
+  EXPECT_LT(load_us, 300e3);
+}
+
+TEST_F(SleepyGpu, IsTimedAgainIfItFallsAsleepMeanwhile) {
+  int calls = 0;
+  EXPECT_EQ(measure([&] { load_us *= calls++; }).median_us, 100);
+  EXPECT_EQ(calls, 2);
+}
+
+TEST_F(SleepyGpu, SaysSoIfItStaysSlowAndRecoversLater) {
+  measure();
+  throttle = 2;
+  EXPECT_EQ(measure().relative_clock, 0.5);
+  throttle = 1;
+  load_us = 0;
+  EXPECT_EQ(measure().relative_clock, 1);
 }
 
 }  // namespace

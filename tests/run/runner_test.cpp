@@ -1,6 +1,7 @@
 // What the runner records, and that no fault of one case reaches the next.
 #include <cstdlib>
 
+#include "measure/measure.hpp"
 #include "run/device_tensor.hpp"
 #include "support/device_test.hpp"
 #include "verify/fill.hpp"
@@ -53,6 +54,19 @@ TEST_F(Running, WithoutACheckItIsUnverifiedButTimed) {
   EXPECT_EQ(result.verification->digest, expect_pass(parse_case(small)).verification->digest);
   EXPECT_EQ(result.timing->cache, "cold");
   EXPECT_EQ(result.timing->calls_per_sample, 1);
+}
+
+TEST_F(Running, TheClocksBurstIsOneSubmissionThatCanBeRepeated) {
+  int submissions = 0;
+  const auto burst = fixed_burst(runner().device(), [&](CommandList& commands) {
+    ++submissions;
+    commands.submit();
+    commands.wait();
+  });
+  submissions = 0;
+  EXPECT_GT(burst(), 0);
+  EXPECT_GT(burst(), 0);
+  EXPECT_EQ(submissions, 2);
 }
 
 TEST_F(Running, ScratchIsReported) {
