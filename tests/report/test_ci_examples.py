@@ -1,25 +1,31 @@
 """The commands of the CI examples in docs/ci.md, as their services' shells would run them."""
 
+import json
 import re
 
 import yaml
 from harness import BUILD, ROOT, ToolTest
 
-SUITE = "cases: [{op: gemm, m: 16, n: 16, k: 16, iterations: 10}]\n"
+SUITE = "cases: [{op: gemm, m: 16, n: 16, k: [16, 17, 18], iterations: 10}]\n"
+PATH = f"{BUILD}:/usr/bin:/bin"
+
+
+def blocks(language):
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
 
 
 class CiExamples(ToolTest):
     def setUp(self):
         super().setUp()
-        blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
-        self.github, self.gitlab = map(yaml.safe_load, blocks)
+        self.github, self.gitlab = map(yaml.safe_load, blocks("yaml"))
         self.baseline = self.report("run", self.write("suite.yaml", SUITE))
 
     def job(self, script, baseline_us, code):
         timing = {"median_us": baseline_us, "samples_us": [baseline_us] * 10}
-        self.baseline["results"][0]["timing"] |= timing
+        for case in self.baseline["results"]:
+            case["timing"] |= timing
         self.write("baseline.json", self.baseline)
-        env = {"PATH": f"{BUILD}:/usr/bin:/bin", "GITHUB_STEP_SUMMARY": "step.md"}
+        env = {"PATH": PATH, "GITHUB_STEP_SUMMARY": "step.md"}
         self.command("bash", "-e", "-c", script, code=code, env=env)
 
     def test_github_shows_its_summary_also_when_the_gate_fails(self):
@@ -32,3 +38,9 @@ class CiExamples(ToolTest):
         job = self.gitlab["gpu-gate"]
         self.job(job["script"][0], 1e-3, code=1)
         self.assertIn('<failure message="slower', self.read(job["artifacts"]["reports"]["junit"]))
+
+    def test_gnu_parallel_runs_the_whole_suite(self):
+        env = {"PATH": PATH, "GPUS": "1", "HOME": str(self.folder)}
+        self.command("bash", "-e", "-c", blocks("bash")[0], env=env)
+        whole = json.loads(self.read("whole.json"))
+        self.assertEqual([case["status"] for case in whole["results"]], ["passed"] * 3)
