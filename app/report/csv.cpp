@@ -4,7 +4,7 @@
 
 #include "model/values.hpp"
 #include "report/formats.hpp"
-#include "report/table.hpp"
+#include "report/text.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -75,13 +75,15 @@ std::string to_csv(const Report& report) {
       if (std::ranges::find(fields, field) == fields.end()) fields.push_back(field);
     }
   }
-  Table table;
-  for (const auto& [title, text] : row_of(report, {}, fields)) table.columns.push_back({title});
-  for (const Result& result : report.results) {
-    auto& cells = table.rows.emplace_back();
-    for (auto& [title, text] : row_of(report, result, fields)) cells.push_back({std::move(text)});
-  }
-  return to_csv(table);
+  // Line by line: a table of all cells would take several times the memory of its text.
+  std::string out;
+  const auto add_line = [&](const Result& result, std::string Row::value_type::*part) {
+    for (const auto& cell : row_of(report, result, fields)) out.append(csv_text(cell.*part)) += ',';
+    out.back() = '\n';
+  };
+  add_line({}, &Row::value_type::first);
+  for (const Result& result : report.results) add_line(result, &Row::value_type::second);
+  return out;
 }
 
 }  // namespace onegpu::app

@@ -1,3 +1,6 @@
+// Written straight to text: as a tree, 100,000 results would take seconds and 400 MB.
+#include <algorithm>
+
 #include "report/json.hpp"
 #include "report/json_keys.hpp"
 #include "report/json_text.hpp"
@@ -5,61 +8,88 @@
 namespace onegpu::app {
 namespace {
 
+/// The members of one object. In the outermost, each has its line, and so has each result.
 class Writer {
  public:
-  explicit Writer(Json& object) : object_(object) {}
+  Writer(std::string& out, bool outermost) : out_(out), outermost_(outermost) {}
 
   template <typename T>
-  void operator()(const char* key, const T& value) {
-    object_[key] = encode(value);
+  void operator()(std::string_view key, const T& value) {
+    out_ += first_ ? '{' : ',';
+    first_ = false;
+    if (outermost_) out_ += "\n ";
+    write(key);
+    out_ += outermost_ ? ": " : ":";
+    write(value);
   }
   template <typename T>
-  void operator()(const char* key, const std::optional<T>& value) {
+  void operator()(std::string_view key, const std::optional<T>& value) {
     if (value) (*this)(key, *value);
   }
-  void required(const char* key, const auto& value) { (*this)(key, value); }
-  void derived(const char* key, double value) { (*this)(key, value); }
+  void required(std::string_view key, const auto& value) { (*this)(key, value); }
+  void derived(std::string_view key, double value) { (*this)(key, value); }
+  void close() { out_.append(first_ ? "{" : "").append(outermost_ ? "\n}\n" : "}"); }
 
  private:
+  static bool needs_no_escape(std::string_view text) {
+    return std::ranges::all_of(
+        text, [](unsigned char c) { return c >= ' ' && c < 0x7f && c != '"' && c != '\\'; });
+  }
+
   template <typename T>
-  static Json encode(const T& value) {
+  void write(const T& value) {
     if constexpr (std::is_enum_v<T>) {
-      return name(value);
+      write(name(value));
+    } else if constexpr (std::is_same_v<T, bool>) {
+      out_ += value ? "true" : "false";
+    } else if constexpr (std::is_integral_v<T>) {
+      out_ += std::to_string(value);
+    } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+      if (needs_no_escape(value)) {
+        ((out_ += '"') += value) += '"';
+      } else {
+        out_ += compact(value);
+      }
     } else if constexpr (std::is_constructible_v<Json, T>) {
-      return value;
+      out_ += compact(value);
     } else {
-      Json object = Json::object();
-      Writer writer(object);
-      list_keys(writer, value);
-      return object;
+      Writer members(out_, false);
+      list_keys(members, value);
+      members.close();
     }
   }
 
-  template <typename T>
-  static Json encode(const std::vector<T>& values) {
-    Json array = Json::array();
-    for (const T& value : values) array.push_back(encode(value));
-    return array;
-  }
-
-  static Json encode(const FieldValues& fields) {
-    Json object = Json::object();
-    for (const auto& [field, value] : fields) {
-      object[field] = std::visit([](const auto& held) { return Json(held); }, value);
+  void write(const std::vector<Result>& results) {
+    for (const Result& result : results) {
+      out_ += &result == results.data() ? "[\n  " : ",\n  ";
+      write(result);
     }
-    return object;
+    out_ += results.empty() ? "[]" : "\n ]";
   }
 
-  Json& object_;
+  void write(const FieldValues& fields) {
+    Writer members(out_, false);
+    for (const auto& field : fields) {
+      std::visit([&](const auto& held) { members(field.first, held); }, field.second);
+    }
+    members.close();
+  }
+
+  std::string& out_;
+  bool outermost_;
+  bool first_ = true;
 };
 
 }  // namespace
 
 std::string to_json(const Report& report) {
-  Json object{{"schema_version", report_schema_version}};
-  Writer writer(object);
-  list_keys(writer, report);
-  return by_lines(object);
+  std::string out;
+  out.reserve(1024 * (report.results.size() + 1));
+  Writer members(out, true);
+  members("schema_version", report_schema_version);
+  list_keys(members, report);
+  members.close();
+  return out;
 }
 
 }  // namespace onegpu::app

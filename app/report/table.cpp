@@ -36,6 +36,7 @@ std::vector<std::vector<Cell>> lines_of(const Table& table) {
 
 /// In terminal cells, as fmt counts them when it pads.
 std::size_t display_width(const std::string& text) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text.size();
   const std::size_t room = text.size() + 1;
   return room - (fmt::format("{:{}}", text, room).size() - text.size());
 }
