@@ -10,6 +10,7 @@
 #include "cli/interrupts.hpp"
 #include "cli/progress.hpp"
 #include "cli/verdict.hpp"
+#include "model/operation.hpp"
 #include "ops/operation.hpp"
 #include "report/comparison_view.hpp"
 #include "report/summary.hpp"
@@ -26,6 +27,13 @@ void settle(Workload& workload, const Capabilities& device, const RunOptions& op
     select_entries(workload, options.globs);
   }
   separate_output_files(workload);
+}
+
+/// --variant may name a kernel of only one of a suite's operations.
+bool lacks_forced_variant(const Case& the_case) {
+  if (the_case.variant.empty()) return false;
+  const std::vector<VariantInfo> variants = model_of(the_case.problem).variants({});
+  return std::ranges::count(variants, the_case.variant, &VariantInfo::name) == 0;
 }
 
 void check_overlap(const Workload& workload, const Report& baseline) {
@@ -75,6 +83,12 @@ class Session {
     const Entry& entry = workload[index];
     if (interruption()) return std::nullopt;
     if (entry.refusal) return describe(entry);
+    if (lacks_forced_variant(entry.the_case)) {
+      Result result = planned(entry);
+      result.status = Status::unsupported;
+      result.message = fmt::format("{} has no variant {}", result.op, result.variant);
+      return result;
+    }
     progress_.begin(index + 1, workload.size(), entry_id(entry));
     try {
       return runner_.run(entry.the_case);

@@ -85,6 +85,7 @@ std::vector<DeviceRun> plan_runs(const Workload& workload, const Arguments& argu
 
 ExitCode run_workload(Workload workload, const Arguments& arguments) {
   const RunOptions options = run_options(arguments);
+  if (!options.dry_run) catch_interrupts();
   Report report = start_report(arguments.command_line);
   report.tags = options.tags;
   add_cases_beside_shaders(workload);
@@ -97,7 +98,6 @@ ExitCode run_workload(Workload workload, const Arguments& arguments) {
 
   check_case_files(workload);
   const std::vector<DeviceRun> runs = plan_runs(workload, arguments, options);
-  catch_interrupts();
   if (runs.size() == 1) return run_on_device(std::move(workload), runs[0], options, report);
   ExitCode code = ExitCode::ok;
   for (const DeviceRun& run : runs) {

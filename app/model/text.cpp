@@ -35,6 +35,7 @@ std::string_view nearest(std::string_view word, std::span<const std::string_view
     const bool prefix = std::min(given.size(), other.size()) >= 3 &&
                         (other.starts_with(given) || given.starts_with(other));
     const std::size_t distance = edit_distance(given, other);
+    if (other.starts_with(given + '_')) return std::pair(std::size_t{0}, distance);
     return std::pair(prefix ? std::min<std::size_t>(distance, 2) : distance, distance);
   });
 }

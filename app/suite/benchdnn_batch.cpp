@@ -222,6 +222,14 @@ class BatchReader {
 }  // namespace benchdnn
 
 void read_benchdnn(const Source& source, Loader& loader) {
+  // Counted first, so that a file that is too long is refused before its cases are made.
+  std::size_t descriptors = 0;
+  for_each_line(source, [&](std::string_view line, const Place& place) {
+    const std::string_view words = trim(line.substr(0, line.find('#')));
+    const std::string_view last = words.substr(words.find_last_of(" \t") + 1);
+    if (!last.starts_with('-') && !last.ends_with('\\')) loader.check_room(++descriptors, place);
+    return true;
+  });
   benchdnn::BatchReader(loader).read(source);
 }
 

@@ -29,7 +29,7 @@ std::string_view unknown_field_in(std::string_view id, const Settings& result) {
 }
 
 void note_files(const Settings& result, const Place& place, Settings& settings) {
-  for (const std::string_view flag : {" --input ", " --candidate ", " --shader "}) {
+  for (const std::string_view flag : {" --input ", " --candidate "}) {
     if (text_of(result, "command").find(flag) == std::string_view::npos) continue;
     put(settings, "note", {"run without the files that the report's command names", place});
     return;
@@ -63,6 +63,10 @@ void read_reported_case(const Settings& result, const Place& place, Loader& load
     return loader.refuse(
         refusal_at(place, op, id, fmt::format("this release has no field {}", in_quotes(key))),
         result, place);
+  }
+  if (id.find("/shader=") != std::string_view::npos) {
+    return loader.refuse(refusal_at(place, op, id, "it ran a shader from a file: use its command"),
+                         result, place);
   }
   const OperationModel& model =
       *parse_at({op, place}, "op", [](std::string_view name) { return &model_named(name); });

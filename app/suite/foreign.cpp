@@ -13,6 +13,7 @@ namespace onegpu::app {
 
 ImportedRow::ImportedRow(std::string_view op, std::string text, const Place& place)
     : op_(op), text_(std::move(text)), place_(place) {
+  settings_.reserve(24);
   set("op", op);
 }
 
@@ -45,15 +46,16 @@ void ImportedRow::refuse(Loader& loader, std::string_view reason) const {
 }
 
 std::vector<Word> words_of(std::string_view line, const Place& place) {
-  constexpr std::string_view blank = " \t";
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
   std::vector<Word> words;
-  for (std::size_t start = line.find_first_not_of(blank); start != std::string_view::npos;) {
-    const std::size_t end = std::min(line.find_first_of(blank, start), line.size());
-    words.push_back({std::string(line.substr(start, end - start)), place.moved_by(start)});
+  words.reserve(std::min<std::size_t>(line.size() / 2 + 1, 64));
+  for (auto start = std::ranges::find_if_not(line, is_blank); start != line.end();) {
+    const auto end = std::find_if(start, line.end(), is_blank);
+    words.push_back({{start, end}, place.moved_by(static_cast<std::size_t>(start - line.begin()))});
     if (words.size() > limits::cases) {
       fail(place, fmt::format("the line has more than the limit of {} words", limits::cases));
     }
-    start = line.find_first_not_of(blank, end);
+    start = std::find_if_not(end, line.end(), is_blank);
   }
   return words;
 }

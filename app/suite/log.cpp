@@ -34,7 +34,7 @@ struct Call {
 
 /// Tells a command from a sentence that mentions the program.
 bool is_invocation(std::string_view after_name, const Program& program) {
-  const auto words = words_of(after_name.substr(0, 200), {});
+  const auto words = words_of(after_name.substr(0, 64), {});
   const bool name_ends = !after_name.empty() && after_name[0] != ' ' && after_name[0] != '\t';
   const std::size_t first = name_ends ? 1 : 0;
   if (name_ends && words[0].text != ".exe" && words[0].text != "\"") return false;
@@ -64,6 +64,7 @@ std::optional<Call> find_call(std::string_view line, const Place& place) {
 /// The command's words, up to where the shell would end it.
 std::vector<Word> command_words(const Call& call) {
   std::vector<Word> words;
+  words.reserve(64);
   std::string_view rest = call.text;
   for (Place place = call.place; !rest.empty(); place = {place.source, place.line + 1}) {
     const std::string_view line = rest.substr(0, rest.find('\n'));

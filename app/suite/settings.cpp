@@ -87,6 +87,7 @@ std::vector<Word> expand_ranges(const Setting& setting, const Field& row) {
 
 void apply(const Field& row, const Setting& setting, const Word& value, Case& the_case) {
   try {
+    if (value.text.empty() && row.label) return;
     if (value.text.empty()) throw InputError("has no value");
     if (row.label && !is_utf8(value.text)) throw InputError("is not UTF-8; save the file as UTF-8");
     const bool is_path = row.kind == FieldKind::path || row.kind == FieldKind::named_path;

@@ -31,10 +31,10 @@ int fit(const OperationModel& operation, const std::vector<const Settings*>& lay
   return score;
 }
 
-std::ptrdiff_t position(const Field* row, const OperationModel& operation) {
-  const auto found = std::ranges::find(operation.fields, row, [](const Field& f) { return &f; });
-  if (found != operation.fields.end()) return found - operation.fields.begin();
-  return std::ssize(operation.fields) + (row - case_options().data());
+/// The problem's fields come before the options.
+std::pair<bool, const Field*> position(const Field* row, const OperationModel& operation) {
+  const std::less<> before;
+  return {before(row, &operation.fields.front()) || before(&operation.fields.back(), row), row};
 }
 
 }  // namespace
@@ -60,6 +60,7 @@ const OperationModel& model_for(const Layers& layers, const Place& place) {
 Sweep::Sweep(const Layers& layers, const Place& place)
     : operation_(&model_for(layers, place)), place_(place) {
   common_.problem = operation_->blank;
+  axes_.reserve(operation_->fields.size());
   for (const Settings* layer : layers.by_rank()) {
     std::vector<const Setting*> shorthands;  // They yield to the layer's fields for one axis.
     for (const Setting& setting : *layer) {
@@ -81,7 +82,9 @@ Sweep::Sweep(const Layers& layers, const Place& place)
 void Sweep::add(const Setting& setting, std::vector<const Field*> rows) {
   const Field& first = *rows[0];
   if (first.many == Many::collect) return collect(setting, first);
-  std::erase_if(rows, [&](const Field* row) { return axis_of(row->name) != nullptr; });
+  for (const Axis& stronger : axes_) {
+    for (const Field* taken : stronger.rows) std::erase(rows, taken);
+  }
   if (rows.empty() || size() > limits::cases) return;
   Axis axis{&setting, std::move(rows), expand_ranges(setting, first)};
   if (axis.values.empty()) fail(setting.place, setting.shown_key() + " is an empty list");

@@ -26,7 +26,16 @@ class TableReader {
   }
 
  private:
+  /// The sums under a spreadsheet's columns would make one more problem.
+  static void refuse_totals(const Word& cell) {
+    const std::string word = canonical_word(cell.text);
+    if (word == "total" || word == "totals" || word == "grand_total" || word == "subtotal") {
+      fail(cell.place, "this looks like a row of totals: start it with #, or give it another name");
+    }
+  }
+
   void read_row(std::span<const Word> cells) const {
+    if (!columns_.is_report) refuse_totals(cells[0]);
     Settings settings;
     for (std::size_t column = 0; column < cells.size(); ++column) {
       const Word& cell = cells[column];

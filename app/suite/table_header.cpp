@@ -84,7 +84,7 @@ std::optional<HeaderLine> search(const Source& source, bool commented) {
 bool is_remark(std::string_view name, std::size_t position) {
   const bool row_number = position == 0 && (name.empty() || name.starts_with("unnamed:"));
   return row_number || name.starts_with('#') || name == "notes" || name == "comment" ||
-         name == "comments" || name == "description";
+         name == "comments" || name == "remark" || name == "remarks" || name == "description";
 }
 
 std::vector<std::string> keys_of_column(const Word& cell, std::span<const Renaming> renamings) {

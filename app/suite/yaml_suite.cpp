@@ -127,9 +127,19 @@ void read_documents(const Tree& tree, Loader& loader) {
   }
 }
 
+/// Refuses too many cases of the usual forms at once, which takes the parser seconds to find out.
+void count_case_lines(const Source& source, const Loader& loader) {
+  std::size_t cases = 0;
+  for_each_line(source, [&](std::string_view line, const Place& place) {
+    if (line.starts_with("- {") || line.starts_with("- op:")) loader.check_room(++cases, place);
+    return true;
+  });
+}
+
 }  // namespace
 
 void read_yaml(const Source& source, Loader& loader) {
+  count_case_lines(source, loader);
   read_documents(parse_yaml(source.text, {&source}), loader);
 }
 
