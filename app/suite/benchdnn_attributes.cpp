@@ -54,9 +54,10 @@ void translate_types(const Options& options, std::string_view output, ImportedRo
   const auto type = [&](std::size_t operand) {
     return foreign_dtype({std::string(names[operand % names.size()]), given.place});
   };
-  if (type(0) != type(1)) throw CannotRun("inputs of two different types are not supported");
-  row.set("dtype", type(0));
-  if (output.empty()) output = type(0);
+  const std::string_view input = type(0);
+  if (type(1) != input) throw CannotRun("inputs of two different types are not supported");
+  row.set("dtype", input);
+  if (output.empty()) output = input;
   if (type(2) != output) row.note(fmt::format("the output is {}, not {}", output, type(2)));
 }
 
