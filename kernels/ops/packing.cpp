@@ -1,6 +1,7 @@
 #include "ops/packing.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <string>
 #include <utility>
 
@@ -75,11 +76,57 @@ Matrix add_fragments(Draft& draft, Product side, const Variant& variant, std::ui
   c.SIDE = which;
   c.THREADS = 4 * c.SUBGROUP;
   c.TILE_N = part;
-  c.BUFFERS = c.FETCHES = 1;
-  add_block_pass(draft, side, "gemm/matrix_pack." + std::string(name(side.input)), part, 64, 2,
-                 which != 0);
+  add_block_pass(draft, side, "gemm/matrix_pack." + std::string(name(side.input)), part,
+                 variant.tile.experiment & 64 ? 128 : 64, 2, which != 0);
   draft.plan().dispatches.back().kernel.subgroup_size = c.SUBGROUP;
   return side.out;
+}
+
+/// Returns the ranges of both sides as the rows of one.
+Product allocate_ranges(Draft& draft, Product& a, Product& b) {
+  constexpr std::uint64_t range_bytes = 8;
+  Product both{.m = a.m * a.batch + b.m * b.batch};
+  require_within("the number of rows to split", both.m, max_indexed_bytes / range_bytes);
+  both.ranges_a = a.ranges_a = b.ranges_a = draft.allocate(both.m * range_bytes);
+  b.ranges_a.offset += a.m * a.batch * range_bytes;
+  return both;
+}
+
+Matrix add_row_splitting(Draft& draft, Product side, bool independent) {
+  constexpr std::uint32_t rows = 4;
+  side.out = allocate_planes(draft, side, side.m, side.k);
+  side.constants.PLANES = 2;
+  side.constants.THREADS = static_cast<std::uint32_t>(
+      std::clamp<std::uint64_t>(std::bit_floor(rows * side.k / 16), pass_threads,
+                                std::bit_floor(draft.device().max_workgroup_invocations)));
+  side.constants.TILE_M = rows;
+  Dispatch dispatch = side.dispatch("gemm/split_rows", divide_up(side.m, rows) * side.batch);
+  dispatch.independent = independent;
+  draft.add(
+      std::move(dispatch),
+      streaming_cycles(draft.device(), 8 * static_cast<double>(side.m * side.k * side.batch)));
+  return side.out;
+}
+
+void add_split(Draft& draft, Product product, const Variant& variant) {
+  constexpr std::uint64_t longest_cached_row = 8192;
+  Product a = side_a(product);
+  Product b = side_b(product);
+  Matrix planes_a;
+  Matrix planes_b;
+  if (a.a.layout == ALONG_K && b.a.layout == ALONG_K && product.k <= longest_cached_row) {
+    allocate_ranges(draft, a, b);
+    planes_a = add_row_splitting(draft, a, false);
+    planes_b = add_row_splitting(draft, b, true);
+  } else {
+    add_ranges(draft, a, b);
+    planes_a = add_planes(draft, a, false);
+    planes_b = add_planes(draft, b, true);
+  }
+  product.ranges_a = a.ranges_a;
+  product.ranges_b = b.ranges_a;
+  add_tiles(draft, with_planes(product, planes_a, planes_b), variant);
+  add_repair(draft, product);
 }
 
 }  // namespace
@@ -93,11 +140,7 @@ Product side_b(const Product& product) {
 }
 
 void add_ranges(Draft& draft, Product& a, Product& b) {
-  constexpr std::uint64_t range_bytes = 8;
-  Product both{.m = a.m * a.batch + b.m * b.batch};
-  require_within("the number of rows to split", both.m, max_indexed_bytes / range_bytes);
-  both.ranges_a = a.ranges_a = b.ranges_a = draft.allocate(both.m * range_bytes);
-  b.ranges_a.offset += a.m * a.batch * range_bytes;
+  Product both = allocate_ranges(draft, a, b);
   both.constants.THREADS = pass_threads;
   draft.add(both.dispatch("gemm/clear_ranges", divide_up(both.m, pass_threads)), 0);
   add_range_pass(draft, a, false);
@@ -126,16 +169,9 @@ Product with_planes(Product product, const Matrix& a, const Matrix& b) {
 void add_matrix_product(Draft& draft, Product product, const Variant& variant) {
   const Engine engine = variant.family.engine;
   if (product.k == 0) return add_epilogue(draft, product);
-  Product a = side_a(product);
-  Product b = side_b(product);
-  if (engine == Engine::split) {
-    add_ranges(draft, a, b);
-    product.ranges_a = a.ranges_a;
-    product.ranges_b = b.ranges_a;
-    const Matrix planes_a = add_planes(draft, a, false);
-    add_tiles(draft, with_planes(product, planes_a, add_planes(draft, b, true)), variant);
-    return add_repair(draft, product);
-  }
+  if (engine == Engine::split) return add_split(draft, product, variant);
+  const Product a = side_a(product);
+  const Product b = side_b(product);
   if (engine == Engine::fragments) {
     product.a = add_fragments(draft, a, variant, 0);
     product.b = add_fragments(draft, b, variant, 1);

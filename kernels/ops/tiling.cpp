@@ -59,8 +59,10 @@ void add_loop(Draft& draft, Product product, const Variant& variant, bool indepe
       product.slices > 1 ? product.slice_length : product.k - product.k_begin;
   const Engine engine = variant.family.engine;
   product.constants.WHOLE_K = engine != Engine::rows && product.k % variant.tile.k == 0 ? 1 : 0;
-  Dispatch dispatch = product.dispatch(shader_of(product, engine),
-                                       tiles_of(product) * product.slices);
+  product.constants.WHOLE_M = product.m % product.constants.TILE_M == 0 ? 1 : 0;
+  product.constants.WHOLE_N = product.n % product.constants.TILE_N == 0 ? 1 : 0;
+  Dispatch dispatch =
+      product.dispatch(shader_of(product, engine), tiles_of(product) * product.slices);
   if (variant.uses_matrix_units()) dispatch.kernel.subgroup_size = product.constants.SUBGROUP;
   // Slower engines count as that much more work, so that their pieces take no longer.
   const double weight = std::max(1.0, 64 / variant.tile.rate);
@@ -155,8 +157,6 @@ void specialize(Product& product, const Draft& draft, const Variant& variant) {
   c.TILE_K = tile.k;
   c.PART_M = tile.part_m;
   c.PART_N = tile.part_n;
-  c.BUFFERS = tile.buffers;
-  c.FETCHES = tile.fetches;
   c.AHEAD = tile.ahead;
   c.EXPERIMENT = tile.experiment;
   c.EXACT_F16 = device.exact_f16 ? 1 : 0;
@@ -198,7 +198,7 @@ void add_epilogue(Draft& draft, Product product) {
 void add_repair(Draft& draft, Product product) {
   constexpr Variant plain{
       .family = {.engine = Engine::plain},
-      .tile = {.m = 128, .n = 64, .k = 8, .part_m = 8, .part_n = 8, .buffers = 2, .rate = 80}};
+      .tile = {.m = 128, .n = 64, .k = 8, .part_m = 8, .part_n = 8, .rate = 80}};
   require_within("k", product.k, longest_k(draft, plain));
   specialize(product, draft, plain);
   product.constants.SPLIT_ROLE = REPAIR_SUMS;

@@ -7,17 +7,22 @@ namespace onegpu::ops {
 namespace {
 
 /// An upper limit, over all layouts, of what the engine's shader declares.
-std::uint32_t shared_bytes(const Variant& variant, const Capabilities& device) {
+std::uint32_t shared_bytes(const Variant& variant, const Capabilities& device,
+                           std::uint32_t fragment_rows) {
   const Tile& tile = variant.tile;
   const std::uint32_t threads = variant.threads(device);
+  const std::uint32_t patches =
+      (tile.m / tile.part_m) * (tile.n / tile.part_n) * fragment_rows * (tile.part_n + 4) * 4;
   switch (variant.family.engine) {
     case Engine::plain:
-      return tile.buffers * tile.k * (tile.m + tile.n + 4) * 4 + 16;
+      return tile.k * (tile.m + tile.n + 4) * 4 + 16;
     case Engine::matrix:
-      return tile.buffers * (tile.m + tile.n) * tile.k * 2 +
-             16 * (std::max(tile.m, tile.k) + std::max(tile.n, tile.k));
+      return std::max(patches, (tile.m + tile.n) * tile.k * 2 +
+                                   16 * (std::max(tile.m, tile.k) + std::max(tile.n, tile.k)));
     case Engine::split:
-      return (tile.m + tile.n) * (tile.buffers * tile.k * 4 + 16);
+      return std::max(patches, (tile.m + tile.n) * (tile.k * 4 + 16));
+    case Engine::fragments:
+      return std::max(patches, 2 * 64 * (64 + 8) * 2U);
     case Engine::rows:
       return (threads * 8 + 128) * 4;
     default:
@@ -64,7 +69,7 @@ std::optional<MatrixShape> Variant::fragment(const Capabilities& device, DType t
     // Fragments are loaded from whole chunks of eight elements.
     const bool fits = shape.input == (type == DType::f32 ? DType::f16 : type) &&
                       (shape.m | shape.n | shape.k) % 8 == 0 && tile.part_m % shape.m == 0 &&
-                      tile.part_n % shape.n == 0 && tile.k % shape.k == 0;
+                      tile.part_n % shape.n == 0 && tile.k % (shape.k * (tile.ahead + 1)) == 0;
     if (fits && (!best || std::tie(shape.k, shape.n) > std::tie(best->k, best->n))) best = shape;
   }
   return best;
@@ -74,8 +79,8 @@ std::string Variant::obstacle(const Capabilities& device, DType type) const {
   const std::string type_name(onegpu::name(type));
   if (!takes(type)) return "does not take " + type_name;
   if (family.engine != Engine::fallback && !device.storage_16bit) return "needs 16-bit storage";
+  const auto shape = fragment(device, type);
   if (uses_matrix_units()) {
-    const auto shape = fragment(device, type);
     if (!shape || device.subgroup_size == 0) {
       return "needs cooperative matrices of " + (type == DType::f32 ? "f16" : type_name) +
              " with f32 sums";
@@ -89,9 +94,9 @@ std::string Variant::obstacle(const Capabilities& device, DType type) const {
   if (threads(device) > device.max_workgroup_invocations) {
     return shortfall("threads a workgroup", threads(device), device.max_workgroup_invocations);
   }
-  if (shared_bytes(*this, device) > device.max_shared_bytes) {
-    return shortfall("bytes of shared memory", shared_bytes(*this, device),
-                     device.max_shared_bytes);
+  const std::uint32_t shared = shared_bytes(*this, device, shape ? shape->m : 0);
+  if (shared > device.max_shared_bytes) {
+    return shortfall("bytes of shared memory", shared, device.max_shared_bytes);
   }
   return {};
 }

@@ -27,8 +27,7 @@ struct Family {
 struct Tile {
   std::uint32_t m = 1, n = 1, k = 1;     ///< One step of a workgroup.
   std::uint32_t part_m = 1, part_n = 1;  ///< The sums of one thread, or of one subgroup.
-  std::uint32_t buffers = 1, ahead = 0;  ///< As BUFFERS and AHEAD in the shaders.
-  std::uint32_t fetches = 1;
+  std::uint32_t ahead = 0;               ///< As AHEAD in the shaders.
   std::uint32_t threads = 0;             ///< 0 if it follows from the parts.
   double rate = 1;      ///< Multiply-adds a cycle of a compute unit that is kept busy.
   double resident = 1;  ///< Workgroups that a compute unit holds at a time.

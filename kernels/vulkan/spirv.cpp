@@ -52,8 +52,8 @@ Words module_for(std::string_view name, const DeviceInfo& info) {
   const auto found = std::ranges::find(modules, name, &Module::name);
   if (found == modules.end()) throw Unsupported("this build has no shader " + std::string(name));
   Words code(found->code.begin(), found->code.end());
-  // A CPU emulates each matrix operation in hundreds of instructions. Unrolled, a tile of them takes
-  // minutes to compile.
+  // A CPU emulates each matrix operation in hundreds of instructions. Unrolled, a tile of them
+  // takes minutes to compile.
   if (info.type == DeviceType::cpu && name.find("/matrix") != std::string_view::npos) {
     keep_loops_rolled(code);
   }

@@ -8,8 +8,8 @@ CONSTANT(2, TILE_N, 64)
 CONSTANT(3, TILE_K, 32)
 CONSTANT(4, PART_M, 32)
 CONSTANT(5, PART_N, 32)
-CONSTANT(6, BUFFERS, 1)  // Copies of the tile in shared memory.
-CONSTANT(7, AHEAD, 0)    // Slices of k that are loaded into registers before their turn.
+CONSTANT(6, AHEAD, 0)    // Slices of k that are loaded into registers before their turn.
+CONSTANT(7, WHOLE_K, 0)  // k is a whole number of tiles.
 
 // The device's matrix unit.
 CONSTANT(8, SUBGROUP, 32)
@@ -72,7 +72,7 @@ CONSTANT(43, PAD_LEFT, 0)
 CONSTANT(44, OUT_H, 1)
 CONSTANT(45, OUT_W, 1)
 CONSTANT(46, FOLDED, 0)  // Packing turns the taps of a kernel row into channels.
-CONSTANT(47, WHOLE_K, 0)  // Every slice of k is a whole number of tiles.
-CONSTANT(48, FETCHES, 1)
-CONSTANT(49, TAP_DEPTH, 8)
+CONSTANT(47, TAP_DEPTH, 8)  // Packed channels that are summed before the next tap.
+CONSTANT(48, WHOLE_M, 0)
+CONSTANT(49, WHOLE_N, 0)
 CONSTANT(50, EXPERIMENT, 0)

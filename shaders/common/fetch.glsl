@@ -5,12 +5,14 @@ const uint K_CHUNKS = TILE_K / CHUNK;
 const uint MOST_ROWS = TILE_M > TILE_N ? TILE_M : TILE_N;
 const uint MOST_TURNS = (MOST_ROWS * K_CHUNKS * PLANES + THREADS - 1) / THREADS;
 
+const uint LATE = AHEAD | (EXPERIMENT & 1);
+
 struct Place {
   uint row, k, plane;  // Of a chunk's first element, within the tile.
 };
 
 Row fetch_rows[2][MOST_TURNS];
-uvec4 fetched[FETCHES][2][MOST_TURNS];
+uvec4 fetched[2][MOST_TURNS];
 
 uint tile_rows(uint side) { return side == A ? TILE_M : TILE_N; }
 uint tile_chunks(uint side) { return tile_rows(side) * K_CHUNKS * PLANES; }
@@ -61,10 +63,11 @@ void prepare_fetching(uint side, uint first_row) {
   }
 }
 
-void fetch(uint side, uint set, uint k) {
+void fetch(uint side, uint k) {
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
     if (!has_turn(side, turn)) continue;
     Place place = place_of(side, turn);
-    fetched[set][side][turn] = load_chunk(side, fetch_rows[side][turn], k, place.k, place.plane);
+    if (LATE == 0 && k >= tile.k_end) continue;
+    fetched[side][turn] = load_chunk(side, fetch_rows[side][turn], k, place.k, place.plane);
   }
 }

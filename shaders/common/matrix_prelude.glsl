@@ -30,9 +30,8 @@ const int COLUMN_MAJOR = gl_CooperativeMatrixLayoutColumnMajor;
 const uint FRAGMENTS_M = PART_M / FRAGMENT_M;
 const uint FRAGMENTS_N = PART_N / FRAGMENT_N;
 
-// It passes them through shared memory in patches, in which each lane finds whole quads.
-const uint PATCH_N = PART_N % 32 == 0 ? 32 : FRAGMENT_N;
-const uint PATCH_LINE = PATCH_N / 4 + 1;
+// It passes them through shared memory in patches, a row of fragments at a time.
+const uint PATCH_LINE = PART_N / 4 + 1;
 const uint PATCH_CHUNKS = THREADS / SUBGROUP * FRAGMENT_M * PATCH_LINE;
 
 // Of the subgroup's part within the tile, as (row, column).

@@ -2,40 +2,40 @@
 // each line has one chunk of padding, so that eight lines fall into different banks.
 #include "common/fetch.glsl"
 
-const uint K_LINE = BUFFERS * K_CHUNKS * PLANES + 1;
-const uint A_CHUNKS = A_LAYOUT == ALONG_ROWS ? TILE_K * (BUFFERS * TILE_M / 8 + 1) : TILE_M * K_LINE;
-const uint B_CHUNKS = B_LAYOUT == ALONG_ROWS ? TILE_K * (BUFFERS * TILE_N / 8 + 1) : TILE_N * K_LINE;
+const uint K_LINE = K_CHUNKS * PLANES + 1;
+const uint A_CHUNKS = A_LAYOUT == ALONG_ROWS ? TILE_K * (TILE_M / 8 + 1) : TILE_M * K_LINE;
+const uint B_CHUNKS = B_LAYOUT == ALONG_ROWS ? TILE_K * (TILE_N / 8 + 1) : TILE_N * K_LINE;
 const uint TILE_CHUNKS = A_CHUNKS + B_CHUNKS;
 shared uvec4 staged[TILE_CHUNKS > PATCH_CHUNKS ? TILE_CHUNKS : PATCH_CHUNKS];
 
-uint line_of(uint side) { return layout_of(side) == ALONG_ROWS ? BUFFERS * tile_rows(side) / 8 + 1 : K_LINE; }
+uint line_of(uint side) { return layout_of(side) == ALONG_ROWS ? tile_rows(side) / 8 + 1 : K_LINE; }
 
-uint staged_index(uint side, uint copy, Place place) {
+uint staged_index(uint side, Place place) {
   uint start = side * A_CHUNKS;
   if (layout_of(side) == ALONG_ROWS) {
-    return start + place.k * line_of(side) + (copy * tile_rows(side) + place.row) / 8;
+    return start + place.k * line_of(side) + place.row / 8;
   }
-  return start + place.row * K_LINE + (copy * PLANES + place.plane) * K_CHUNKS + place.k / 8;
+  return start + place.row * K_LINE + place.plane * K_CHUNKS + place.k / 8;
 }
 
-void stage(uint side, uint set, uint copy) {
+void stage(uint side) {
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
     if (!has_turn(side, turn)) continue;
-    staged[staged_index(side, copy, place_of(side, turn))] = fetched[set][side][turn];
+    staged[staged_index(side, place_of(side, turn))] = fetched[side][turn];
   }
 }
 
-FragmentA staged_a(uint copy, Place place) {
+FragmentA staged_a(Place place) {
   FragmentA fragment;
-  uint at = staged_index(A, copy, place);
+  uint at = staged_index(A, place);
   if (A_LAYOUT == ALONG_ROWS) coopMatLoad(fragment, staged, at, line_of(A), COLUMN_MAJOR);
   else coopMatLoad(fragment, staged, at, line_of(A), ROW_MAJOR);
   return fragment;
 }
 
-FragmentB staged_b(uint copy, Place place) {
+FragmentB staged_b(Place place) {
   FragmentB fragment;
-  uint at = staged_index(B, copy, place);
+  uint at = staged_index(B, place);
   if (B_LAYOUT == ALONG_ROWS) coopMatLoad(fragment, staged, at, line_of(B), ROW_MAJOR);
   else coopMatLoad(fragment, staged, at, line_of(B), COLUMN_MAJOR);
   return fragment;

@@ -11,16 +11,18 @@ void clear_sums() {
 }
 
 // Neighbouring lanes store neighbouring quads, or elements where the output's quads are unaligned.
+const uint SPAN = OUTPUT_ALIGNED != 0 ? 4 : 1;
+const uint EVEN_SPANS = (PART_N & -PART_N) / SPAN;
+const uint LANES_ACROSS = EVEN_SPANS < SUBGROUP ? EVEN_SPANS : SUBGROUP;
+const uint LANES_DOWN = SUBGROUP / LANES_ACROSS;
+
 void store_patch(uint start, uvec2 origin) {
-  const uint SPAN = OUTPUT_ALIGNED != 0 ? 4 : 1;
-  const uint ACROSS = PATCH_N / SPAN < SUBGROUP ? PATCH_N / SPAN : SUBGROUP;
-  const uint DOWN = SUBGROUP / ACROSS;
-  for (uint left = 0; left < PATCH_N; left += ACROSS * SPAN) {
-    uint column = left + gl_SubgroupInvocationID % ACROSS * SPAN;
+  for (uint left = 0; left < PART_N; left += LANES_ACROSS * SPAN) {
+    uint column = left + gl_SubgroupInvocationID % LANES_ACROSS * SPAN;
     Quad quad = output_quad(origin.y + column);
-    [[unroll]] for (uint top = 0; top < FRAGMENT_M; top += DOWN) {
-      uint row = top + gl_SubgroupInvocationID % SUBGROUP / ACROSS;
-      if (DOWN > FRAGMENT_M && row >= FRAGMENT_M) continue;
+    [[unroll]] for (uint top = 0; top < FRAGMENT_M; top += LANES_DOWN) {
+      uint row = top + gl_SubgroupInvocationID / LANES_ACROSS;
+      if (LANES_DOWN > FRAGMENT_M && row >= FRAGMENT_M) continue;
       uint at = start + row * PATCH_LINE + column / 4;
       if (OUTPUT_ALIGNED != 0) {
         store_sums(output_row(origin.x + row), quad, uintBitsToFloat(staged[at]));
@@ -32,21 +34,18 @@ void store_patch(uint start, uvec2 origin) {
 }
 
 void store_all_sums() {
-  const uint WIDE = PATCH_N / FRAGMENT_N;
-  const uint PATCHES_N = PART_N / PATCH_N;
   uvec2 origin = uvec2(tile.row, tile.column) + part_origin();
   uint start = gl_SubgroupID * FRAGMENT_M * PATCH_LINE;
-  [[dont_unroll]] for (uint number = 0; number < FRAGMENTS_M * PATCHES_N; ++number) {
+  [[dont_unroll]] for (uint number = 0; number < FRAGMENTS_M; ++number) {
     // Indexing the sums by a variable would move them out of registers.
-    [[unroll]] for (uint f = 0; f < FRAGMENTS_M * FRAGMENTS_N; ++f) {
-      if (f / WIDE == number) {
-        coopMatStore(sums[f / FRAGMENTS_N][f % FRAGMENTS_N], staged,
-                     start + f % WIDE * FRAGMENT_N / 4, PATCH_LINE, ROW_MAJOR);
+    [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
+      [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {
+        uint at = start + j * FRAGMENT_N / 4;
+        if (i == number) coopMatStore(sums[i][j], staged, at, PATCH_LINE, ROW_MAJOR);
       }
     }
     subgroupBarrier();
-    store_patch(start,
-                origin + uvec2(number / PATCHES_N * FRAGMENT_M, number % PATCHES_N * PATCH_N));
+    store_patch(start, origin + uvec2(number * FRAGMENT_M, 0));
     subgroupBarrier();
   }
 }

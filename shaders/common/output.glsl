@@ -24,15 +24,15 @@ Line make_line(bool exists, uint offset, bool biased, uint bias_index, uvec2 ran
 }
 
 Line output_row(uint row) {
-  uint at = min(row, args.m - 1);
-  return make_line(row < args.m, at * args.ldc, BIAS == PER_ROW, row_of_batch(at),
+  uint at = WHOLE_M != 0 ? row : min(row, args.m - 1);
+  return make_line(at == row, at * args.ldc, BIAS == PER_ROW, row_of_batch(at),
                    SPLIT_ROLE != 0 ? row_range(at) : uvec2(0));
 }
 
 Line output_column(uint column) {
-  uint at = min(column, args.n - 1);
+  uint at = WHOLE_N != 0 ? column : min(column, args.n - 1);
   uint offset = IMAGE_STRIDE != 0 ? at / PIXELS * IMAGE_STRIDE + at % PIXELS : at;
-  return make_line(column < args.n, offset, BIAS == PER_COLUMN, at,
+  return make_line(at == column, offset, BIAS == PER_COLUMN, at,
                    SPLIT_ROLE != 0 ? column_range(at) : uvec2(0));
 }
 

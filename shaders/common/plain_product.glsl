@@ -9,10 +9,10 @@ const uint QUADS_N = PART_N / 4;
 const uint THREADS_M = TILE_M / PART_M;
 const uint THREADS_N = TILE_N / PART_N;
 
-// Shared memory holds f32 as [copy][k][row of A, then of B]. One quad of padding a line spreads
+// Shared memory holds f32 as [k][row of A, then of B]. One quad of padding a line spreads
 // transposing stores over the banks.
 const uint LINE = (TILE_M + TILE_N) / 4 + 1;
-shared vec4 staged[BUFFERS * TILE_K * LINE];
+shared vec4 staged[TILE_K * LINE];
 
 uvec2 first_quad;  // This thread's, as (row, column) / 4.
 vec4 a_values[2][QUADS_M];
@@ -32,12 +32,12 @@ uvec2 output_of(uint sum) {
   return uvec2(tile.row + row % 4, tile.column) + 4 * quad;
 }
 
-void stage(uint side, uint set, uint copy) {
+void stage(uint side) {
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
     if (!has_turn(side, turn)) continue;
     Place place = place_of(side, turn);
-    uint at = (copy * TILE_K + place.k) * LINE + side * (TILE_M / 4) + place.row / 4;
-    uvec4 chunk = fetched[set][side][turn];
+    uint at = place.k * LINE + side * (TILE_M / 4) + place.row / 4;
+    uvec4 chunk = fetched[side][turn];
     if (layout_of(side) == ALONG_ROWS) {
       [[unroll]] for (uint i = 0; i < CHUNK; i += 4) {
         staged[at + i / 4] = vec4(chunk_element(chunk, i), chunk_element(chunk, i + 1),
@@ -51,8 +51,8 @@ void stage(uint side, uint set, uint copy) {
   }
 }
 
-void load_slice(uint copy, uint slice, uint slot) {
-  uint line = (copy * TILE_K + slice) * LINE;
+void load_slice(uint slice, uint slot) {
+  uint line = slice * LINE;
   [[unroll]] for (uint i = 0; i < QUADS_M; ++i) {
     a_values[slot][i] = staged[line + first_quad.x + i * THREADS_M];
   }

@@ -13,8 +13,8 @@ const uint FRAGMENTS = TILE_M / FRAGMENT_ROWS;
 void main() {
   uvec2 block = locate_block(TILE_M, TILE_K);
   prepare_fetching(SIDE, block.x);
-  fetch(SIDE, 0, block.y);
-  stage(SIDE, 0, 0);
+  fetch(SIDE, block.y);
+  stage(SIDE);
   barrier();
 
   // ldc is the padded length of k.
@@ -24,16 +24,7 @@ void main() {
                   first += THREADS / SUBGROUP) {
     uint number = first + gl_SubgroupID;
     Place place = Place(number % FRAGMENTS * FRAGMENT_ROWS, number / FRAGMENTS * FRAGMENT_K, 0);
-    uvec4 chunk;
-    if (SIDE == A) {
-      FragmentA fragment = staged_a(0, place);
-      PACK_FRAGMENT(fragment, chunk)
-      if ((EXPERIMENT & 1) != 0) chunk = chunk.xzyw;
-    } else {
-      FragmentB fragment = staged_b(0, place);
-      PACK_FRAGMENT(fragment, chunk)
-      if ((EXPERIMENT & 2) != 0) chunk = chunk.xzyw;
-    }
+    uvec4 chunk = SIDE == A ? pack_a(staged_a(place)) : pack_b(staged_b(place));
     if (block.y + place.k < args.ldc) packed.at[start + number * SUBGROUP] = chunk;
   }
 }
