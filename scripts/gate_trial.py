@@ -23,12 +23,18 @@ def product(name: str, side: int, k: int) -> Json:
 
 
 def cases(size: int) -> list[Json]:
-    types = {"dtype": ["f32", "f16"]}
-    squares = [{"m": side, "n": side, "k": side} for side in (size, 2 * size, 4 * size, 8 * size)]
-    rows = {"m": [1, 16], "n": 16 * size, "k": 4 * size, "trans_b": True}
-    image = {"batch": size // 16, "in_channels": size // 2, "out_channels": size // 2}
+    types: Json = {"dtype": ["f32", "f16"]}
+    squares: list[Json] = [
+        {"m": side, "n": side, "k": side} for side in (size, 2 * size, 4 * size, 8 * size)
+    ]
+    rows: Json = {"m": [1, 16], "n": 16 * size, "k": 4 * size, "trans_b": True}
+    image: Json = {"batch": size // 16, "in_channels": size // 2, "out_channels": size // 2}
     image |= {"height": 28, "width": 28}
-    layers = [{"kernel": [1, 3]}, {"kernel": 3, "stride": 2}, {"kernel": 3, "groups": size // 2}]
+    layers: list[Json] = [
+        {"kernel": [1, 3]},
+        {"kernel": 3, "stride": 2},
+        {"kernel": 3, "groups": size // 2},
+    ]
     return [
         *({"op": "gemm"} | shape | types for shape in [*squares, rows]),
         *({"op": "conv"} | image | layer | types for layer in layers),

@@ -22,7 +22,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "onegpu-bench" / "tidy"
 PREFIX = ROOT / "scripts" / "tidy_prefix.hpp"
 # The precompiled header serves only where these agree, so they override the build's.
-COMMON_FLAGS = ["-std=c++20", "-O0", "-fno-pic", "-pthread", "-Wno-unknown-warning-option"]
+COMMON_FLAGS = ["-std=c++20", "-O0", "-fno-pic", "-pthread", "-DGTEST_HAS_PTHREAD=1"]
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Linter:
 
     def findings(self, unit: Unit, mark: Path | None) -> str:
         """What clang-tidy has to say; empty if the file is clean."""
-        flags = [*unit.flags, *COMMON_FLAGS]
+        flags = [*unit.flags, *COMMON_FLAGS, "-Wno-unknown-warning-option"]
         if not any(flag.startswith("-m") for flag in flags):  # A header is made for one processor.
             flags += ["-include-pch", str(self.precompiled)]
         command = [self.tidy, "--quiet", str(unit.source), "--", *flags]

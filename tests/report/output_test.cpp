@@ -102,8 +102,8 @@ TEST(Summary, AddsUpAModelsLayersForEachMode) {
 
 class Files : public testing::Test {
  protected:
-  Files() { fs::create_directory(folder); }
-  ~Files() override { fs::remove_all(folder); }
+  void SetUp() override { fs::create_directory(folder); }
+  void TearDown() override { fs::remove_all(folder); }
   [[nodiscard]] std::string path(const char* name) const { return (folder / name).string(); }
 
   fs::path folder = fs::temp_directory_path() / ("onegpu" + std::to_string(std::random_device()()));
