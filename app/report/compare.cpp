@@ -15,6 +15,7 @@ namespace onegpu::app {
 namespace {
 
 constexpr int remeasurements = 2;
+constexpr double throttled_clock = 0.9;
 
 bool ran(const Result* result) {
   return result != nullptr && result->status != Status::planned &&
@@ -47,6 +48,16 @@ std::string advice(const ResultPair& pair, const Judgement& judgement, double th
                            4 * samples, resolvable);
 }
 
+/// The slower side's clock, if it was so low that the change may be all its doing.
+std::optional<double> explaining_clock(const ComparedCase& row, const ResultPair& pair) {
+  if (row.verdict != Verdict::slower && row.verdict != Verdict::faster) return {};
+  const Result& slower = *row.ratio > 1 ? *pair.next : *pair.base;
+  const double clock = slower.timing->relative_clock.value_or(1);
+  const double change = std::max(*row.ratio, 1 / *row.ratio);
+  if (clock >= throttled_clock || change * clock > 1 + row.threshold) return {};
+  return clock;
+}
+
 void judge_time(ComparedCase& row, const ResultPair& pair, const TimeChange& change,
                 const Judge& judge) {
   constexpr std::array verdicts{Verdict::same, Verdict::faster, Verdict::slower,
@@ -58,6 +69,11 @@ void judge_time(ComparedCase& row, const ResultPair& pair, const TimeChange& cha
   row.ratio = change.new_us / change.base_us;
   row.margin = std::expm1(judgement.margin);
   if (row.verdict == Verdict::inconclusive) row.detail = advice(pair, judgement, row.threshold);
+  if (const auto clock = explaining_clock(row, pair)) {
+    row.verdict = Verdict::inconclusive;
+    row.detail =
+        fmt::format("the slower side's GPU ran at {:.0f}% speed: measure it again", 100 * *clock);
+  }
   if (row.verdict == Verdict::slower) {
     row.detail = fmt::format("{:.1f}% slower, and {:.3g}% is allowed", 100 * (*row.ratio - 1),
                              100 * row.threshold);

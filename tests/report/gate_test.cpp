@@ -68,6 +68,16 @@ TEST(Gate, OneSampleASideIsInconclusiveAndSaysWhatToDo) {
   EXPECT_EQ(comparison.failures(), 0U);
 }
 
+TEST(Gate, ALowClockExcusesOnlyAsMuchAsItExplains) {
+  const Report base = report_of({steady("a", 100), steady("b", 100)});
+  Report next = report_of({steady("a", 200), steady("b", 300)});
+  for (Result& result : next.results) result.timing->relative_clock = 0.5;
+  const Comparison comparison = compare_reports(base, next, {});
+  EXPECT_EQ(comparison.cases[0].verdict, Verdict::inconclusive);
+  EXPECT_THAT(comparison.cases[0].detail, HasSubstr("50% speed"));
+  EXPECT_EQ(comparison.cases[1].verdict, Verdict::slower);
+}
+
 class Remeasuring : public testing::Test {
  protected:
   Comparison gate(const std::optional<Result>& again) {
