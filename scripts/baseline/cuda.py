@@ -18,6 +18,7 @@ class Backend:
         torch.backends.cudnn.allow_tf32 = False
         torch.backends.cudnn.benchmark = True
         self.iterations = iterations
+        self.warm_up_us = sampling.FIRST_WARM_UP_US
         self.stream = torch.cuda.Stream()
         libraries = f"CUDA {torch.version.cuda}, cuDNN {torch.backends.cudnn.version()}"
         integrated = getattr(torch.cuda.get_device_properties(index), "is_integrated", False)
@@ -43,7 +44,9 @@ class Backend:
             for _ in range(2):
                 call.run()
             torch.cuda.synchronize()
-            timing = sampling.measure(functools.partial(self.round, call), cache, self.iterations)
+            rounds = functools.partial(self.round, call)
+            timing = sampling.measure(rounds, cache, self.iterations, self.warm_up_us)
+        self.warm_up_us = sampling.WARM_UP_US
         message = f"timed without its {' and '.join(call.left_out)}" if call.left_out else ""
         return {"status": "unverified", "variant": call.name, "message": message, "timing": timing}
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 WARM_UP_US = 50e3
+FIRST_WARM_UP_US = 600e3  # An idle GPU takes this long to raise its clock.
 SAMPLE_US = 500
 MOST_CALLS = 200
 ROUND_US = 10e3
@@ -50,13 +51,15 @@ def enough_samples(samples: list[float], elapsed_us: float) -> bool:
     )
 
 
-def measure(make_round: RoundMaker, cache: str, iterations: int | None) -> dict[str, Any]:
+def measure(
+    make_round: RoundMaker, cache: str, iterations: int | None, warm_up_us: float = WARM_UP_US
+) -> dict[str, Any]:
     """The `timing` object of a result."""
     # A single call's time includes the timer's, so it is taken again from a batch.
     batch = make_round(calls_per_sample(min(make_round(1, False)(2))), False)
     elapsed_us = stopwatch()
     call_us = batch(1)[0]
-    while elapsed_us() < WARM_UP_US:
+    while elapsed_us() < warm_up_us:
         call_us = batch(1)[0]
 
     cold = cache == "cold"
