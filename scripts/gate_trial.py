@@ -62,6 +62,8 @@ class Trial:
         report = self.folder / name
         if not report.exists():
             source = self.write("suite.json", {"cases": suite})
+            if self.options.iterations:
+                more += ("--iterations", str(self.options.iterations))
             self.bench("run", source, "--verify", "off", "--quiet", "--json", report, *more)
         return report
 
@@ -89,6 +91,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--bench", default="build/onegpu-bench", help="the program")
     parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--size", type=int, default=256, help="the smallest side; 16 suits a CPU")
+    parser.add_argument("--iterations", type=int, help="samples, in place of the stopping rule")
     parser.add_argument("--threshold", default="5%")
     parser.add_argument("--remeasure", action="store_true", help="gate with `run --baseline`")
     return parser.parse_args()
