@@ -23,6 +23,7 @@ if(ONEGPU_BUILD_TESTS)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)
+  add_subdirectory(fuzz)
 endif()
 
 if(ONEGPU_INSTALL)

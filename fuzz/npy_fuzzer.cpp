@@ -1,0 +1,18 @@
+#include <cstddef>
+#include <cstdint>
+#include <fstream>
+
+#include "model/case.hpp"
+#include "ops/npy.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace onegpu::app;
+  const std::string path = "npy_fuzzer.npy";
+  std::ofstream(path, std::ios::binary) << std::string(data, data + size);
+  try {
+    read_npy(path, {.name = "a", .element = Element::f16, .shape = {2, 3}});
+  } catch (const InputError&) {
+    return 0;  // A refusal is a right answer; any other exception is a finding.
+  }
+  return 0;
+}

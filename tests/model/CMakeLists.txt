@@ -1,0 +1,1 @@
+onegpu_add_test(model_test SOURCES model_test.cpp LIBS onegpu_model)

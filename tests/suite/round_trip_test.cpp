@@ -1,0 +1,145 @@
+// Seeded properties: random problems survive every spelling, and damaged files are refused or read.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <random>
+
+#include "model/describe.hpp"
+#include "reading.hpp"
+
+namespace onegpu::app {
+namespace {
+
+constexpr int rounds = 300;
+
+class RoundTrip : public testing::Test {
+ protected:
+  std::uint64_t pick(std::uint64_t low, std::uint64_t high) {
+    return low + random_() % (high - low + 1);
+  }
+
+  GemmProblem some_gemm() {
+    GemmProblem p{.m = pick(1, 300), .n = pick(1, 300), .k = pick(1, 300)};
+    p.dtype = static_cast<DType>(pick(0, 2));
+    p.trans_a = pick(0, 1) == 1;
+    p.trans_b = pick(0, 1) == 1;
+    p.alpha = static_cast<float>(pick(0, 100)) / 7 - 5;
+    p.batch = pick(2, 4);
+    p.lda = (p.trans_a ? p.m : p.k) + pick(0, 2);
+    p.ldb = (p.trans_b ? p.k : p.n) + pick(0, 2);
+    p.ldc = p.n + pick(0, 2);
+    p.stride_a = pick(0, 1) * 100'000;
+    p.stride_b = pick(0, 1) * 100'001;
+    p.stride_c = p.ldc * p.m + pick(0, 2);
+    return p;
+  }
+
+  ConvProblem some_conv() {
+    ConvProblem p{.batch = pick(1, 9), .height = pick(13, 99), .width = pick(13, 99)};
+    p.groups = pick(1, 3);
+    p.in_channels = p.groups * pick(1, 9);
+    p.out_channels = p.groups * pick(1, 9);
+    for (auto* size :
+         {&p.kernel_h, &p.kernel_w, &p.stride_h, &p.stride_w, &p.dilation_h, &p.dilation_w}) {
+      *size = pick(1, 4);
+    }
+    p.pad_top = p.pad_bottom = pick(0, 3);
+    p.pad_left = p.pad_right = pick(0, 3);
+    return p;
+  }
+
+  static void expect_reads_as(const std::string& text, const Problem& problem) {
+    EXPECT_EQ(resolved(load_text(text, "").at(0).the_case.problem), resolved(problem)) << text;
+    EXPECT_TRUE(check_round_trip(text, ""));
+  }
+
+  static std::string as_table(const Problem& problem) {
+    std::string header = "op";
+    std::string row(operation_name(problem));
+    for (const auto& [key, value] : planned_result({.problem = problem}).problem) {
+      header += ";" + key;
+      row += ";" + to_text(value);
+    }
+    return header + "\r\n" + row;
+  }
+
+  std::string damaged(std::string text) {
+    constexpr std::string_view symbols = "0019-.,:;x*\"'{}[]#&\\ \t\n\xC3";
+    for (std::uint64_t edits = pick(1, 3); edits > 0; --edits) {
+      const std::string piece = pick(0, 1) == 0
+                                    ? text.substr(pick(0, text.size() - 1), pick(0, 12))
+                                    : std::string(1, symbols[pick(0, symbols.size() - 1)]);
+      text.replace(pick(0, text.size() - 1), pick(0, 3), piece);
+    }
+    return text;
+  }
+
+ private:
+  std::mt19937_64 random_{7};
+};
+
+TEST_F(RoundTrip, Gemm) {
+  for (int round = 0; round < rounds; ++round) {
+    const GemmProblem p = some_gemm();
+    expect_reads_as(as_table(p), p);
+    expect_reads_as(
+        fmt::format("rocblas-bench -f gemm_strided_batched -r {}_r --transposeA {} --transposeB {} "
+                    "-m {} -n {} -k {} --alpha {} --lda {} --ldb {} --ldc {} --stride_a {} "
+                    "--stride_b {} --stride_c {} --batch_count {}",
+                    name(p.dtype), p.trans_b ? 'T' : 'N', p.trans_a ? 'T' : 'N', p.n, p.m, p.k,
+                    p.alpha, p.ldb, p.lda, p.ldc, *p.stride_b, *p.stride_a, *p.stride_c, p.batch),
+        p);
+  }
+}
+
+TEST_F(RoundTrip, Conv) {
+  for (int round = 0; round < rounds; ++round) {
+    ConvProblem p = some_conv();
+    expect_reads_as(as_table(p), p);
+    expect_reads_as(fmt::format("MIOpenDriver conv -F 1 -n {} -c {} -H {} -W {} -k {} -y {} -x {} "
+                                "-p {} -q {} -u {} -v {} -l {} -j {} -g {}",
+                                p.batch, p.in_channels, p.height, p.width, p.out_channels,
+                                p.kernel_h, p.kernel_w, p.pad_top, p.pad_left, p.stride_h,
+                                p.stride_w, p.dilation_h, p.dilation_w, p.groups),
+                    p);
+
+    // benchdnn keeps of the far pads only what a window reaches.
+    const ImageSize out = output_size(p);
+    const std::string descriptor =
+        fmt::format("g{}mb{}ic{}oc{}_ih{}oh{}kh{}sh{}dh{}ph{}_iw{}ow{}kw{}sw{}dw{}pw{}", p.groups,
+                    p.batch, p.in_channels, p.out_channels, p.height, out.height, p.kernel_h,
+                    p.stride_h, p.dilation_h - 1, p.pad_top, p.width, out.width, p.kernel_w,
+                    p.stride_w, p.dilation_w - 1, p.pad_left);
+    const auto read = std::get<ConvProblem>(load_text(descriptor, "").at(0).the_case.problem);
+    EXPECT_EQ(output_size(read).height, out.height) << descriptor;
+    EXPECT_EQ(output_size(read).width, out.width) << descriptor;
+    p.pad_bottom = std::min(p.pad_bottom, read.pad_bottom);
+    p.pad_right = std::min(p.pad_right, read.pad_right);
+    p.bias = true;
+    expect_reads_as(descriptor, p);
+  }
+}
+
+TEST_F(RoundTrip, DamagedFilesAreRefusedOrReadBack) {
+  const std::filesystem::path seeds = ONEGPU_SOURCE_DIR "/fuzz/seeds";
+  std::vector<std::filesystem::path> files;
+  for (const char* reader : {"suite", "table", "benchdnn", "log"}) {
+    for (const auto& file : std::filesystem::directory_iterator(seeds / reader)) {
+      files.push_back(file);
+    }
+  }
+  std::ranges::sort(files);
+  int read = 0;
+  for (const auto& file : files) {
+    const std::string text = open_source(file.string()).text;
+    EXPECT_TRUE(check_round_trip(text, "")) << file << ": " << listed(text);
+    for (int round = 0; round < rounds; ++round)
+      read += check_round_trip(damaged(text), "") ? 1 : 0;
+  }
+  EXPECT_GT(read, rounds);
+}
+
+}  // namespace
+}  // namespace onegpu::app
