@@ -29,7 +29,7 @@ constexpr std::array table{
     Variant{plain, tiles::plain_64x64x16},
     Variant{plain, tiles::plain_16x64x16},
     Variant{plain, tiles::plain_64x32x16},
-    Variant{matrix, tiles::matrix_128x256x32},
+    Variant{matrix, tiles::matrix_256x128x32},
     Variant{matrix, tiles::matrix_128x128x32},
     Variant{matrix, tiles::matrix_64x128x64},
     Variant{matrix, tiles::matrix_64x64x64},
@@ -49,10 +49,10 @@ constexpr std::array table{
              .part_n = 1,
              .ahead = 7,
              .threads = 128,
-             .rate = 10,
+             .rate = 13,
              .resident = 16}},
     Variant{rows,
-            {.m = 4, .n = 16, .k = 256, .part_n = 4, .threads = 128, .rate = 30, .resident = 8}},
+            {.m = 4, .n = 16, .k = 256, .part_n = 4, .threads = 128, .rate = 47, .resident = 8}},
     Variant{fallback, tiles::fallback},
 };
 

@@ -13,6 +13,7 @@ namespace onegpu::ops {
 namespace {
 
 constexpr std::uint32_t pass_threads = 128;
+constexpr std::uint32_t fragment_block_k = 32;
 
 Product side_of(const Product& product, const Matrix& matrix, std::uint64_t rows, Address ranges) {
   return {.input = product.input,
@@ -23,16 +24,21 @@ Product side_of(const Product& product, const Matrix& matrix, std::uint64_t rows
           .batch = matrix.stride == 0 ? 1 : product.batch};
 }
 
-/// Adds a pass whose workgroups each take a block of the side, and move its bytes `times` times.
+/// Adds a pass of `workgroups` for each matrix, which moves the side's bytes `times` times.
+void add_pass(Draft& draft, const Product& side, std::string shader, std::uint64_t workgroups,
+              double times, bool independent) {
+  Dispatch dispatch = side.dispatch(std::move(shader), workgroups * side.batch);
+  dispatch.independent = independent;
+  const auto bytes = static_cast<double>(side.m * side.k * side.batch * size_of(side.input));
+  draft.add(std::move(dispatch), streaming_cycles(draft.device(), times * bytes));
+}
+
 void add_block_pass(Draft& draft, Product side, std::string shader, std::uint32_t rows,
                     std::uint32_t k, double times, bool independent) {
   side.constants.TILE_M = rows;
   side.constants.TILE_K = k;
-  Dispatch dispatch =
-      side.dispatch(std::move(shader), divide_up(side.m, rows) * divide_up(side.k, k) * side.batch);
-  dispatch.independent = independent;
-  const auto bytes = static_cast<double>(side.m * side.k * side.batch * size_of(side.input));
-  draft.add(std::move(dispatch), streaming_cycles(draft.device(), times * bytes));
+  add_pass(draft, side, std::move(shader), divide_up(side.m, rows) * divide_up(side.k, k), times,
+           independent);
 }
 
 /// Passes that work along k gather their chunks where the rows are contiguous.
@@ -75,9 +81,13 @@ Matrix add_fragments(Draft& draft, Product side, const Variant& variant, std::ui
   Constants& c = side.constants;
   c.SIDE = which;
   c.THREADS = 4 * c.SUBGROUP;
-  c.TILE_N = part;
-  add_block_pass(draft, side, "gemm/matrix_pack." + std::string(name(side.input)), part,
-                 variant.tile.experiment & 64 ? 128 : 64, 2, which != 0);
+  // The shared memory of the other side, and of sums, is not used.
+  c.TILE_M = which == 0 ? part : 8;
+  c.TILE_N = which == 0 ? 8 : part;
+  c.PART_N = 8;
+  c.TILE_K = fragment_block_k;
+  add_pass(draft, side, "gemm/matrix_pack." + std::string(name(side.input)),
+           divide_up(side.m, part) * divide_up(side.k, c.TILE_K), 2, which != 0);
   draft.plan().dispatches.back().kernel.subgroup_size = c.SUBGROUP;
   return side.out;
 }
@@ -100,11 +110,7 @@ Matrix add_row_splitting(Draft& draft, Product side, bool independent) {
       std::clamp<std::uint64_t>(std::bit_floor(rows * side.k / 16), pass_threads,
                                 std::bit_floor(draft.device().max_workgroup_invocations)));
   side.constants.TILE_M = rows;
-  Dispatch dispatch = side.dispatch("gemm/split_rows", divide_up(side.m, rows) * side.batch);
-  dispatch.independent = independent;
-  draft.add(
-      std::move(dispatch),
-      streaming_cycles(draft.device(), 8 * static_cast<double>(side.m * side.k * side.batch)));
+  add_pass(draft, side, "gemm/split_rows", divide_up(side.m, rows), 2, independent);
   return side.out;
 }
 

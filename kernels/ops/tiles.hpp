@@ -7,26 +7,26 @@ namespace onegpu::ops::tiles {
 
 // clang-format off
 inline constexpr Tile
-  plain_128x128x8      {.m = 128, .n = 128, .k = 8  , .part_m = 16, .part_n = 8 , .ahead = 1, .rate = 100, .resident = 2},
-  plain_64x128x8       {.m = 64 , .n = 128, .k = 8  , .part_m = 8 , .part_n = 8 , .ahead = 1, .rate = 92 , .resident = 4},
-  plain_64x64x16       {.m = 64 , .n = 64 , .k = 16 , .part_m = 8 , .part_n = 4 , .ahead = 1, .rate = 78 , .resident = 5},
-  plain_16x64x16       {.m = 16 , .n = 64 , .k = 16 , .part_m = 4 , .part_n = 4 , .ahead = 1, .rate = 45 , .resident = 8},
-  plain_64x32x16       {.m = 64 , .n = 32 , .k = 16 , .part_m = 4 , .part_n = 4 , .ahead = 1, .rate = 52 , .resident = 7},
-  matrix_128x256x32    {.m = 128, .n = 256, .k = 32 , .part_m = 64, .part_n = 64, .ahead = 1, .rate = 680, .resident = 1},
-  matrix_128x192x32    {.m = 128, .n = 192, .k = 32 , .part_m = 64, .part_n = 48, .ahead = 1, .rate = 600, .resident = 1},
-  matrix_128x128x32    {.m = 128, .n = 128, .k = 32 , .part_m = 64, .part_n = 64, .ahead = 1, .rate = 640, .resident = 2},
-  matrix_128x96x64     {.m = 128, .n = 96 , .k = 64 , .part_m = 64, .part_n = 48, .ahead = 1, .rate = 580, .resident = 2},
-  matrix_64x128x64     {.m = 64 , .n = 128, .k = 64 , .part_m = 32, .part_n = 32, .ahead = 1, .rate = 450, .resident = 2},
-  matrix_64x128x32     {.m = 64 , .n = 128, .k = 32 , .part_m = 64, .part_n = 32, .ahead = 1, .rate = 480, .resident = 3},
-  matrix_64x64x64      {.m = 64 , .n = 64 , .k = 64 , .part_m = 32, .part_n = 32, .ahead = 1, .rate = 380, .resident = 4},
-  matrix_64x64x32      {.m = 64 , .n = 64 , .k = 32 , .part_m = 32, .part_n = 32, .ahead = 0, .rate = 380, .resident = 5},
-  matrix_16x64x128     {.m = 16 , .n = 64 , .k = 128, .part_m = 16, .part_n = 16, .ahead = 0, .rate = 140, .resident = 4},
-  matrix_64x16x128     {.m = 64 , .n = 16 , .k = 128, .part_m = 16, .part_n = 16, .ahead = 0, .rate = 140, .resident = 4},
-  fragments_128x128x32 {.m = 128, .n = 128, .k = 32 , .part_m = 64, .part_n = 64, .ahead = 1, .rate = 760, .resident = 2},
-  split_128x128x32     {.m = 128, .n = 128, .k = 32 , .part_m = 64, .part_n = 32, .ahead = 1, .rate = 220, .resident = 1},
-  split_128x96x16      {.m = 128, .n = 96 , .k = 16 , .part_m = 64, .part_n = 48, .ahead = 0, .rate = 200, .resident = 2},
-  split_64x128x16      {.m = 64 , .n = 128, .k = 16 , .part_m = 64, .part_n = 32, .ahead = 0, .rate = 180, .resident = 3},
-  fallback      {.m = 8,   .n = 16,  .rate = 4, .resident = 16};
+  plain_128x128x8      {.m = 128, .n = 128, .k = 8,   .part_m = 8,  .part_n = 8,  .ahead = 1, .rate = 101, .resident = 2},
+  plain_64x128x8       {.m = 64,  .n = 128, .k = 8,   .part_m = 8,  .part_n = 8,  .ahead = 1, .rate = 97, .resident = 4},
+  plain_64x64x16       {.m = 64,  .n = 64,  .k = 16,  .part_m = 8,  .part_n = 4,  .ahead = 1, .rate = 83, .resident = 5},
+  plain_16x64x16       {.m = 16,  .n = 64,  .k = 16,  .part_m = 4,  .part_n = 4,  .ahead = 1, .rate = 55, .resident = 8},
+  plain_64x32x16       {.m = 64,  .n = 32,  .k = 16,  .part_m = 4,  .part_n = 4,  .ahead = 1, .rate = 61, .resident = 7},
+  matrix_256x128x32    {.m = 256, .n = 128, .k = 32,  .part_m = 64, .part_n = 64, .ahead = 1, .rate = 760, .resident = 1},
+  matrix_128x192x32    {.m = 128, .n = 192, .k = 32,  .part_m = 64, .part_n = 48, .ahead = 1, .rate = 680, .resident = 1},
+  matrix_128x128x32    {.m = 128, .n = 128, .k = 32,  .part_m = 64, .part_n = 64, .ahead = 1, .rate = 760, .resident = 2},
+  matrix_128x96x64     {.m = 128, .n = 96,  .k = 64,  .part_m = 64, .part_n = 48, .ahead = 1, .rate = 520, .resident = 2},
+  matrix_64x128x64     {.m = 64,  .n = 128, .k = 64,  .part_m = 32, .part_n = 32, .ahead = 1, .late_fetch = true, .rate = 490, .resident = 2},
+  matrix_64x128x32     {.m = 64,  .n = 128, .k = 32,  .part_m = 64, .part_n = 32, .ahead = 1, .rate = 620, .resident = 3},
+  matrix_64x64x64      {.m = 64,  .n = 64,  .k = 64,  .part_m = 32, .part_n = 32, .ahead = 1, .rate = 400, .resident = 4},
+  matrix_64x64x32      {.m = 64,  .n = 64,  .k = 32,  .part_m = 32, .part_n = 32, .ahead = 0, .rate = 490, .resident = 5},
+  matrix_16x64x128     {.m = 16,  .n = 64,  .k = 128, .part_m = 16, .part_n = 16, .ahead = 0, .rate = 190, .resident = 4},
+  matrix_64x16x128     {.m = 64,  .n = 16,  .k = 128, .part_m = 16, .part_n = 16, .ahead = 0, .rate = 180, .resident = 4},
+  fragments_128x128x32 {.m = 128, .n = 128, .k = 32,  .part_m = 64, .part_n = 64, .ahead = 1, .rate = 1100, .resident = 2},
+  split_128x128x32     {.m = 128, .n = 128, .k = 32,  .part_m = 64, .part_n = 32, .ahead = 1, .late_fetch = true, .rate = 222, .resident = 1},
+  split_128x96x16      {.m = 128, .n = 96,  .k = 16,  .part_m = 64, .part_n = 48, .ahead = 0, .rate = 180, .resident = 2},
+  split_64x128x16      {.m = 64,  .n = 128, .k = 16,  .part_m = 64, .part_n = 32, .ahead = 0, .rate = 195, .resident = 3},
+  fallback             {.m = 8,   .n = 16,  .rate = 4, .resident = 16};
 // clang-format on
 
 }  // namespace onegpu::ops::tiles

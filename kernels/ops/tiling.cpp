@@ -37,21 +37,26 @@ std::uint64_t tiles_of(const Product& product) {
          divide_up(product.n, product.constants.TILE_N) * product.batch;
 }
 
-/// Loaders that gather single elements spend more instructions than those that load chunks.
-double loader_penalty(const Product& product, const Variant& variant) {
-  const Tile& tile = variant.tile;
-  const double each = variant.uses_matrix_units() ? 200 : 12;
-  return 1 + (product.a.aligned ? 0 : each / tile.n) + (product.b.aligned ? 0 : each / tile.m);
-}
-
 double product_cycles(const Draft& draft, const Product& product, const Variant& variant,
                       std::uint64_t slices, std::uint64_t length) {
   const auto real = [](std::uint64_t count) { return static_cast<double>(count); };
-  const double loop =
-      tile_cycles(draft.device(), variant.tile, real(tiles_of(product) * slices), real(length)) *
-      loader_penalty(product, variant);
+  const Tile& tile = variant.tile;
+  // Loaders that gather single elements spend more instructions than those that load chunks.
+  const double gathering = variant.uses_matrix_units() ? 84 : 3.5;
+  const Constants& c = product.constants;
+  const bool windows = product.b.layout == IMAGE_TAPS || product.b.layout == IMAGE_PLANES;
+  const double inputs = real(product.m * (product.a.stride == 0 ? 1 : product.batch)) +
+                        real(product.n * (product.b.stride == 0 ? 1 : product.batch)) /
+                            (windows ? real(c.KERNEL_H) * c.KERNEL_W : 1);
   const double outputs = real(product.m * product.n) * real(product.batch * slices);
-  return loop + streaming_cycles(draft.device(), outputs * real(size_of(product.output)));
+  return tile_cycles(draft.device(), tile,
+                     {.workgroups = real(tiles_of(product) * slices),
+                      .k = real(length),
+                      .slowdown = 1 + (product.a.aligned ? 0 : gathering / tile.n) +
+                                  (product.b.aligned ? 0 : gathering / tile.m),
+                      .aligned_output = product.out.aligned || slices > 1,
+                      .bytes = inputs * real(product.k * size_of(product.input) * c.PLANES) +
+                               outputs * real(size_of(slices > 1 ? DType::f32 : product.output))});
 }
 
 void add_loop(Draft& draft, Product product, const Variant& variant, bool independent) {
@@ -89,7 +94,6 @@ std::uint64_t best_slices(const Draft& draft, const Product& product, const Vari
     return product_cycles(draft, product, variant, slices, slice_length(product, slices)) +
            (slices > 1 ? barrier_cycles + reduce_cycles(draft, product, slices) : 0);
   };
-  if (variant.tile.slices != 0) return variant.tile.slices;
   std::uint64_t best = least;
   const std::uint64_t most = std::min(most_slices, product.k / product.constants.TILE_K / 2);
   for (std::uint64_t slices = least + 1; slices <= most; slices += divide_up(slices, 8)) {
@@ -158,7 +162,7 @@ void specialize(Product& product, const Draft& draft, const Variant& variant) {
   c.PART_M = tile.part_m;
   c.PART_N = tile.part_n;
   c.AHEAD = tile.ahead;
-  c.EXPERIMENT = tile.experiment;
+  c.LATE_FETCH = tile.late_fetch ? 1 : 0;
   c.EXACT_F16 = device.exact_f16 ? 1 : 0;
   // Products of f16 are exact in f32, so fusing them changes no bit.
   c.UNFUSED = draft.deterministic() && product.input != DType::f16 ? 1 : 0;
@@ -171,12 +175,16 @@ void specialize(Product& product, const Draft& draft, const Variant& variant) {
   }
   // It reads single elements, up to the very last row.
   if (variant.family.engine == Engine::fallback) product.a.aligned = product.b.aligned = false;
-  if (variant.family.engine == Engine::rows && product.b.layout != ALONG_K) {
-    c.TILE_N = static_cast<std::uint32_t>(256 / size_of(product.input));
-  }
 }
 
-void add_tiles(Draft& draft, Product product, const Variant& variant) {
+void add_tiles(Draft& draft, Product product, Variant variant) {
+  if (variant.family.engine == Engine::rows && product.b.layout != ALONG_K) {
+    // Sixteen threads lie side by side across the rows of B, a chunk each.
+    const auto chunk = static_cast<std::uint32_t>(16 / size_of(product.input));
+    variant.tile.n = 16 * chunk;
+    variant.tile.k = variant.tile.threads / 16 * chunk;
+    variant.tile.resident /= 2;
+  }
   specialize(product, draft, variant);
   const std::uint64_t longest = longest_k(draft, variant);
   if (draft.deterministic() || variant.family.engine == Engine::fallback) {

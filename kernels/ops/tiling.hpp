@@ -11,7 +11,7 @@ namespace onegpu::ops {
 void specialize(Product& product, const Draft& draft, const Variant& variant);
 
 /// Adds the passes that compute and store `product`, whose operands are ready for the engine.
-void add_tiles(Draft& draft, Product product, const Variant& variant);
+void add_tiles(Draft& draft, Product product, Variant variant);
 
 /// Adds the pass that stores a product of no terms.
 void add_epilogue(Draft& draft, Product product);

@@ -22,7 +22,7 @@ std::uint32_t shared_bytes(const Variant& variant, const Capabilities& device,
     case Engine::split:
       return std::max(patches, (tile.m + tile.n) * (tile.k * 4 + 16));
     case Engine::fragments:
-      return std::max(patches, 2 * 64 * (64 + 8) * 2U);
+      return patches;
     case Engine::rows:
       return (threads * 8 + 128) * 4;
     default:

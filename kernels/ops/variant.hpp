@@ -28,10 +28,10 @@ struct Tile {
   std::uint32_t m = 1, n = 1, k = 1;     ///< One step of a workgroup.
   std::uint32_t part_m = 1, part_n = 1;  ///< The sums of one thread, or of one subgroup.
   std::uint32_t ahead = 0;               ///< As AHEAD in the shaders.
+  bool late_fetch = false;               ///< As LATE_FETCH in the shaders.
   std::uint32_t threads = 0;             ///< 0 if it follows from the parts.
-  double rate = 1;      ///< Multiply-adds a cycle of a compute unit that is kept busy.
+  double rate = 1;      ///< Multiply-adds a cycle of a compute unit, in the cost model.
   double resident = 1;  ///< Workgroups that a compute unit holds at a time.
-  std::uint32_t experiment = 0, slices = 0;
 };
 
 struct Variant {

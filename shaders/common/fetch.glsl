@@ -5,8 +5,6 @@ const uint K_CHUNKS = TILE_K / CHUNK;
 const uint MOST_ROWS = TILE_M > TILE_N ? TILE_M : TILE_N;
 const uint MOST_TURNS = (MOST_ROWS * K_CHUNKS * PLANES + THREADS - 1) / THREADS;
 
-const uint LATE = AHEAD | (EXPERIMENT & 1);
-
 struct Place {
   uint row, k, plane;  // Of a chunk's first element, within the tile.
 };
@@ -67,7 +65,8 @@ void fetch(uint side, uint k) {
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
     if (!has_turn(side, turn)) continue;
     Place place = place_of(side, turn);
-    if (LATE == 0 && k >= tile.k_end) continue;
+    // Past the end, the registers keep what they have; it is never multiplied.
+    if (AHEAD == 0 && k >= tile.k_end) continue;
     fetched[side][turn] = load_chunk(side, fetch_rows[side][turn], k, place.k, place.plane);
   }
 }

@@ -1,7 +1,6 @@
 // A tile of the product on matrix units, out of shared memory.
 #include "common/matrix_staging.glsl"
 #include "common/matrix_sums.glsl"
-#include "common/split_product.glsl"
 
 const uint SLICES = TILE_K / FRAGMENT_K;
 
@@ -18,6 +17,15 @@ void load_slice(uint slice, uint slot) {
       b_fragments[slot][j][plane] = staged_b(Place(part_origin().y + j * FRAGMENT_N, k, plane));
     }
   }
+}
+
+// high * low + low * high + high * high. Matrix units truncate, so each slice starts from zero and
+// joins the running sum by an ordinary, rounded add.
+FragmentSums plus_split_product(FragmentSums sum, FragmentA a_high, FragmentA a_low,
+                                FragmentB b_high, FragmentB b_low) {
+  FragmentSums small = coopMatMulAdd(a_high, b_low, FragmentSums(0.0));
+  small = coopMatMulAdd(a_low, b_high, small);
+  return sum + coopMatMulAdd(a_high, b_high, small * (1.0 / LOW_PART_GAIN));
 }
 
 void multiply_slice(uint slot, uint half_index) {

@@ -1,7 +1,7 @@
 // Which part of the product this workgroup has.
 
 // Workgroups that run together take a block of this many tile rows, so that they share the cache.
-const uint BAND = (EXPERIMENT & 32) != 0 ? 8 : 16;
+const uint BAND = 16;
 
 struct Tile {
   uint row, column;  // Of its first output.

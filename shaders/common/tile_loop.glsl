@@ -11,7 +11,8 @@ void stage_both() {
 }
 
 void fetch_both(uint k) {
-  if (LATE != 0 && WHOLE_K != 0) k = min(k, tile.k_end - TILE_K);
+  // Past the end, whole tiles fetch the last one again, which spares a test for each chunk.
+  if (AHEAD != 0 && WHOLE_K != 0) k = min(k, tile.k_end - TILE_K);
   fetch(A, k);
   fetch(B, k);
 }
@@ -27,24 +28,20 @@ void multiply_tiles() {
 
   [[dont_unroll]] for (uint k = tile.k_begin; k < tile.k_end; k += TILE_K) {
     // Some drivers never unroll a loop that holds a barrier, so this one has none.
-    [[unroll]] for (uint slice = 0; slice + LATE < SLICES; ++slice) {
+    [[unroll]] for (uint slice = 0; slice + AHEAD < SLICES; ++slice) {
       load_slice(slice + AHEAD, (slice + 1) % 2 * AHEAD);
       multiply_slice(slice % 2 * AHEAD, 0);
       multiply_slice(slice % 2 * AHEAD, 1);
     }
-    if (AHEAD == 0 && LATE != 0) load_slice(SLICES - 1, 0);
-    if (LATE == 0 && k + TILE_K >= tile.k_end) break;
-    // With AHEAD, the last slice is in registers by now, and its work covers the waits.
-    if (LATE != 0 && (EXPERIMENT & 6) == 2) multiply_slice(AHEAD, 0);
+    if (AHEAD == 0 && k + TILE_K >= tile.k_end) break;
+    // With AHEAD, the last slice is in registers by now, and its work covers both waits.
     barrier();
     stage_both();
-    if ((EXPERIMENT & 8) == 0) fetch_both(k + 2 * TILE_K);
-    if (LATE != 0 && (EXPERIMENT & 6) == 0) multiply_slice(AHEAD, 0);
-    if (LATE != 0 && (EXPERIMENT & 16) != 0) multiply_slice(AHEAD, 1);
+    if (LATE_FETCH == 0) fetch_both(k + 2 * TILE_K);
+    if (AHEAD != 0) multiply_slice(1, 0);
     barrier();
     if (AHEAD != 0) load_slice(0, 0);
-    if ((EXPERIMENT & 8) != 0) fetch_both(k + 2 * TILE_K);
-    if (LATE != 0 && (EXPERIMENT & 6) == 4) multiply_slice(AHEAD, 0);
-    if (LATE != 0 && (EXPERIMENT & 16) == 0) multiply_slice(AHEAD, 1);
+    if (LATE_FETCH != 0) fetch_both(k + 2 * TILE_K);
+    if (AHEAD != 0) multiply_slice(1, 1);
   }
 }

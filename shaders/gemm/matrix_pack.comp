@@ -1,6 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// Packs the fragments of one operand: TILE_M rows, which are one part, by TILE_K. The operand is
+// Packs the fragments of one operand: the rows of one part, by TILE_K. The operand is
 // given as both A and B, and SIDE says which kind of fragment it is to become.
 #include "common/matrix_prelude.glsl"
 #include "gemm/loader.glsl"
@@ -8,10 +8,11 @@
 #include "common/packed_fragments.glsl"
 
 const uint FRAGMENT_ROWS = SIDE == A ? FRAGMENT_M : FRAGMENT_N;
-const uint FRAGMENTS = TILE_M / FRAGMENT_ROWS;
+const uint ROWS = SIDE == A ? TILE_M : TILE_N;
+const uint FRAGMENTS = ROWS / FRAGMENT_ROWS;
 
 void main() {
-  uvec2 block = locate_block(TILE_M, TILE_K);
+  uvec2 block = locate_block(ROWS, TILE_K);
   prepare_fetching(SIDE, block.x);
   fetch(SIDE, block.y);
   stage(SIDE);
@@ -19,7 +20,7 @@ void main() {
 
   // ldc is the padded length of k.
   Chunks packed = Chunks(advance(args.out_, tile.batch, args.stride_c, F16));
-  uint start = (block.x * args.ldc + block.y * TILE_M) / 8 + gl_SubgroupInvocationID;
+  uint start = (block.x * args.ldc + block.y * ROWS) / 8 + gl_SubgroupInvocationID;
   [[unroll]] for (uint first = 0; first < FRAGMENTS * TILE_K / FRAGMENT_K;
                   first += THREADS / SUBGROUP) {
     uint number = first + gl_SubgroupID;
