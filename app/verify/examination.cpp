@@ -188,7 +188,9 @@ Examination examine(const Operation& operation, const Case& the_case, Subject& s
 }
 
 Examination examine_candidate(const Operation& operation, const Case& the_case, Array candidate,
-                              const ExaminationOptions& options) {
+                              ExaminationOptions options) {
+  // No checksums stand behind its samples, and it has one pass in place of three.
+  options.budget *= 16;
   Examiner examiner(operation, the_case, options);
   const Arrays inputs = make_inputs(operation, the_case, Pass::values);
   const bool exact = the_case.mode == Mode::deterministic;
@@ -198,6 +200,11 @@ Examination examine_candidate(const Operation& operation, const Case& the_case, 
   if (const auto error = result.verification.detectable_error; error && !exact) {
     result.lines.push_back(
         fmt::format("the smallest error that shows in every checked element is {:.2g}", *error));
+  }
+  if (result.status == Status::passed && result.verification.checked < operation.extent().size()) {
+    result.lines.push_back(
+        fmt::format("only {} of {} elements were checked; --verify full checks all",
+                    result.verification.checked, operation.extent().size()));
   }
   return result;
 }

@@ -34,6 +34,6 @@ Examination examine(const Operation& operation, const Case& the_case, Subject& s
 /// For an output that was made elsewhere from the case's inputs. With no other pass to lean on,
 /// it is held to what f32 sums lose in practice.
 Examination examine_candidate(const Operation& operation, const Case& the_case, Array candidate,
-                              const ExaminationOptions& options = {});
+                              ExaminationOptions options = {});
 
 }  // namespace onegpu::app

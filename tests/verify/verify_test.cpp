@@ -277,6 +277,11 @@ TEST(Examination, InfinityTimesAFlushedSubnormalMayBeNaN) {
   EXPECT_EQ(status(Floats::min()), Status::failed);
 }
 
+TEST(Candidate, SaysWhenItWasOnlySampled) {
+  EXPECT_THAT(as_candidate("m=400 n=400 k=2 verify=sampled", HostKernel(forward)).lines,
+              Contains(HasSubstr("of 160000 elements were checked")));
+}
+
 TEST(Candidate, OneDroppedTermAndNarrowedInputsFail) {
   for (const std::size_t k : {16, 512, 4096}) {
     const std::string words = "m=16 n=16 k=" + std::to_string(k);
