@@ -7,4 +7,4 @@ add_dependencies(runner_test onegpu_fault_layer)
 onegpu_add_test(variants_test SOURCES shipped_faults_test.cpp variants_test.cpp
                 LIBS onegpu_test_support SHARDS 4 LABELS slow)
 
-onegpu_add_python_test(test_verification)
+onegpu_add_python_test(test_verification LABELS slow)

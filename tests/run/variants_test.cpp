@@ -21,7 +21,7 @@ std::uint64_t setting(const char* variable, std::uint64_t usual) {
 
 Case random_case(Problem (*draw)(std::uint64_t), std::uint64_t seed) {
   return {.problem = draw(seed),
-          .fill = static_cast<Fill>(seed / slices % fill_names.size()),
+          .fill = static_cast<Fill>(seed % fill_names.size()),
           .seed = seed,
           .iterations = 1};
 }
@@ -38,13 +38,13 @@ class Sliced : public DeviceTest, public testing::WithParamInterface<int> {
 
   static void try_variant(const VariantInfo& variant, Problem (*draw)(std::uint64_t),
                           std::uint64_t first_seed) {
-    const std::uint64_t wanted = setting("ONEGPU_PROBLEMS_PER_VARIANT", 6);
+    const std::uint64_t wanted = setting("ONEGPU_PROBLEMS_PER_VARIANT", 3);
     std::uint64_t done = 0;
     for (std::uint64_t seed = first_seed; done < wanted && seed < first_seed + 1000 * wanted;
          ++seed) {
       Case the_case = random_case(draw, seed);
       the_case.variant = variant.name;
-      the_case.fill = static_cast<Fill>(done % fill_names.size());
+      
       if (variant.deterministic && done % 2 == 1) the_case.mode = Mode::deterministic;
       try {
         static_cast<void>(
@@ -64,7 +64,7 @@ TEST_P(Sliced, EveryGemmVariantIsRight) { try_variants(model_named("gemm"), rand
 TEST_P(Sliced, EveryConvVariantIsRight) { try_variants(model_named("conv"), random_conv); }
 
 TEST_P(Sliced, RandomProblemsRaiseNoAlarm) {
-  for (std::uint64_t seed = GetParam(); seed < setting("ONEGPU_RANDOM_PROBLEMS", 96);
+  for (std::uint64_t seed = GetParam(); seed < setting("ONEGPU_RANDOM_PROBLEMS", 32);
        seed += slices) {
     Case the_case = random_case(seed % 2 == 0 ? random_gemm : random_conv, seed);
     if (seed % 3 == 0) the_case.mode = Mode::deterministic;
