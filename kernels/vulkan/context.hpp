@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "vulkan/allocation.hpp"
 #include "vulkan/gpu.hpp"
+#include "vulkan/kit.hpp"
 #include "vulkan/pipelines.hpp"
 
 namespace onegpu::vk {
@@ -25,6 +27,19 @@ class Context {
     return grown(staging_, bytes, Residence::host);
   }
 
+  std::unique_ptr<Kit> take_kit() {
+    if (spare_kits_.empty()) return std::make_unique<Kit>(gpu_);
+    std::unique_ptr<Kit> kit = std::move(spare_kits_.back());
+    spare_kits_.pop_back();
+    return kit;
+  }
+  /// None of its commands may be running.
+  void give_back(std::unique_ptr<Kit> kit) {
+    if (gpu_.api().vkResetCommandPool(gpu_.device(), kit->pool.get(), 0) == VK_SUCCESS) {
+      spare_kits_.push_back(std::move(kit));
+    }
+  }
+
  private:
   std::shared_ptr<Allocation> grown(std::shared_ptr<Allocation>& kept, std::uint64_t bytes,
                                     Residence residence) {
@@ -38,6 +53,7 @@ class Context {
   Gpu gpu_;
   Pipelines pipelines_;
   std::shared_ptr<Allocation> scratch_, staging_;
+  std::vector<std::unique_ptr<Kit>> spare_kits_;
 };
 
 /// What a Buffer refers to.

@@ -37,29 +37,26 @@ VkAccessFlags accesses_of(VkPipelineStageFlags stage) {
 Recording::Recording(std::shared_ptr<Context> context)
     : context_(std::move(context)),
       gpu_(context_->gpu()),
-      end_marker_(gpu_, 4, Residence::host),
       timestamps_(gpu_),
-      fence_(gpu_.device(), gpu_.api().vkDestroyFence),
-      pool_(gpu_.device(), gpu_.api().vkDestroyCommandPool) {
-  const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-  check(gpu_.api().vkCreateFence(gpu_.device(), &fence, nullptr, fence_.out()), "creating a fence");
-  const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                     .queueFamilyIndex = gpu_.adapter().queue_family};
-  check(gpu_.api().vkCreateCommandPool(gpu_.device(), &pool, nullptr, pool_.out()),
-        "creating a command pool");
+      kit_(context_->take_kit()) {
   begin_piece();
 }
 
 Recording::~Recording() {
   if (state_ == State::running) gpu_.api().vkQueueWaitIdle(gpu_.queue());
+  context_->give_back(std::move(kit_));
 }
 
 void Recording::begin_piece() {
-  const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                         .commandPool = pool_.get(),
-                                         .commandBufferCount = 1};
-  VkCommandBuffer commands = VK_NULL_HANDLE;
-  check(gpu_.api().vkAllocateCommandBuffers(gpu_.device(), &info, &commands), "recording");
+  if (pieces_.size() == kit_->buffers.size()) {
+    const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                           .commandPool = kit_->pool.get(),
+                                           .commandBufferCount = 1};
+    VkCommandBuffer fresh = VK_NULL_HANDLE;
+    check(gpu_.api().vkAllocateCommandBuffers(gpu_.device(), &info, &fresh), "recording");
+    kit_->buffers.push_back(fresh);
+  }
+  VkCommandBuffer commands = kit_->buffers[pieces_.size()];
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   check(gpu_.api().vkBeginCommandBuffer(commands, &begin), "recording");
   pieces_.push_back(commands);
@@ -133,18 +130,18 @@ void Recording::submit() {
     throw InvalidArgument("commands", "wait for a command list before submitting it again");
   }
   if (state_ == State::recording) {
-    api.vkCmdFillBuffer(after_barrier(VK_PIPELINE_STAGE_TRANSFER_BIT), end_marker_.buffer(), 0, 4,
-                        ~0U);
+    api.vkCmdFillBuffer(after_barrier(VK_PIPELINE_STAGE_TRANSFER_BIT), kit_->end_marker.buffer(), 0,
+                        4, ~0U);
     after_barrier(VK_PIPELINE_STAGE_HOST_BIT);
     end_piece();
   }
-  end_marker_.bytes()[0] = std::byte{0};
-  check(api.vkResetFences(gpu_.device(), 1, fence_.out()), "submitting work");
+  kit_->end_marker.bytes()[0] = std::byte{0};
+  check(api.vkResetFences(gpu_.device(), 1, kit_->fence.out()), "submitting work");
   state_ = State::running;
   for (const VkCommandBuffer& piece : pieces_) {
     const VkSubmitInfo info{
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &piece};
-    VkFence fence = piece == pieces_.back() ? fence_.get() : VK_NULL_HANDLE;
+    VkFence fence = piece == pieces_.back() ? kit_->fence.get() : VK_NULL_HANDLE;
     check(api.vkQueueSubmit(gpu_.queue(), 1, &info, fence), "submitting work");
   }
 }
@@ -155,12 +152,12 @@ bool Recording::wait(std::chrono::nanoseconds timeout) {
   }
   const auto nanoseconds = static_cast<std::uint64_t>(std::max<std::int64_t>(timeout.count(), 0));
   const VkResult result =
-      gpu_.api().vkWaitForFences(gpu_.device(), 1, fence_.out(), VK_TRUE, nanoseconds);
+      gpu_.api().vkWaitForFences(gpu_.device(), 1, kit_->fence.out(), VK_TRUE, nanoseconds);
   if (result == VK_TIMEOUT) return false;
   check(result, "waiting for work");
   state_ = State::finished;
   // A wait may succeed on a lost device.
-  if (end_marker_.bytes()[0] == std::byte{0}) {
+  if (kit_->end_marker.bytes()[0] == std::byte{0}) {
     throw DeviceLost("the device reported work as finished without running it to its end");
   }
   timestamps_.collect();

@@ -56,10 +56,8 @@ class Recording {
   std::shared_ptr<Context> context_;
   const Gpu& gpu_;
   std::set<std::shared_ptr<const void>> held_;
-  Allocation end_marker_;
   Timestamps timestamps_;
-  Owned<VkFence> fence_;
-  Owned<VkCommandPool> pool_;
+  std::unique_ptr<Kit> kit_;
   std::vector<VkCommandBuffer> pieces_;
   double piece_flops_ = 0;
   /// What the next barrier waits for; at first, all that was submitted earlier.

@@ -153,7 +153,7 @@ class FaultyDriver : public testing::Test {
       EXPECT_THAT(result.message, HasSubstr(cause));
       EXPECT_FALSE(result.timing);
     }
-    EXPECT_GT(call, 15);
+    EXPECT_GT(call, 3 * step);
     expect_pass(runner, the_case);
   }
 
