@@ -44,7 +44,9 @@ cases:
 
   - {op: gemm, tags: shared-operand, m: 4, n: 4, k: 4, batch: 2, stride_a: 0, stride_b: [0, 16]}
 
-  - {op: gemm, tags: 32-bit-wrap-large, m: 16, n: 16, k: 16, batch: 2, stride_a: 1073741840}
+  # The second matrix lies past 2 GiB, then past 4 GiB. A device with smaller buffers must refuse.
+  - {op: gemm, tags: 32-bit-wrap-large, m: 16, n: 16, k: 16, batch: 2,
+     stride_a: [536870928, 1073741840]}
 
   - {op: conv, tags: geometry, batch: 2, in_channels: 3, height: 8, width: 10, out_channels: 5,
      kernel: 3, stride: 2, pad_bottom: 1, pad_right: 1, variant: all}

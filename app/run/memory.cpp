@@ -33,7 +33,7 @@ double host_bytes(const Operation& operation) {
 void require(std::string_view what, double needed, std::string_view where, double available) {
   if (needed <= available) return;
   throw Unsupported(fmt::format(
-      "too big: {} needs {:.0f} bytes ({:.3g} GiB) {}, and {:.0f} ({:.3g} GiB) are available", what,
+      "too big: {} needs {:.0f} bytes ({:.4g} GiB) {}, and {:.0f} ({:.4g} GiB) are available", what,
       needed, needed / 0x1p30, where, available, available / 0x1p30));
 }
 

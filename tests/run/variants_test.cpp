@@ -44,7 +44,7 @@ class Sliced : public DeviceTest, public testing::WithParamInterface<int> {
          ++seed) {
       Case the_case = random_case(draw, seed);
       the_case.variant = variant.name;
-      
+
       if (variant.deterministic && done % 2 == 1) the_case.mode = Mode::deterministic;
       try {
         static_cast<void>(
@@ -64,8 +64,9 @@ TEST_P(Sliced, EveryGemmVariantIsRight) { try_variants(model_named("gemm"), rand
 TEST_P(Sliced, EveryConvVariantIsRight) { try_variants(model_named("conv"), random_conv); }
 
 TEST_P(Sliced, RandomProblemsRaiseNoAlarm) {
-  for (std::uint64_t seed = GetParam(); seed < setting("ONEGPU_RANDOM_PROBLEMS", 32);
-       seed += slices) {
+  const std::uint64_t first = setting("ONEGPU_FIRST_SEED", 0);
+  const std::uint64_t end = first + setting("ONEGPU_RANDOM_PROBLEMS", 32);
+  for (std::uint64_t seed = first + GetParam(); seed < end; seed += slices) {
     Case the_case = random_case(seed % 2 == 0 ? random_gemm : random_conv, seed);
     if (seed % 3 == 0) the_case.mode = Mode::deterministic;
     if (seed % 7 == 0) the_case.verify = Verify::sampled;
