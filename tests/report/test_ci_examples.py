@@ -40,7 +40,7 @@ class CiExamples(ToolTest):
         self.assertIn('<failure message="slower', self.read(job["artifacts"]["reports"]["junit"]))
 
     def test_gnu_parallel_runs_the_whole_suite(self):
-        env = {"PATH": PATH, "GPUS": "1", "HOME": str(self.folder)}
+        env = {"PATH": PATH, "GPUS": "1", "PARALLEL_HOME": str(self.folder)}
         self.command("bash", "-e", "-c", blocks("bash")[0], env=env)
         whole = json.loads(self.read("whole.json"))
         self.assertEqual([case["status"] for case in whole["results"]], ["passed"] * 3)

@@ -22,7 +22,9 @@ class Fleet(ToolTest):
 
     def test_gnu_parallel_runs_shards_that_merge_into_the_whole(self):
         job = (BENCH, *PROBLEMS, "--shard", "{}/3", "--tag", "job={}", "--json", "shard-{}.json")
-        self.command("parallel", "-j", 3, *job, ":::", 1, 2, 3, env={"HOME": str(self.folder)})
+        self.command(
+            "parallel", "-j", 3, *job, ":::", 1, 2, 3, env={"PARALLEL_HOME": str(self.folder)}
+        )
         whole = self.report("merge", *self.folder.glob("shard-*.json"))
         planned = self.report(*PROBLEMS, "--dry-run")["results"]
         self.assertCountEqual(
