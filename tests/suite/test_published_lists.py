@@ -43,7 +43,7 @@ def output_size(p, size, axis, before, after):
 
 def our_conv(p):
     axes = [("height", "h", "pad_top", "pad_bottom"), ("width", "w", "pad_left", "pad_right")]
-    return (p["batch"], p["groups"], p["in_channels"], p["out_channels"], p["bias"]) + tuple(
+    geometry = (
         (
             p[size],
             output_size(p, size, axis, before, after),
@@ -52,6 +52,7 @@ def our_conv(p):
         )
         for size, axis, before, after in axes
     )
+    return (p["batch"], p["groups"], p["in_channels"], p["out_channels"], p["bias"], *geometry)
 
 
 def benchdnn_axis(values, axis):
