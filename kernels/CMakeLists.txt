@@ -4,6 +4,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/Volk.cmake)
 add_library(onegpu_kernels STATIC
   core/activation.cpp
   core/conv_problem.cpp
+  core/filter_problem.cpp
+  core/filter_weights.cpp
   core/gemm_problem.cpp
   core/half.cpp
   core/rules.cpp
@@ -12,6 +14,9 @@ add_library(onegpu_kernels STATIC
   ops/conv_table.cpp
   ops/cost.cpp
   ops/draft.cpp
+  ops/filter.cpp
+  ops/filter_passes.cpp
+  ops/filter_table.cpp
   ops/gemm.cpp
   ops/gemm_table.cpp
   ops/packing.cpp

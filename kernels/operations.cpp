@@ -26,4 +26,10 @@ void CommandList::conv(const ConvProblem& problem, const ConvBuffers& buffers,
          std::array{buffers.x, buffers.w, buffers.y, buffers.bias, buffers.residual}, scratch);
 }
 
+void CommandList::filter(const FilterProblem& problem, const FilterBuffers& buffers,
+                         const KernelOptions& options, const std::optional<Scratch>& scratch) {
+  record(plan(problem, capabilities(), within(options, scratch)),
+         std::array{buffers.image, buffers.result}, scratch);
+}
+
 }  // namespace onegpu

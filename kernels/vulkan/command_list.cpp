@@ -97,6 +97,9 @@ void CommandList::record(const Plan& plan, std::span<const BufferSlice> operands
   if (operands.size() != plan.operands.size()) {
     refuse({"operands", operands.size()}, "the plan has " + std::to_string(plan.operands.size()));
   }
+  if (plan.table.size() > plan.scratch) {
+    refuse({"scratch", plan.scratch}, "the plan's table has " + std::to_string(plan.table.size()));
+  }
   std::vector<Region> regions;
   VkDeviceAddress scratch_address = 0;
   if (plan.scratch != 0) {
@@ -133,6 +136,10 @@ void CommandList::record(const Plan& plan, std::span<const BufferSlice> operands
   for (const Dispatch& dispatch : plan.dispatches) {
     launches.push_back(
         prepare(dispatch, recording_->context().pipelines(), addresses, scratch_address));
+  }
+  if (!plan.table.empty()) {
+    const vk::Allocation& home = *regions.front().allocation;
+    recording_->update(home, scratch_address - home.address(), plan.table);
   }
   // The first of a plan always waits for the commands before it.
   if (!launches.empty()) launches.front().independent = false;

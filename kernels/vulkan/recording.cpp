@@ -119,6 +119,17 @@ void Recording::fill(const std::shared_ptr<Allocation>& target, std::uint32_t wo
   hold(target);
 }
 
+void Recording::update(const Allocation& target, std::uint64_t offset,
+                       std::span<const std::uint32_t> words) {
+  constexpr std::size_t most_words = 65536 / 4;
+  VkCommandBuffer commands = after_barrier(VK_PIPELINE_STAGE_TRANSFER_BIT);
+  for (std::size_t first = 0; first < words.size(); first += most_words) {
+    const auto part = words.subspan(first, std::min(most_words, words.size() - first));
+    gpu_.api().vkCmdUpdateBuffer(commands, target.buffer(), offset + first * 4, part.size_bytes(),
+                                 part.data());
+  }
+}
+
 std::uint32_t Recording::timestamp() {
   // A timestamp holds nothing back by itself. The barriers on both sides do.
   return timestamps_.write(after_barrier(every_stage));

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "vulkan/context.hpp"
@@ -40,6 +41,8 @@ class Recording {
   void copy(const std::shared_ptr<Allocation>& from, const std::shared_ptr<Allocation>& to,
             const VkBufferCopy& region);
   void fill(const std::shared_ptr<Allocation>& target, std::uint32_t word);
+  /// The words travel in the command buffer.
+  void update(const Allocation& target, std::uint64_t offset, std::span<const std::uint32_t> words);
   std::uint32_t timestamp();
 
   void submit();

@@ -16,6 +16,7 @@
 #include "onegpu/capabilities.hpp"
 #include "onegpu/conv.hpp"
 #include "onegpu/error.hpp"
+#include "onegpu/filter.hpp"
 #include "onegpu/gemm.hpp"
 #include "onegpu/plan.hpp"
 
@@ -92,6 +93,10 @@ struct ConvBuffers {
   BufferSlice x, w, y, bias, residual;
 };
 
+struct FilterBuffers {
+  BufferSlice image, result;
+};
+
 /// Commands that run in the order of recording, each seeing the results of those before it.
 /// A call that throws has recorded nothing. Without a Scratch, the device keeps its own.
 class CommandList {
@@ -104,6 +109,8 @@ class CommandList {
             const KernelOptions& options = {}, const std::optional<Scratch>& scratch = {});
   void conv(const ConvProblem& problem, const ConvBuffers& buffers,
             const KernelOptions& options = {}, const std::optional<Scratch>& scratch = {});
+  void filter(const FilterProblem& problem, const FilterBuffers& buffers,
+              const KernelOptions& options = {}, const std::optional<Scratch>& scratch = {});
   /// `operands` are in the order of plan.operands; those that it does not use may be empty.
   void record(const Plan& plan, std::span<const BufferSlice> operands,
               const std::optional<Scratch>& scratch = {});

@@ -68,6 +68,7 @@ struct Plan {
   std::vector<Operand> operands;
   std::uint64_t scratch = 0;  ///< In f32 elements.
   std::vector<Dispatch> dispatches;
+  std::vector<std::uint32_t> table;  ///< Copied to the start of the scratch before they run.
 };
 
 }  // namespace onegpu
