@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time the problems of an onegpu-bench report with cuBLAS and cuDNN, through PyTorch.
+"""Time the problems of an onegpu-bench report with cuBLAS, cuDNN and NPP, through PyTorch.
 
 The result is a report with the same ids, so that
     onegpu-bench compare ours.json vendor.json

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from . import calls, sampling
+from . import calls, npp, sampling
 
 
 class Backend:
@@ -35,17 +35,35 @@ class Backend:
 
     def time(self, op: str, problem: calls.Problem, cache: str) -> dict[str, Any]:
         """The keys of a result that depend on running it."""
-        if op not in calls.OPERATIONS:
+        if op != "filter" and op not in calls.OPERATIONS:
             return {"status": "unsupported", "message": f"there is no vendor call for {op}"}
         torch.cuda.empty_cache()
         with torch.no_grad(), torch.cuda.stream(self.stream):
-            call = calls.OPERATIONS[op](problem, "cuda")
-            # The algorithm search and the libraries' own set-up cannot happen inside a graph.
-            for _ in range(2):
-                call.run()
-            torch.cuda.synchronize()
-            rounds = functools.partial(self.round, call)
-            timing = sampling.measure(rounds, cache, self.iterations, self.warm_up_us)
+            if op == "filter":
+                return self.time_filter(problem, cache)
+            return self.time_call(calls.OPERATIONS[op](problem, "cuda"), cache)
+
+    def time_filter(self, problem: calls.Problem, cache: str) -> dict[str, Any]:
+        """The fastest of NPP's ways. The message gives the others."""
+        results, notes = [], []
+        for call in npp.candidates(problem):
+            if isinstance(call, str):
+                notes.append(call)
+                continue
+            results.append(self.time_call(call, cache))
+            notes.append(f"{call.name} {results[-1]['timing']['median_us']:.1f} us")
+        if not results:
+            return {"status": "unsupported", "message": "; ".join(notes)}
+        best = min(results, key=lambda result: result["timing"]["median_us"])
+        return best | {"message": "; ".join(filter(None, [best["message"], *notes]))}
+
+    def time_call(self, call: calls.Call, cache: str) -> dict[str, Any]:
+        # The algorithm search and the libraries' own set-up cannot happen inside a graph.
+        for _ in range(2):
+            call.run()
+        torch.cuda.synchronize()
+        rounds = functools.partial(self.round, call)
+        timing = sampling.measure(rounds, cache, self.iterations, self.warm_up_us)
         self.warm_up_us = sampling.WARM_UP_US
         message = f"timed without its {' and '.join(call.left_out)}" if call.left_out else ""
         return {"status": "unverified", "variant": call.name, "message": message, "timing": timing}
