@@ -60,3 +60,10 @@ cases:
 
   - {<<: *conv, name: fused-conv, batch: 2, kernel: 3, pad: 1, bias: true, residual: true,
      activation: "leaky-relu:0.1", dtype: *types}
+
+  - {op: filter, name: ragged-image, width: 131, height: 67, pitch: 532, radius: 2,
+     pixel: [rgba8, r32f], border: reflect}
+  - {op: filter, name: aligned-image, width: 132, height: 70, pitch: 544, radius: 3, border: zero,
+     keep_alpha: true}
+  - {op: filter, name: beyond-the-image, width: 4, height: 3, radius: 17, pixel: r32f, border: wrap}
+  - {op: filter, name: oblong-weights, width: 33, height: 18, kind: custom, kernel_h: 5, kernel_w: 1}

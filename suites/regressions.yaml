@@ -66,3 +66,8 @@ cases:
   - {op: gemm, tags: watchdog-large, m: 1, n: 1, k: 16777216, mode: deterministic}
 
   - {op: gemm, tags: cache, m: 1, n: 2048, k: 2048, cache: cold}
+
+  - &tiny-image {op: filter, tags: image-borders, width: 1, height: 1, radius: 7, pitch: 80,
+                 border: [clamp, zero, reflect, wrap], mode: deterministic}
+  - {<<: *tiny-image, width: 2, height: 3}
+  - {<<: *tiny-image, width: 17}

@@ -18,3 +18,8 @@ cases:
      dtype: f16, residual: true}
   - {op: conv, name: depthwise, in_channels: 24, height: 20, width: 20, out_channels: 24,
      groups: 24, kernel: 3, auto_pad: same-upper, stride: 2, activation: hard-swish}
+  - {op: filter, name: blur, width: 96, height: 64, radius: 2, pixel: [rgba8, r32f]}
+  - {op: filter, name: wide-box, width: 67, height: 45, kind: box, radius: 9, border: reflect,
+     pitch: 280, keep_alpha: true}
+  - {op: filter, name: weights, width: 40, height: 33, kind: custom, kernel_h: 3, kernel_w: 7,
+     border: zero}

@@ -3,6 +3,7 @@ add_library(onegpu_model STATIC
   conv_fields.cpp
   describe.cpp
   field.cpp
+  filter_fields.cpp
   gemm_fields.cpp
   operation.cpp
   text.cpp

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "onegpu/conv.hpp"
+#include "onegpu/filter.hpp"
 #include "onegpu/gemm.hpp"
 
 namespace onegpu::app {
@@ -22,7 +23,7 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-using Problem = std::variant<GemmProblem, ConvProblem>;
+using Problem = std::variant<GemmProblem, ConvProblem, FilterProblem>;
 
 enum class Verify { automatic, full, sampled, off };
 enum class Fill { uniform, positive, integers, wide_range, special };

@@ -18,6 +18,7 @@ std::span<const OperationModel> operation_models() {
   static const std::array<OperationModel, std::variant_size_v<Problem>> models{
       gemm_model(),
       conv_model(),
+      filter_model(),
   };
   return models;
 }

@@ -25,6 +25,7 @@ struct OperationModel {
 
 OperationModel gemm_model();
 OperationModel conv_model();
+OperationModel filter_model();
 
 /// In the order of Problem's alternatives.
 std::span<const OperationModel> operation_models();

@@ -12,10 +12,16 @@ add_library(onegpu_ops STATIC
   operation.cpp
   parallel.cpp
   conv/conv.cpp
+  filter/files.cpp
+  filter/filter.cpp
+  filter/mistakes.cpp
+  filter/png.cpp
+  filter/stencil.cpp
   gemm/gemm.cpp)
 target_link_libraries(onegpu_ops
   PUBLIC onegpu_model Threads::Threads
-  PRIVATE xtensor)
+  PRIVATE onegpu::png xtensor)
 # The loops that pack operands are vectorised only at this level.
-set_source_files_properties(array.cpp contraction_reference.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(array.cpp contraction_reference.cpp filter/stencil.cpp
+                            PROPERTIES COMPILE_OPTIONS -O3)
 set_source_files_properties(micro_kernel_fused.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

@@ -141,16 +141,26 @@ Array read_array(std::istream& file, const Tensor& tensor) {
   return array;
 }
 
-}  // namespace
-
-Array read_npy(const std::string& path, const Tensor& tensor) {
+template <typename Read>
+auto reading(const std::string& path, Read read) {
   try {
     std::ifstream file(path, std::ios::binary);
     if (!file) throw InputError(std::generic_category().message(errno));
-    return read_array(file, tensor);
+    return read(file);
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read {}: {}", path, error.what()));
   }
+}
+
+}  // namespace
+
+Array read_npy(const std::string& path, const Tensor& tensor) {
+  return reading(path, [&](std::istream& file) { return read_array(file, tensor); });
+}
+
+Shape npy_shape(const std::string& path) {
+  const auto shape = reading(path, read_header).shape;
+  return {shape.begin(), shape.end()};
 }
 
 std::string to_npy(const Array& array) {

@@ -11,6 +11,9 @@ namespace onegpu::app {
 /// tensor's type. The shape must be the tensor's, but for leading axes of 1. Throws InputError.
 Array read_npy(const std::string& path, const Tensor& tensor);
 
+/// Throws InputError.
+Shape npy_shape(const std::string& path);
+
 /// The content of a file. NumPy has no bf16, so that is widened to f32.
 std::string to_npy(const Array& array);
 

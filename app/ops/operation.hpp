@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/case.hpp"
+#include "model/result.hpp"
 #include "onegpu/capabilities.hpp"
 #include "onegpu/plan.hpp"
 #include "ops/checksums.hpp"
@@ -20,7 +21,7 @@ namespace onegpu::app {
 /// The data of one run of the kernel. No single kind shows every fault.
 enum class Pass {
   values,    ///< The case's own: its fill, or its files.
-  integers,  ///< Entries of +-1, on which one lost or doubled term shows.
+  integers,  ///< Entries of +-1 (bytes of 0 and 255), on which one lost or doubled term shows.
   probe,     ///< Few terms that need every bit, on which narrowed arithmetic shows.
 };
 
@@ -61,6 +62,8 @@ struct Mistake {
   std::function<void(Arrays& inputs, Array& output)> rearrange;
   /// What the kernel computed, if it is another operation on the same tensors.
   std::shared_ptr<const Operation> instead;
+  /// It is judged by the bounds of fast mode, also in deterministic mode.
+  bool in_any_order = false;
 };
 
 /// A part of the output that is named if all wrong elements lie in it.
@@ -81,7 +84,7 @@ class Operation {
   [[nodiscard]] virtual Extent extent() const = 0;
   [[nodiscard]] virtual double flops() const = 0;
   /// Each input read once and the output written once.
-  [[nodiscard]] double bytes() const;
+  [[nodiscard]] virtual double bytes() const;
   [[nodiscard]] virtual Plan plan(const Capabilities& device, const KernelOptions& how) const = 0;
 
   /// `inputs` holds the tensors that are read, and must outlive the result.
@@ -122,6 +125,11 @@ std::vector<Tensor> tensors_of(const Operation& operation);
 /// These throw InvalidArgument.
 std::unique_ptr<Operation> make_operation(const GemmProblem& problem);
 std::unique_ptr<Operation> make_operation(const ConvProblem& problem);
+std::unique_ptr<Operation> make_operation(const FilterProblem& problem);
 std::unique_ptr<Operation> operation_of(const Problem& problem);
+
+/// Puts into the problem the data that it takes from the case's input files, and returns the fields
+/// that follow from those files, such as a picture's size. Throws InputError.
+FieldValues adopt_files(Case& the_case);
 
 }  // namespace onegpu::app

@@ -51,7 +51,9 @@ struct Tensor {
   Element element = Element::f32;
   Shape shape;  ///< Dense, as files hold it.
   Layout layout;
-  bool read = true;  ///< False for an input that the problem must ignore: it is poisoned.
+  bool read = true;            ///< False for an input that the problem must ignore: it is poisoned.
+  bool saved = true;           ///< False for one that --save-inputs leaves out.
+  std::uint64_t channels = 1;  ///< If more, its last axis is that of one pixel.
 
   /// Without padding.
   [[nodiscard]] double bytes() const {

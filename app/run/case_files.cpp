@@ -47,9 +47,11 @@ void check_files(const Case& the_case) {
 
 void save_inputs(const Operation& operation, const Case& the_case) {
   if (the_case.save_inputs.empty()) return;
-  for (const auto& [name, array] : make_inputs(operation, the_case, Pass::values)) {
-    const std::string path = input_path(the_case, name);
-    replace_file(path, operation.serialize(array, path));
+  const Arrays inputs = make_inputs(operation, the_case, Pass::values);
+  for (const Tensor& tensor : operation.inputs()) {
+    if (!tensor.read || !tensor.saved) continue;
+    const std::string path = input_path(the_case, tensor.name);
+    replace_file(path, operation.serialize(inputs.at(tensor.name), path));
   }
 }
 
@@ -58,7 +60,9 @@ void save_outputs(const Operation& operation, const Case& the_case,
   if (examination.output) {
     replace_file(the_case.save, operation.serialize(*examination.output, the_case.save));
   }
-  if (examination.marks) replace_file(the_case.error_map, draw_error_map(*examination.marks));
+  if (examination.marks)
+    replace_file(the_case.error_map,
+                 draw_error_map(by_pixel(*examination.marks, operation.output().channels)));
 }
 
 }  // namespace onegpu::app

@@ -104,6 +104,7 @@ class Trial {
 void shrink_failure(const Setting& setting, Case small, Result& result) {
   if (small.shader.empty()) small.variant = result.variant;
   small.inputs.clear();
+  adopt_files(small);
   small.save = small.save_inputs = small.error_map = "";
   small.shrink = false;
   const auto fails = [&](const Problem& problem) {

@@ -40,4 +40,4 @@ add_dependencies(onegpu_suite onegpu_builtin_suites)
 target_include_directories(onegpu_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(onegpu_suite
   PUBLIC onegpu_model
-  PRIVATE onegpu::csv onegpu::libyaml onegpu::yaml nlohmann_json::nlohmann_json)
+  PRIVATE onegpu_ops onegpu::csv onegpu::libyaml onegpu::yaml nlohmann_json::nlohmann_json)

@@ -11,6 +11,7 @@
 #include "model/operation.hpp"
 #include "model/text.hpp"
 #include "onegpu/error.hpp"
+#include "ops/operation.hpp"
 #include "suite/limits.hpp"
 
 namespace onegpu::app {
@@ -74,8 +75,7 @@ Capabilities complete_capabilities() {
 Plan plan_of(const Case& the_case, const Capabilities& device) {
   const KernelOptions options{
       .mode = the_case.mode, .variant = the_case.variant, .matrix_units = the_case.matrix_units};
-  return std::visit([&](const auto& problem) { return plan(problem, device, options); },
-                    the_case.problem);
+  return operation_of(the_case.problem)->plan(device, options);
 }
 
 void add_cases_beside_shaders(Workload& workload) {

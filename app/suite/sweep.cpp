@@ -7,6 +7,7 @@
 
 #include "model/text.hpp"
 #include "onegpu/error.hpp"
+#include "ops/operation.hpp"
 #include "suite/limits.hpp"
 
 namespace onegpu::app {
@@ -75,6 +76,7 @@ Sweep::Sweep(const Layers& layers, const Place& place)
     }
     for (const Setting* setting : shorthands) add(*setting, fields_for(*operation_, setting->key));
   }
+  add_fields_from_files();
   check_complete();
   std::ranges::sort(axes_, {}, [&](const Axis& a) { return position(a.rows[0], *operation_); });
 }
@@ -109,6 +111,17 @@ void Sweep::collect(const Setting& setting, const Field& row) {
     text_bytes_ += sizeof(std::string) + value.text.size();
     if (!taken.contains(key_of(value.text))) apply(row, setting, value, common_);
   }
+}
+
+void Sweep::add_fields_from_files() {
+  try {
+    for (const auto& [key, value] : adopt_files(common_)) {
+      put(from_files_, key, {to_text(value), place_});
+    }
+  } catch (const InputError& error) {
+    fail(place_, error.what());
+  }
+  for (const Setting& setting : from_files_) add(setting, fields_for(*operation_, setting.key));
 }
 
 const Sweep::Axis* Sweep::axis_of(std::string_view field_name) const {

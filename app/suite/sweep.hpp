@@ -34,12 +34,14 @@ class Sweep {
 
   void add(const Setting& setting, std::vector<const Field*> rows);
   void collect(const Setting& setting, const Field& row);
+  void add_fields_from_files();
   [[nodiscard]] const Axis* axis_of(std::string_view field_name) const;
   void check_complete() const;
   void check_valid(const Case& the_case) const;
 
   const OperationModel* operation_;
   Place place_;
+  Settings from_files_;  ///< They yield to every layer.
   std::vector<Axis> axes_;
   Case common_;  ///< With the settings that collect their values.
   std::size_t text_bytes_ = 0;

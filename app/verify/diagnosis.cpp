@@ -28,6 +28,11 @@ std::optional<Pattern> poisoned(const Findings& findings) {
 bool accounts_for(const Mistake& mistake, const Evidence& evidence, const Rules& rules,
                   const std::vector<Block>& blocks) {
   const Operation& operation = mistake.instead ? *mistake.instead : evidence.operation;
+  if (mistake.in_any_order && rules.tolerance == Tolerance::none) {
+    const Rules fast{Tolerance::worst_case, false, rules.checkpoint};
+    return compare({operation, evidence.inputs, evidence.output}, fast, blocks).passed() &&
+           !compare(evidence, fast, blocks).passed();
+  }
   if (!mistake.rearrange) {
     return compare({operation, evidence.inputs, evidence.output}, rules, blocks).passed();
   }
@@ -101,8 +106,10 @@ std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
   if (!what && findings.mismatches > 1) {
     if (const auto mistake = known_mistake(evidence, rules, findings)) return {*mistake};
   }
-  const std::optional<Pattern> where = locate(
-      marks_of(evidence, findings), evidence.operation.output().name, evidence.operation.regions());
+  const Tensor output = evidence.operation.output();
+  const std::optional<Pattern> where =
+      locate(by_pixel(marks_of(evidence, findings), output.channels), output.name,
+             evidence.operation.regions());
   // Arithmetic that is merely imprecise keeps to no part of the output.
   if (!what && !where && rules.tolerance != Tolerance::integers) {
     what = imprecision(evidence, rules, findings, terms_are_right);

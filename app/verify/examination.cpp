@@ -20,10 +20,12 @@ struct Failure {
   std::vector<std::string> elements;
 };
 
-std::string summary_of(const Findings& findings, Pass pass) {
+std::string summary_of(const Findings& findings, Pass pass, Element element) {
   constexpr std::array<std::string_view, 3> data{"", " on inputs of +1 and -1",
                                                  " on the precision probe"};
-  const std::string_view on = data.at(static_cast<std::size_t>(pass));
+  const std::string_view on = element == Element::u8 && pass == Pass::integers
+                                  ? " on inputs of 0 and 255"
+                                  : data.at(static_cast<std::size_t>(pass));
   if (findings.mismatches == 0) {
     return fmt::format("{} row and column checksums are wrong{}", findings.wrong_checksums, on);
   }
@@ -110,7 +112,8 @@ class Examiner {
     // Small integers show a fault most clearly, but who brings data wants to hear of that data.
     const bool own_data = pass == Pass::values && !case_.inputs.empty();
     if (!findings.passed() && (!failure_ || own_data)) {
-      failure_ = {std::max(findings.mismatches, std::uint64_t{1}), summary_of(findings, pass),
+      failure_ = {std::max(findings.mismatches, std::uint64_t{1}),
+                  summary_of(findings, pass, evidence.output.element()),
                   diagnose(evidence, rules, findings, terms_are_right_),
                   first_wrong_elements(evidence, findings)};
       draw(evidence, findings);

@@ -87,7 +87,11 @@ class Locator {
     for (const Region& region : regions) {
       Tally inside;
       for (std::uint64_t i = 0; i < marks_.elements.size(); ++i) {
-        if (region.contains(i)) inside.add(marks_.elements[i]);
+        if (region.contains(i)) {
+          inside.add(marks_.elements[i]);
+        } else if (marks_.elements[i] == Mark::wrong) {
+          break;
+        }
       }
       if (explains(inside, share)) return Pattern{region.pattern, region.explanation};
     }

@@ -1,7 +1,9 @@
 // What is known of each element of an output.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,17 @@ struct Marks {
   Shape shape;
   std::vector<Mark> elements;
 };
+
+/// One mark for each pixel, the worst of its channels, which are the last axis.
+inline Marks by_pixel(Marks marks, std::uint64_t channels) {
+  if (channels == 1) return marks;
+  marks.shape.pop_back();
+  for (std::uint64_t i = 0; i < marks.elements.size(); i += channels) {
+    marks.elements[i / channels] = std::ranges::max(std::span(marks.elements).subspan(i, channels));
+  }
+  marks.elements.resize(marks.elements.size() / channels);
+  return marks;
+}
 
 /// Something that the wrong elements have in common.
 struct Pattern {

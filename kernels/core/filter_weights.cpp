@@ -47,7 +47,8 @@ std::optional<FilterFactors> separate(const FilterProblem& p) {
   const auto row = largest - static_cast<std::ptrdiff_t>(pivot % p.kernel_w);
   FilterFactors factors{.across = {row, row + static_cast<std::ptrdiff_t>(p.kernel_w)}};
   for (std::size_t i = 0; i < p.kernel_h; ++i) {
-    const float down = *largest == 0 ? 0 : p.weights[i * p.kernel_w + pivot % p.kernel_w] / *largest;
+    const float down =
+        *largest == 0 ? 0 : p.weights[i * p.kernel_w + pivot % p.kernel_w] / *largest;
     if (down != 0 && std::abs(down) < std::numeric_limits<float>::min()) return {};
     for (std::size_t j = 0; j < p.kernel_w; ++j) {
       const double weight = p.weights[i * p.kernel_w + j];

@@ -63,6 +63,8 @@ TEST_P(Sliced, EveryGemmVariantIsRight) { try_variants(model_named("gemm"), rand
 
 TEST_P(Sliced, EveryConvVariantIsRight) { try_variants(model_named("conv"), random_conv); }
 
+TEST_P(Sliced, EveryFilterVariantIsRight) { try_variants(model_named("filter"), random_filter); }
+
 TEST_P(Sliced, RandomProblemsRaiseNoAlarm) {
   const std::uint64_t first = setting("ONEGPU_FIRST_SEED", 0);
   const std::uint64_t end = first + setting("ONEGPU_RANDOM_PROBLEMS", 32);

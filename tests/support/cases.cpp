@@ -134,6 +134,22 @@ Problem random_conv(std::uint64_t seed) {
   }
 }
 
+Problem random_filter(std::uint64_t seed) {
+  Dice dice(random_key(seed, "filter"));
+  FilterProblem p{.width = dice.size(272),
+                  .height = dice.size(144),
+                  .pixel = dice.pick({Pixel::rgba8, Pixel::r32f}),
+                  .kind = dice.pick({FilterKind::box, FilterKind::gaussian, FilterKind::custom}),
+                  .radius = dice.pick<std::uint64_t>({0, 1, 1, 2, 3, 4, 5, 8, 13, 18}),
+                  .border = static_cast<Border>(dice.between(0, 3))};
+  p.pitch = (p.width + dice.padding()) * pixel_bytes;
+  p.keep_alpha = p.pixel == Pixel::rgba8 && dice.one_in(3);
+  if (p.kind == FilterKind::gaussian) p.sigma = dice.pick({0.0F, 0.4F, 6.0F});
+  // A single row or column of weights is separable.
+  if (p.kind == FilterKind::custom) (dice.one_in(2) ? p.kernel_h : p.kernel_w) = dice.pick({1, 3, 7});
+  return p;
+}
+
 Array array_of(const Shape& shape, const std::vector<float>& values, Element element) {
   Array array(element, shape);
   for (std::uint64_t i = 0; i < array.size(); ++i) array.set(i, values[i % values.size()]);
