@@ -7,11 +7,15 @@ project(onegpu
 option(ONEGPU_BUILD_TOOL "Build onegpu-bench as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(ONEGPU_INSTALL "Add the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 include(CMakeDependentOption)
+option(ONEGPU_BUILD_TUNING "Build onegpu::tuning, which needs nlohmann_json, without the tool" OFF)
 cmake_dependent_option(ONEGPU_BUILD_TESTS "Build the tests" ON ONEGPU_BUILD_TOOL OFF)
 
 include(cmake/Compiler.cmake)
 
 add_subdirectory(kernels)
+if(ONEGPU_BUILD_TUNING OR ONEGPU_BUILD_TOOL)
+  add_subdirectory(kernels/tuning)
+endif()
 
 if(ONEGPU_BUILD_TOOL)
   include(cmake/Dependencies.cmake)
@@ -21,6 +25,7 @@ endif()
 
 if(ONEGPU_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(benchmarks)
   add_subdirectory(examples)
   add_subdirectory(tests)
   add_subdirectory(fuzz)

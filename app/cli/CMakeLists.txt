@@ -16,7 +16,7 @@ add_library(onegpu_cli STATIC
   running.cpp
   verdict.cpp)
 target_link_libraries(onegpu_cli
-  PUBLIC onegpu_report onegpu_run onegpu_suite
+  PUBLIC onegpu_peaks onegpu_report onegpu_run onegpu_suite onegpu_tune
   PRIVATE CLI11::CLI11 onegpu::spdlog)
 
 add_executable(onegpu-bench main.cpp)

@@ -10,6 +10,7 @@ std::span<const Command> all_commands() {
       run_command,
       devices_command,
       variants_command,
+      tune_command,
       compare_command,
       report_command,
       merge_command,

@@ -14,6 +14,7 @@ Command convert_command();
 Command suites_command();
 Command devices_command();
 Command variants_command();
+Command tune_command();
 Command compare_command();
 Command report_command();
 Command merge_command();

@@ -12,10 +12,12 @@
 #include "cli/verdict.hpp"
 #include "model/operation.hpp"
 #include "ops/operation.hpp"
+#include "peaks/peaks.hpp"
 #include "report/comparison_view.hpp"
 #include "report/summary.hpp"
 #include "run/runner.hpp"
 #include "suite/selection.hpp"
+#include "tune/tuned_run.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -78,6 +80,22 @@ class Session {
   const Device& device() { return runner_.device(); }
   [[nodiscard]] bool validation_spoke() const { return validation_spoke_; }
 
+  void load_tuning(const std::string& file) {
+    if (tuning_.emplace(file, device().info()).winners() > 0) return;
+    log_warning(fmt::format("{} has no winners for {}: tune on it", file,
+                            device_text(device_record(device().info()))));
+  }
+
+  /// Empty after an interruption.
+  const Peaks& find_peaks() {
+    try {
+      peaks_ = measure_peaks(runner_);
+    } catch (const Interrupted&) {
+      peaks_.clear();
+    }
+    return peaks_;
+  }
+
   /// Empty after an interruption.
   std::optional<Result> run(const Workload& workload, std::size_t index) {
     const Entry& entry = workload[index];
@@ -91,7 +109,11 @@ class Session {
     }
     progress_.begin(index + 1, workload.size(), entry_id(entry));
     try {
-      return runner_.run(entry.the_case);
+      const auto run_case = [this](const Case& the_case) { return runner_.run(the_case); };
+      Result result =
+          tuning_ ? run_tuned(entry.the_case, *tuning_, run_case) : run_case(entry.the_case);
+      result.limit = binding_limit(result, peaks_);
+      return result;
     } catch (const Interrupted&) {
       return std::nullopt;
     }
@@ -113,6 +135,8 @@ class Session {
   Progress progress_;
   std::atomic<bool> validation_spoke_ = false;
   Runner runner_;
+  std::optional<Tuning> tuning_;
+  Peaks peaks_;
 };
 
 }  // namespace
@@ -139,12 +163,18 @@ ExitCode run_on_device(Workload workload, const DeviceRun& run, const RunOptions
                        Report report) {
   Session session(run, options);
   Capabilities capabilities = complete_capabilities();
-  if (needs_device(workload)) {
+  const bool on_device = needs_device(workload);
+  if (on_device) {
     report.device = device_record(session.device().info());
     capabilities = session.device().capabilities();
   }
   settle(workload, capabilities, options);
   if (run.baseline) check_overlap(workload, *run.baseline);
+  if (on_device && !options.tuning.empty()) {
+    session.load_tuning(options.tuning);
+    report.tuning = options.tuning;
+  }
+  if (on_device && options.peaks) report.device.peaks = session.find_peaks();
 
   for (std::size_t index = 0; index < workload.size(); ++index) {
     std::optional<Result> result = session.run(workload, index);

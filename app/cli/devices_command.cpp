@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/device_choice.hpp"
+#include "peaks/peaks.hpp"
 #include "report/summary.hpp"
 #include "report/table.hpp"
 #include "report/text.hpp"
@@ -61,6 +62,15 @@ Table families_of(const DeviceInfo& device) {
   return table;
 }
 
+Table peaks_of(const DeviceInfo& device) {
+  Runner runner({.device = {.index = device.index}});
+  Table table{.columns = {{"limit"}, {"measured peak"}}};
+  for (const auto& [key, peak] : measure_peaks(runner)) {
+    table.rows.push_back({{peak_name(key)}, {peak_text(key, peak)}});
+  }
+  return table;
+}
+
 ExitCode show_devices(const Arguments& arguments) {
   std::vector<DeviceInfo> devices = list_devices();
   if (arguments.has("--device")) devices = match_devices(devices, arguments.value("--device"));
@@ -70,6 +80,7 @@ ExitCode show_devices(const Arguments& arguments) {
     if (!device.unusable_reason.empty()) continue;
     any_usable = true;
     print('\n' + to_terminal(families_of(device), use_colour()));
+    if (arguments.is_on("--peaks")) print('\n' + to_terminal(peaks_of(device), use_colour()));
   }
   if (const std::string missing = build_limitation(); !missing.empty()) {
     print('\n' + missing + '\n');
@@ -83,10 +94,12 @@ ExitCode show_devices(const Arguments& arguments) {
 Command devices_command() {
   Option device = device_flag();
   device.help = "Only this one: an index, part of a name, discrete, integrated or cpu";
-  return {.name = "devices",
-          .summary = "List the devices, their limits, and the kernel families that each can run",
-          .options = {device},
-          .run = show_devices};
+  return {
+      .name = "devices",
+      .summary = "List the devices, their limits, and the kernel families that each can run",
+      .options = {device,
+                  {"--peaks", "", "Measure the speed of its arithmetic, matrix units and memory"}},
+      .run = show_devices};
 }
 
 }  // namespace onegpu::app

@@ -20,6 +20,8 @@ struct RunOptions {
   OutputPaths outputs;
   std::string baseline;
   GateOptions gate;
+  std::string tuning;
+  bool peaks = false;
   bool every_device = false;
   bool dry_run = false;
   bool validate = false;

@@ -13,6 +13,7 @@
 #include "report/shard.hpp"
 #include "run/runner.hpp"
 #include "suite/selection.hpp"
+#include "tune/tuned_run.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -50,7 +51,7 @@ void check_case_files(const Workload& workload) {
 std::vector<std::string> files_in_use(const Workload& workload, const Arguments& arguments) {
   std::set<std::string> files = files_of(workload);
   for (const std::string& file : arguments.values("FILE")) files.insert(file);
-  files.insert(arguments.value("--baseline"));
+  files.insert({arguments.value("--baseline"), arguments.value("--tuning")});
   files.erase(std::string(stdout_path));
   return {files.begin(), files.end()};
 }
@@ -88,6 +89,7 @@ ExitCode run_workload(Workload workload, const Arguments& arguments) {
   if (!options.dry_run) catch_interrupts();
   Report report = start_report(arguments.command_line);
   report.tags = options.tags;
+  if (!options.tuning.empty()) read_tuning(options.tuning);
   add_cases_beside_shaders(workload);
   select_entries(workload, options.globs);
   if (options.shard) report.shard = keep_shard(workload, *options.shard);

@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/device_choice.hpp"
+#include "peaks/resources.hpp"
 #include "report/summary.hpp"
 #include "report/table.hpp"
 #include "suite/selection.hpp"
@@ -45,40 +46,78 @@ std::string chosen_for(const Case& the_case, const Capabilities& device) {
   }
 }
 
-Table answers_for(Case the_case, const Capabilities& device) {
+Cell cell_of(const std::optional<std::uint64_t>& figure, Tone tone = Tone::plain) {
+  return {figure ? std::to_string(*figure) : "", tone};
+}
+
+/// All that the driver says of each of the plan's kernels.
+Remark statistics_of(const Plan& plan, const Device& compiler) {
+  std::vector<std::string> lines;
+  for (const Kernel& kernel : kernels_of(plan)) {
+    std::vector<std::string> figures;
+    for (const auto& [figure, value] : compiler.statistics(kernel)) {
+      figures.push_back(fmt::format("{} {}", figure, value));
+    }
+    if (figures.empty()) figures.emplace_back("the driver reports nothing");
+    lines.push_back(fmt::format("{}: {}", kernel.shader, fmt::join(figures, ", ")));
+  }
+  return {{plan.variant}, fmt::format("{}", fmt::join(lines, "\n"))};
+}
+
+/// `compiler` is null where there is no device.
+Document answers_for(Case the_case, const Capabilities& device, const Device* compiler,
+                     bool all_statistics) {
   const std::string chosen = chosen_for(the_case, device);
+  Document document;
   Table table{.columns = {{"variant"},
                           {"runs it"},
                           {"dispatches", Align::right},
                           {"scratch bytes", Align::right},
+                          {"registers", Align::right},
+                          {"spilled bytes", Align::right},
                           {"why not"}}};
   for (const VariantInfo& variant : model_of(the_case.problem).variants(device)) {
     the_case.variant = variant.name;
     try {
       const Plan plan = plan_of(the_case, device);
-      table.rows.push_back({{variant.name},
-                            {variant.name == chosen ? "chosen" : "yes", Tone::good},
-                            {std::to_string(plan.dispatches.size())},
-                            {std::to_string(plan.scratch * sizeof(float))},
-                            {}});
+      Resources used;
+      if (compiler != nullptr) {
+        used = resources_from(compiler->statistics(kernels_of(plan).front()));
+        if (all_statistics) document.remarks.push_back(statistics_of(plan, *compiler));
+      }
+      table.rows.push_back(
+          {{variant.name},
+           {variant.name == chosen ? "chosen" : "yes", Tone::good},
+           {std::to_string(plan.dispatches.size())},
+           {std::to_string(plan.scratch * sizeof(float))},
+           cell_of(used.registers),
+           cell_of(used.spilled_bytes, used.spilled_bytes > 0U ? Tone::doubtful : Tone::plain),
+           {}});
     } catch (const Unsupported& refusal) {
-      table.rows.push_back({{variant.name}, {"no", Tone::doubtful}, {}, {}, {refusal.what()}});
+      table.rows.push_back(
+          {{variant.name}, {"no", Tone::doubtful}, {}, {}, {}, {}, {refusal.what()}});
     }
   }
-  return table;
+  document.tables.push_back(std::move(table));
+  return document;
 }
 
-void show_for(const Capabilities& device, const Workload& problems, const Arguments& arguments) {
+void show_for(const Device* opened, const Workload& problems, const Arguments& arguments) {
+  const Capabilities device = opened != nullptr ? opened->capabilities() : complete_capabilities();
   if (problems.empty()) print(to_terminal(catalogue(device, arguments), use_colour()));
   for (const Entry& entry : problems) {
-    print(fmt::format("\n{}\n{}", entry_id(entry),
-                      to_terminal(answers_for(entry.the_case, device), use_colour())));
+    const Document answers =
+        answers_for(entry.the_case, device, opened, arguments.is_on("--statistics"));
+    print(fmt::format("\n{}\n{}", entry_id(entry), to_terminal(answers, use_colour())));
   }
 }
 
 ExitCode show_variants(const Arguments& arguments) {
   Settings settings = settings_from(arguments);
   const bool has_problem = !settings.empty();
+  if (arguments.is_on("--statistics") && !has_problem) {
+    throw InputError("--statistics needs a problem, since kernels are compiled for one");
+  }
   if (arguments.has("OP"))
     put(settings, "op", {std::string(model_named(arguments.value("OP")).name)});
   const Workload problems = has_problem ? workload_from_flags(settings) : Workload{};
@@ -86,12 +125,12 @@ ExitCode show_variants(const Arguments& arguments) {
     for (const DeviceOptions& options : chosen_devices(arguments)) {
       const Device device(options);
       print(fmt::format("Device: {}\n", device_text(device_record(device.info()))));
-      show_for(device.capabilities(), problems, arguments);
+      show_for(&device, problems, arguments);
     }
   } catch (const NoDevice& error) {
     if (arguments.has("--device")) throw;
     log_warning(fmt::format("{}\nThis is for a device that lacks no feature.", error.what()));
-    show_for(complete_capabilities(), problems, arguments);
+    show_for(nullptr, problems, arguments);
   }
   return ExitCode::ok;
 }
@@ -107,9 +146,15 @@ Command variants_command() {
   return {
       .name = "variants",
       .summary = "List the kernel variants; for a problem, which can run it and which is chosen",
-      .notes = "A problem is given with the flags of its operation's command.",
+      .notes =
+          "A problem is given with the flags of its operation's command. The registers and spills\n"
+          "of each variant's main kernel are then shown, where the driver reports them.",
       .example = "gemm --m 1 --n 4096 --k 4096 --dtype f16",
-      .options = joined({{operation, device_flag()}, how, hidden_problem_flags()}),
+      .options = joined({{operation,
+                          device_flag(),
+                          {"--statistics", "", "Show all that the driver reports of every kernel"}},
+                         how,
+                         hidden_problem_flags()}),
       .run = show_variants};
 }
 

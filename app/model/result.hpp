@@ -55,6 +55,12 @@ struct Timing {
   std::vector<double> samples_us;        ///< Each is the time of one call.
 };
 
+/// The measured peak that a result comes closest to.
+struct Limit {
+  std::string peak;  ///< A key of the device's peaks.
+  double share = 0;
+};
+
 struct Result {
   std::string id;
   std::string name;
@@ -65,6 +71,7 @@ struct Result {
   FieldValues problem;  ///< Every field, with shorthands and defaults resolved.
   bool matrix_units = true;
   bool variant_forced = false;
+  bool tuned = false;  ///< A tuning file chose the variant.
   std::string variant;
   std::uint64_t seed = 0;
   std::string fill;
@@ -79,6 +86,7 @@ struct Result {
   double flops = 0;              ///< Of one call.
   double bytes = 0;              ///< Each input read once and the output written once.
   std::uint64_t scratch_bytes = 0;
+  std::optional<Limit> limit;
 };
 
 }  // namespace onegpu::app

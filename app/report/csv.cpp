@@ -33,6 +33,8 @@ Row outcome_of(const Report& report, const Result& result) {
           {"samples", timed ? text_of(result.timing->samples_us.size()) : ""},
           {"gflops", timed ? text_of(giga_rate(result.flops, result)) : ""},
           {"gbps", timed ? text_of(giga_rate(result.bytes, result)) : ""},
+          {"limit", result.limit ? result.limit->peak : ""},
+          {"limit_share", result.limit ? text_of(result.limit->share) : ""},
           {"cache", timed ? result.timing->cache : ""},
           {"scratch_bytes", text_of(result.scratch_bytes)},
           {"verification", check.method},
@@ -50,6 +52,7 @@ Row outcome_of(const Report& report, const Result& result) {
           {"device", report.device.name},
           {"device_type", report.device.type},
           {"driver", report.device.driver},
+          {"tuning", result.tuned ? report.tuning.value_or("") : ""},
           {"commit", report.tool.commit},
           {"limitation", report.tool.limitation},
           {"complete", text_of(report.complete)}};

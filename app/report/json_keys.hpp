@@ -69,6 +69,11 @@ void list_keys(auto& key, Is<Timing> auto& timing) {
   key("samples_us", timing.samples_us);
 }
 
+void list_keys(auto& key, Is<Limit> auto& limit) {
+  key.required("peak", limit.peak);
+  key.required("share", limit.share);
+}
+
 void list_keys(auto& key, Is<Result> auto& result) {
   key.required("id", result.id);
   key("name", result.name);
@@ -80,6 +85,7 @@ void list_keys(auto& key, Is<Result> auto& result) {
   key("matrix_units", result.matrix_units);
   key("variant", result.variant);
   key("variant_forced", result.variant_forced);
+  key("tuned", result.tuned);
   key("seed", result.seed);
   key("fill", result.fill);
   key("count", result.count);
@@ -92,6 +98,7 @@ void list_keys(auto& key, Is<Result> auto& result) {
   key("scratch_bytes", result.scratch_bytes);
   key("verification", result.verification);
   key("timing", result.timing);
+  key("limit", result.limit);
   if (has_speed(result)) {
     key.derived("gflops", giga_rate(result.flops, result));
     key.derived("gbps", giga_rate(result.bytes, result));
@@ -104,6 +111,7 @@ void list_keys(auto& key, Is<Report> auto& report) {
   key("started", report.started);
   key("arguments", report.arguments);
   key("tags", report.tags);
+  key("tuning", report.tuning);
   key("shard", report.shard);
   key("complete", report.complete);
   key.required("results", report.results);

@@ -46,6 +46,7 @@ struct Report {
   std::string started;                 ///< UTC, as in "2026-01-31T12:00:00Z".
   std::vector<std::string> arguments;  ///< The command line, less the program.
   std::map<std::string, std::string> tags;
+  std::optional<std::string> tuning;  ///< The file that --tuning named.
   std::optional<Shard> shard;
   bool complete = true;  ///< False if the run was interrupted.
   std::vector<Result> results;

@@ -29,6 +29,10 @@ std::vector<Cell> row_of(const Result& result) {
                            {std::to_string(result.timing->samples_us.size())},
                            {figure(giga_rate(result.flops, result))},
                            {figure(giga_rate(result.bytes, result))}});
+    if (result.limit) {
+      row.push_back({fmt::format("{:.0f}%", 100 * result.limit->share)});
+      row.push_back({peak_name(result.limit->peak)});
+    }
   }
   return row;
 }
@@ -40,6 +44,11 @@ Document view(const Report& report) {
   if (report.device.type != "none") {
     document.opening.push_back("Device: " + device_text(report.device));
   }
+  std::vector<std::string> peaks;
+  for (const auto& [key, peak] : report.device.peaks) {
+    peaks.push_back(peak_name(key) + " " + peak_text(key, peak));
+  }
+  if (!peaks.empty()) document.opening.push_back(fmt::format("Peaks: {}", fmt::join(peaks, ", ")));
   for (const auto& [key, value] : report.tags) {
     document.opening.push_back(fmt::format("Tag: {}={}", key, value));
   }
@@ -54,7 +63,9 @@ Document view(const Report& report) {
                           {"spread", Align::right},
                           {"samples", Align::right},
                           {"GFLOP/s", Align::right},
-                          {"GB/s", Align::right}}};
+                          {"GB/s", Align::right},
+                          {"of peak", Align::right},
+                          {"limit"}}};
   for (const Result& result : report.results) {
     table.rows.push_back(row_of(result));
     table.rows.back().resize(table.columns.size());

@@ -87,6 +87,16 @@ std::string device_text(const DeviceRecord& device) {
   return fmt::format("{} ({}), driver {}", device.name, device.type, device.driver);
 }
 
+std::string peak_name(std::string key) {
+  key.resize(std::min(key.rfind('_'), key.size()));
+  std::ranges::replace(key, '_', ' ');
+  return key;
+}
+
+std::string peak_text(const std::string& key, double peak) {
+  return figure(peak) + (key.ends_with("_gbps") ? " GB/s" : " GFLOP/s");
+}
+
 std::string tool_text(const ToolRecord& tool) {
   return fmt::format("{} {} ({})", tool.name, tool.version, tool.commit);
 }
@@ -98,6 +108,11 @@ std::vector<std::string> caveats(const Report& report) {
         "This device is a CPU running a software driver: its times are not a GPU's.");
   }
   if (!report.tool.limitation.empty()) lines.push_back(report.tool.limitation);
+  if (report.tuning) {
+    lines.push_back(
+        fmt::format("The tuning file {} chose the variant of {}.", *report.tuning,
+                    count_of(std::ranges::count(report.results, true, &Result::tuned), "case")));
+  }
   if (report.shard) {
     lines.push_back(
         fmt::format("This is shard {} of {}.", report.shard->index, report.shard->count));

@@ -29,6 +29,12 @@ std::string explanation(const Result& result);
 /// As in "llvmpipe (cpu), driver Mesa 22.3.6".
 std::string device_text(const DeviceRecord& device);
 
+/// "f16_matrix_gflops" gives "f16 matrix".
+std::string peak_name(std::string key);
+
+/// As in "123 GFLOP/s", in the unit that the key ends in.
+std::string peak_text(const std::string& key, double peak);
+
 /// As in "onegpu-bench 0.1.0 (1a2b3c4d5e6f)".
 std::string tool_text(const ToolRecord& tool);
 

@@ -149,12 +149,14 @@ void Runner::close_device() {
   device_.reset();
 }
 
+void Runner::execute(CommandList& commands) {
+  executor_.execute(commands, std::chrono::minutes(1));
+}
+
 Timing Runner::at_full_speed(const std::function<Timing()>& measure) {
   if (device().info().type == DeviceType::cpu) return measure();
   if (!clock_) {
-    clock_.emplace(fixed_burst(device(), [this](CommandList& commands) {
-      executor_.execute(commands, std::chrono::minutes(1));
-    }));
+    clock_.emplace(fixed_burst(device(), [this](CommandList& commands) { execute(commands); }));
   }
   return clock_->at_full_speed(measure);
 }

@@ -37,6 +37,9 @@ class Runner {
   /// The device, opened on first use and again after it was lost. Throws NoDevice.
   const Device& device();
 
+  /// Submits a list of short work and waits for it. Throws DeviceLost or Interrupted.
+  void execute(CommandList& commands);
+
   /// Takes the measurement while a GPU's clock is up. Throws DeviceLost or Interrupted.
   Timing at_full_speed(const std::function<Timing()>& measure);
 

@@ -1,5 +1,7 @@
 #include "vulkan/pipelines.hpp"
 
+#include <string_view>
+
 #include "vulkan/spirv.hpp"
 
 namespace onegpu::vk {
@@ -12,6 +14,10 @@ double value_of(const VkPipelineExecutableStatisticKHR& statistic) {
     case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_INT64_KHR:
       return static_cast<double>(statistic.value.i64);
     case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR:
+      // NVIDIA's driver leaves junk in the upper half of this one.
+      if (std::string_view(statistic.name) == "Local Memory Size") {
+        return static_cast<std::uint32_t>(statistic.value.u64);
+      }
       return static_cast<double>(statistic.value.u64);
     default:
       return statistic.value.f64;

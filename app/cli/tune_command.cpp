@@ -1,0 +1,165 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <filesystem>
+
+#include "cli/case_flags.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/device_choice.hpp"
+#include "cli/interrupts.hpp"
+#include "cli/progress.hpp"
+#include "cli/verdict.hpp"
+#include "model/text.hpp"
+#include "report/files.hpp"
+#include "report/summary.hpp"
+#include "run/runner.hpp"
+#include "suite/selection.hpp"
+#include "tune/tuned_run.hpp"
+#include "tune/tuning_view.hpp"
+
+namespace onegpu::app {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+constexpr Seconds between_saves{1};
+constexpr std::string_view usual_file = "tuning.json";
+
+struct TuneOptions {
+  std::string file;
+  Seconds budget = Seconds::max();
+  bool again = false;
+  bool quiet = false;
+  Clock::time_point start = Clock::now();
+
+  [[nodiscard]] bool out_of_time() const { return Clock::now() - start >= budget; }
+};
+
+/// "90", "90s", "5m" or "2h".
+Seconds parse_budget(std::string_view text) {
+  constexpr std::array<double, 3> seconds_in{1, 60, 3600};
+  const std::size_t unit = std::string_view("smh").find(text.back());
+  const bool has_unit = unit != std::string_view::npos;
+  const double amount = parse_real(text.substr(0, text.size() - (has_unit ? 1 : 0)));
+  if (amount <= 0) throw InputError(in_quotes(text) + " is not above 0");
+  return Seconds(amount * seconds_in.at(has_unit ? unit : 0));
+}
+
+tuning::File stored(const std::string& path) {
+  return std::filesystem::exists(path) ? read_tuning(path) : tuning::File();
+}
+
+/// Into the file as it is now, since another process may be tuning on another GPU.
+void save(std::span<const TuningTask> tasks, const tuning::Section& section,
+          const DeviceInfo& device, const std::string& path) {
+  tuning::File file = stored(path);
+  auto& contests = file.section_of(device).contests;
+  for (const TuningTask& task : tasks) {
+    if (!task.entrants.empty()) contests[task.key] = section.contests.at(task.key);
+  }
+  replace_file(path, tuning::to_json(file));
+}
+
+ExitCode exit_code_of(const TuningTally& tally) {
+  if (tally.failed > 0) return ExitCode::failed;
+  return tally.errors > 0 || tally.tuned + tally.unfinished == 0 ? ExitCode::trouble : ExitCode::ok;
+}
+
+ExitCode tune_device(const Workload& workload, const DeviceOptions& which,
+                     const TuneOptions& options) {
+  Progress progress(options.quiet);
+  Runner runner({.device = which,
+                 .on_progress = [&](std::string_view stage) { progress.stage(stage); },
+                 .interrupted = [] { return interruption().has_value(); }});
+  const DeviceInfo device = runner.device().info();
+  const std::vector<TuningTask> tasks = tuning_tasks(workload, device.capabilities);
+  tuning::Section section = stored(options.file).section_of(device);
+
+  Clock::time_point saved = Clock::now();
+  const auto run = [&](std::size_t task, const Case& trial) {
+    progress.begin(task + 1, tasks.size(), trial.variant + " on " + tasks[task].key);
+    return runner.run(trial);
+  };
+  const auto go_on = [&] {
+    if (Clock::now() - saved >= between_saves) {
+      save(tasks, section, device, options.file);
+      saved = Clock::now();
+    }
+    return !options.out_of_time() && !interruption();
+  };
+  try {
+    tune(tasks, options.again, section, {run, go_on});
+  } catch (const Interrupted&) {
+    log_note("Interrupted: the trial that was running is left for the next time.");
+  }
+  save(tasks, section, device, options.file);
+
+  auto [tally, document] = summarize(tasks, section);
+  document.opening.push_back("Device: " + device_text(device_record(device)));
+  if (!build_limitation().empty()) document.closing.push_back(build_limitation());
+  if (tally.unfinished > 0) {
+    document.closing.push_back(fmt::format("To go on, give the same command{}.",
+                                           options.again ? " without --again" : " again"));
+  }
+  document.closing.push_back("Runs use the winners with --tuning " + shell_word(options.file));
+  print(to_terminal(document, use_colour()));
+  return exit_code_of(tally);
+}
+
+TuneOptions tune_options(const Arguments& arguments) {
+  TuneOptions options{
+      .file = arguments.has("--tuning") ? arguments.value("--tuning") : std::string(usual_file),
+      .again = arguments.is_on("--again"),
+      .quiet = arguments.is_on("--quiet")};
+  if (options.file == stdout_path) throw InputError("--tuning needs a file, which it reads too");
+  if (arguments.has("--budget")) {
+    options.budget = parse_at({arguments.value("--budget")}, "--budget", parse_budget);
+  }
+  return options;
+}
+
+ExitCode tune_devices(const Arguments& arguments) {
+  const TuneOptions options = tune_options(arguments);
+  catch_interrupts();
+  Workload workload = workload_from_files(arguments);
+  select_entries(workload, arguments.values("--select"));
+  stored(options.file);
+  check_writable(options.file);
+  const std::vector<DeviceOptions> devices = chosen_devices(arguments);
+  ExitCode code = ExitCode::ok;
+  for (const DeviceOptions& device : devices) {
+    if (&device != devices.data()) print("\n");
+    code = worse(code, tune_device(workload, device, options));
+    if (interruption()) break;
+  }
+  return interruption().value_or(code);
+}
+
+}  // namespace
+
+Command tune_command() {
+  constexpr std::array<std::string_view, 7> kept{
+      "--mode", "--no-matrix-units", "--fill", "--seed", "--cache", "--iterations", "--timeout"};
+  std::vector<Option> how = case_option_flags();
+  std::erase_if(how, [&](const Option& o) { return std::ranges::count(kept, o.name) == 0; });
+  const std::vector<Option> own{
+      {"--tuning", "FILE",
+       fmt::format("Where the trials and winners are kept (default {})", usual_file)},
+      {"--budget", "TIME", "Start no more trials after this long, as in 90, 5m or 2h"},
+      {"--again", "", "Repeat the trials that the file has already"},
+      device_flag(),
+      select_flag(),
+      {"--quiet", "", "Show no progress"}};
+  return {.name = "tune",
+          .summary = "Verify and time every variant on this device, and store the winners",
+          .notes = "It goes on from what the file holds. Running commands load it with --tuning.",
+          .example = "smoke --tuning tuning.json --budget 5m",
+          .options = joined({file_flags(), own, how, hidden_problem_flags()}),
+          .run = tune_devices};
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,41 @@
+#include "tune/tuned_run.hpp"
+
+#include "model/describe.hpp"
+
+namespace onegpu::app {
+
+tuning::File read_tuning(const std::string& path) {
+  try {
+    return tuning::read(path);
+  } catch (const InvalidArgument& error) {
+    throw InputError(error.what());
+  }
+}
+
+Result run_tuned(const Case& the_case, const Tuning& tuning,
+                 const std::function<Result(const Case&)>& run) {
+  if (!the_case.variant.empty() || !the_case.shader.empty() || !the_case.candidate.empty()) {
+    return run(the_case);
+  }
+  const KernelOptions options{.mode = the_case.mode, .matrix_units = the_case.matrix_units};
+  auto [chosen, note] = std::visit(
+      [&](const auto& problem) { return tuning.choose(problem, options); }, the_case.problem);
+  Case tuned = the_case;
+  tuned.variant = chosen.variant;
+  if (!tuned.variant.empty()) {
+    Result result = run(tuned);
+    // Only the runner knows how much memory is left for the winner's scratch.
+    if (result.status != Status::unsupported) {
+      result.id = case_id(the_case);
+      result.variant_forced = false;
+      result.tuned = true;
+      return result;
+    }
+    note = "the tuned variant " + tuned.variant + " was passed over: " + result.message;
+  }
+  Result result = run(the_case);
+  if (!note.empty()) result.message += (result.message.empty() ? "" : "\n") + note;
+  return result;
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,7 @@
+# Google Benchmark is a shared library on Debian, so it stays out of the tool.
+find_package(benchmark REQUIRED)
+
+add_executable(onegpu-microbench microbench.cpp)
+target_include_directories(onegpu-microbench PRIVATE ${PROJECT_SOURCE_DIR}/app)
+target_link_libraries(onegpu-microbench PRIVATE onegpu_run benchmark::benchmark)
+set_target_properties(onegpu-microbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

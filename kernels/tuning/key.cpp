@@ -1,0 +1,84 @@
+// The keys of problems in tuning files. Stored files depend on them, so a new field only shows
+// where it is not at its default.
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+
+#include "onegpu/tuning.hpp"
+
+namespace onegpu {
+namespace {
+
+class Key {
+ public:
+  explicit Key(std::string_view operation) : text_(operation) {}
+
+  Key& flag(std::string_view word, bool on = true) {
+    if (on) text_.append("/").append(word);
+    return *this;
+  }
+
+  /// One value an axis; left out if all are `usual`.
+  Key& field(std::string_view word, std::initializer_list<std::uint64_t> values,
+             std::optional<std::uint64_t> usual = {}) {
+    if (std::ranges::all_of(values, [&](std::uint64_t value) { return value == usual; })) {
+      return *this;
+    }
+    flag(word);
+    for (const std::uint64_t& value : values) {
+      text_.append(&value == values.begin() ? "=" : "x").append(std::to_string(value));
+    }
+    return *this;
+  }
+
+  /// Of an offset, only its place within 16 bytes matters.
+  Key& offset(std::string_view word, std::uint64_t elements, DType type) {
+    return field(word, {elements % (16 / size_of(type))}, 0);
+  }
+
+  Key& activation(const Activation& function) {
+    return flag(name(function.kind), function.kind != ActivationKind::none);
+  }
+
+  std::string finish(const KernelOptions& options) {
+    return flag(name(options.mode)).flag("no_matrix_units", !options.matrix_units).text_;
+  }
+
+ private:
+  std::string text_;
+};
+
+}  // namespace
+
+std::string tuning_key(const GemmProblem& problem, const KernelOptions& options) {
+  const GemmProblem p = resolve(problem);
+  Key key("gemm");
+  key.field("m", {p.m}).field("n", {p.n}).field("k", {p.k}).flag(name(p.dtype));
+  key.flag("trans_a", p.trans_a).flag("trans_b", p.trans_b).field("batch", {p.batch}, 1);
+  key.field("lda", {p.lda}, p.trans_a ? p.m : p.k).field("ldb", {p.ldb}, p.trans_b ? p.k : p.n);
+  key.field("ldc", {p.ldc}, p.n);
+  if (p.batch > 1) {
+    key.field("stride_a", {*p.stride_a}, (p.trans_a ? p.k : p.m) * p.lda);
+    key.field("stride_b", {*p.stride_b}, (p.trans_b ? p.n : p.k) * p.ldb);
+    key.field("stride_c", {*p.stride_c}, p.m * p.ldc);
+  }
+  key.offset("offset_a", p.offset_a, p.dtype).offset("offset_b", p.offset_b, p.dtype);
+  key.offset("offset_c", p.offset_c, DType::f32);
+  key.flag("alpha=0", p.alpha == 0).flag("beta", p.beta != 0).flag("bias", p.bias);
+  return key.activation(p.activation).finish(options);
+}
+
+std::string tuning_key(const ConvProblem& problem, const KernelOptions& options) {
+  const ConvProblem p = resolve(problem);
+  Key key("conv");
+  key.field("x", {p.batch, p.in_channels, p.height, p.width});
+  key.field("w", {p.out_channels, p.in_channels / p.groups, p.kernel_h, p.kernel_w});
+  key.flag(name(p.dtype)).field("stride", {p.stride_h, p.stride_w}, 1);
+  key.field("dilation", {p.dilation_h, p.dilation_w}, 1);
+  key.field("pad", {p.pad_top, p.pad_left, p.pad_bottom, p.pad_right}, 0);
+  key.offset("offset_x", p.offset_x, p.dtype).offset("offset_w", p.offset_w, p.dtype);
+  key.offset("offset_y", p.offset_y, p.dtype).flag("bias", p.bias).flag("residual", p.residual);
+  return key.activation(p.activation).finish(options);
+}
+
+}  // namespace onegpu

@@ -1,0 +1,4 @@
+onegpu_add_test(tune_test SOURCES tune_test.cpp LIBS onegpu_peaks onegpu_test_support onegpu_tune)
+
+onegpu_add_python_test(test_peaks)
+onegpu_add_python_test(test_tune)
