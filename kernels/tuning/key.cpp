@@ -81,4 +81,17 @@ std::string tuning_key(const ConvProblem& problem, const KernelOptions& options)
   return key.activation(p.activation).finish(options);
 }
 
+std::string tuning_key(const FilterProblem& problem, const KernelOptions& options) {
+  const FilterProblem p = resolve(problem);
+  Key key("filter");
+  key.field("image", {p.height, p.width}).field("kernel", {p.kernel_h, p.kernel_w});
+  key.flag(pixel_names.at(static_cast<std::size_t>(p.pixel)));
+  if (p.kind == FilterKind::custom) {
+    key.flag("custom").flag("separable", !p.weights.empty() && filter_factors(p));
+  }
+  key.flag(border_names.at(static_cast<std::size_t>(p.border)));
+  key.field("pitch", {p.pitch}, p.width * pixel_bytes);
+  return key.flag("keep_alpha", p.keep_alpha).finish(options);
+}
+
 }  // namespace onegpu

@@ -158,6 +158,13 @@ TEST(Keys, AreThoseOfStoredFiles) {
   EXPECT_EQ(key_of("conv in_channels=4 height=8 width=9 out_channels=6 groups=2 kernel=3 "
                    "stride_w=2 auto_pad=same-upper residual"),
             "conv/x=1x4x8x9/w=6x2x3x3/f32/stride=1x2/pad=1x1x1x1/residual/fast");
+  EXPECT_EQ(key_of("filter width=9 height=8 kind=box radius=2 pitch=48 keep_alpha"),
+            "filter/image=8x9/kernel=5x5/rgba8/clamp/pitch=48/keep_alpha/fast");
+  EXPECT_EQ(tuning_key(FilterProblem{.width = 9,
+                                     .height = 8,
+                                     .kind = FilterKind::custom,
+                                     .weights = {1, 0, -1, 2, 0, -2, 1, 0, -1}}),
+            "filter/image=8x9/kernel=3x3/rgba8/custom/separable/clamp/fast");
 }
 
 class Winners : public testing::Test {

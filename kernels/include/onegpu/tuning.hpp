@@ -10,6 +10,7 @@
 #include "onegpu/capabilities.hpp"
 #include "onegpu/conv.hpp"
 #include "onegpu/error.hpp"
+#include "onegpu/filter.hpp"
 #include "onegpu/gemm.hpp"
 #include "onegpu/plan.hpp"
 
@@ -19,6 +20,7 @@ namespace onegpu {
 /// such as the value of alpha, share a key. Throws InvalidArgument.
 std::string tuning_key(const GemmProblem& problem, const KernelOptions& options = {});
 std::string tuning_key(const ConvProblem& problem, const KernelOptions& options = {});
+std::string tuning_key(const FilterProblem& problem, const KernelOptions& options = {});
 
 struct TunedOptions {
   KernelOptions options;  ///< With the winner as their variant, if there is one that can run.
