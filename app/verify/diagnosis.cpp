@@ -107,12 +107,15 @@ std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
     if (const auto mistake = known_mistake(evidence, rules, findings)) return {*mistake};
   }
   const Tensor output = evidence.operation.output();
-  const std::optional<Pattern> where =
+  std::optional<Pattern> where =
       locate(by_pixel(marks_of(evidence, findings), output.channels), output.name,
              evidence.operation.regions());
-  // Arithmetic that is merely imprecise keeps to no part of the output.
-  if (!what && !where && rules.tolerance != Tolerance::integers) {
+  // Arithmetic that is merely imprecise keeps to no part of the output, though it spares a row or
+  // a column whose terms are all zero.
+  const bool nearly_everywhere = findings.mismatches > findings.checked / 8 * 7;
+  if (!what && (!where || nearly_everywhere) && rules.tolerance != Tolerance::integers) {
     what = imprecision(evidence, rules, findings, terms_are_right);
+    if (what) where.reset();
   }
   std::vector<Pattern> patterns;
   if (what) patterns.push_back(*what);
