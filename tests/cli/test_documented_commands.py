@@ -5,7 +5,8 @@ Each page runs in order in an empty folder, with copies of the repository's data
 - A fenced block whose first line is `# NAME.ext` or `// NAME.ext` is written to that file.
 - In a `sh` block, each line that calls onegpu-bench or scripts/run is given to bash. It must exit
   with 0, or with N if it ends in `# exits N`.
-- So that this takes seconds, a run of much work is only listed, and the others take few samples.
+- So that this takes seconds, a run of much work is only listed, the others take few samples,
+  and tuning gets one second.
 """
 
 import json
@@ -25,6 +26,8 @@ CALL = re.compile(r"(^|\| *)(onegpu-bench|scripts/run|build/onegpu-bench) ")
 
 def stand_in(arguments):
     """What the pages' commands call in place of the program."""
+    if "--budget" in arguments:
+        arguments[arguments.index("--budget") + 1] = "1s"
     help_text = subprocess.run([BENCH, arguments[0], "--help"], capture_output=True).stdout
     if b"\n  --dry-run " not in help_text or "--dry-run" in arguments:
         return subprocess.run([BENCH, *arguments]).returncode

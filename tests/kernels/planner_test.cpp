@@ -6,6 +6,7 @@
 
 #include "model/describe.hpp"
 #include "model/operation.hpp"
+#include "onegpu/error.hpp"
 #include "ops/operation.hpp"
 #include "support/cases.hpp"
 #include "vulkan/spirv.hpp"
@@ -62,7 +63,7 @@ std::vector<Problem> problems() {
     all.push_back(parse_case(words).problem);
   }
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    all.insert(all.end(), {random_gemm(seed), random_conv(seed)});
+    all.insert(all.end(), {random_gemm(seed), random_conv(seed), random_filter(seed)});
   }
   return all;
 }
@@ -171,15 +172,17 @@ TEST(Planners, AForcedVariantFitsOrIsUnsupported) {
 TEST(Planners, LittleScratchIsEnoughOrIsNamed) {
   for_each_pair([](const Problem& problem, const Capabilities& device) {
     const auto operation = operation_of(problem);
-    const std::uint64_t wanted = operation->plan(device, {}).scratch;
+    const Plan unlimited = operation->plan(device, {});
+    const std::uint64_t wanted = unlimited.scratch;
     EXPECT_NO_THROW(static_cast<void>(operation->plan(device, {.max_scratch = wanted})));
     for (const std::uint64_t limit : {std::uint64_t{0}, wanted / 3}) {
       const KernelOptions options{.max_scratch = limit};
       try {
         expect_within_limits(operation->plan(device, options), device, options);
       } catch (const Unsupported& refusal) {
-        // Only a sum that is too long for one loop cannot do without.
-        EXPECT_GT(operation->reference_cost(), device.max_loop_steps);
+        // Only a table of weights, or a sum that is too long for one loop, cannot do without.
+        EXPECT_TRUE(!unlimited.table.empty() ||
+                    operation->reference_cost() > device.max_loop_steps);
         EXPECT_THAT(refusal.what(), HasSubstr("scratch"));
       }
     }

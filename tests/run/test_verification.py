@@ -108,6 +108,6 @@ class Verification(ToolTest):
         suite = ROOT / "suites/regressions.yaml"
         planned = self.report("run", suite, "--dry-run")["results"]
         tags = {tag for result in planned for tag in result["tags"] if not tag.endswith("-large")}
-        results = self.report("run", suite, *(f"--select={tag}" for tag in tags))["results"]
+        results = self.report("run", suite, *(f"--select=tag:{tag}" for tag in tags))["results"]
         self.assertGreater(len(results), 300)
         self.assertEqual({result["status"] for result in results}, {"passed"})
