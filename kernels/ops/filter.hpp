@@ -22,7 +22,6 @@ struct FilterVariant {
   std::uint32_t threads = 128;
   /// Unforced, it takes radii below these, for each type of pixel.
   std::array<std::uint64_t, 2> chosen_below{max_filter_radius + 1, max_filter_radius + 1};
-  std::uint32_t experiment = 0;
 
   [[nodiscard]] std::string name() const;
   [[nodiscard]] VariantInfo info(const Capabilities& device) const;

@@ -63,7 +63,6 @@ class FilterPasses {
     c_.KEEP_ALPHA = filter.keep_alpha;
     c_.UNFUSED = draft.deterministic();
     c_.NEAREST_EVEN = draft.device().round_to_nearest;
-    c_.EXPERIMENT = variant.experiment;
   }
 
   void add_direct() {

@@ -24,9 +24,9 @@ using enum FilterMethod;
 
 // clang-format off
 constexpr std::array table{
-    FilterVariant{.method = patch,     .x = 128, .y = 16, .part_x = 4, .part_y = 4, .threads = 128, .chosen_below = {3, 3}},
-    FilterVariant{.method = fused,     .x = 32,  .y = 64, .part_x = 8, .part_y = 8, .threads = 256},
-    FilterVariant{.method = fused,     .x = 16,  .y = 32, .part_x = 8, .part_y = 4, .threads = 128},
+    FilterVariant{.method = patch,     .x = 128, .y = 32, .part_x = 4, .part_y = 8, .threads = 128, .chosen_below = {4, 4}},
+    FilterVariant{.method = fused,     .x = 16,  .y = 32, .part_x = 8, .part_y = 4, .threads = 128, .chosen_below = {9, 12}},
+    FilterVariant{.method = fused,     .x = 16,  .y = 96, .part_x = 8, .part_y = 6, .threads = 256, .chosen_below = {24, 12}},
     FilterVariant{.method = separable, .x = 32,  .y = 32, .part_x = 8, .part_y = 8, .threads = 128},
     FilterVariant{.method = tiled,     .x = 64,  .y = 16, .part_x = 8, .threads = 128},
     FilterVariant{.method = direct,    .x = 32,  .y = 4,  .threads = 128},

@@ -86,8 +86,9 @@ Matrix add_fragments(Draft& draft, Product side, const Variant& variant, std::ui
   c.TILE_N = which == 0 ? 8 : part;
   c.PART_N = 8;
   c.TILE_K = fragment_block_k;
+  c.AHEAD = 1;  // Without it, a block beyond the end of k would not be fetched as zeros.
   add_pass(draft, side, "gemm/matrix_pack." + std::string(name(side.input)),
-           divide_up(side.m, part) * divide_up(side.k, c.TILE_K), 2, which != 0);
+           divide_up(side.m, part) * divide_up(k, c.TILE_K), 2, which != 0);
   draft.plan().dispatches.back().kernel.subgroup_size = c.SUBGROUP;
   return side.out;
 }

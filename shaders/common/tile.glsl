@@ -38,9 +38,9 @@ void locate_tile() {
 }
 
 // For passes over operand A alone: returns the workgroup's first row and first k.
-uvec2 locate_block(uint rows, uint k_length) {
+uvec2 locate_block(uint rows, uint k_length, uint k_end) {
   uint down = divide_up(args.m, rows);
-  uint along = divide_up(args.k_end, k_length);
+  uint along = divide_up(k_end, k_length);
   uint number = workgroup_number() % (down * along);
   enter_batch(workgroup_number() / (down * along), 0);
   // Neighbours in number are neighbours in memory.

@@ -34,4 +34,3 @@ CONSTANT(13, RADIUS_Y, 1)
 // Arithmetic.
 CONSTANT(14, UNFUSED, 0)       // Each product is rounded before it is added.
 CONSTANT(15, NEAREST_EVEN, 0)  // The device's additions are known to round so.
-CONSTANT(16, EXPERIMENT, 0)

@@ -49,21 +49,15 @@ uvec4 load_chunk(int x, int y) {
   return load_any_chunk(x, y);
 }
 
-// Beside 2^23 the last place of an f32 is worth 1, and beside 2^15 its ninth place is. So bytes
-// become floats and floats bytes without the conversions, which GPUs run at a fraction of the rate.
-const float TWO_23 = 8388608.0;
-const float TWO_15 = 32768.0;
-
 // The channels of a pixel. R32F has only the first, and compilers drop the sums of the others.
 vec4 channels(uint word) {
   if (PIXEL == R32F) return vec4(uintBitsToFloat(word), 0, 0, 0);
-  if (EXPERIMENT == 1) return vec4(uvec4(word, word >> 8, word >> 16, word >> 24) & 255u);
-  vec4 bias = vec4(TWO_23, TWO_15, TWO_23, TWO_15);
-  uvec4 bytes = uvec4(word, word, word >> 16, word >> 16) & uvec4(0xff, 0xff00, 0xff, 0xff00);
-  precise vec4 values = uintBitsToFloat(bytes | floatBitsToUint(bias)) - bias;
-  if (EXPERIMENT == 2) return vec4(values.xy, float((word >> 16) & 255u), float(word >> 24));
-  return values;
+  return vec4(uvec4(word, word >> 8, word >> 16, word >> 24) & 255u);
 }
+
+// Beside 2^23 the last place of an f32 is worth 1. So adding it rounds a sum to a byte without the
+// conversion, which GPUs run at a fraction of the rate.
+const float TWO_23 = 8388608.0;
 
 // The result's pixel at (x, y), which is in the image.
 uint pixel_of(vec4 sum, int x, int y) {

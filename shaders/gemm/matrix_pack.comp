@@ -12,13 +12,13 @@ const uint ROWS = SIDE == A ? TILE_M : TILE_N;
 const uint FRAGMENTS = ROWS / FRAGMENT_ROWS;
 
 void main() {
-  uvec2 block = locate_block(ROWS, TILE_K);
+  // ldc is the length of k, padded with zeros.
+  uvec2 block = locate_block(ROWS, TILE_K, args.ldc);
   prepare_fetching(SIDE, block.x);
   fetch(SIDE, block.y);
   stage(SIDE);
   barrier();
 
-  // ldc is the padded length of k.
   Chunks packed = Chunks(advance(args.out_, tile.batch, args.stride_c, F16));
   uint start = (block.x * args.ldc + block.y * ROWS) / 8 + gl_SubgroupInvocationID;
   [[unroll]] for (uint first = 0; first < FRAGMENTS * TILE_K / FRAGMENT_K;

@@ -7,7 +7,7 @@
 #include "common/planes.glsl"
 
 void main() {
-  uvec2 block = locate_block(TILE_M, TILE_K);
+  uvec2 block = locate_block(TILE_M, TILE_K, args.k_end);
   uint thread = gl_LocalInvocationID.x;
   // Where reading and writing run crosswise, 32 threads take 8 rows by 4 chunks.
   const uint SIDE_BY_SIDE = A_LAYOUT == ALONG_K ? 4 : 1;

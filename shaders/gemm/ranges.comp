@@ -10,7 +10,7 @@ const uint LANES = THREADS / TILE_M;
 shared uvec2 lane_ranges[TILE_M][LANES + 1];
 
 void main() {
-  uvec2 block = locate_block(TILE_M, TILE_K);
+  uvec2 block = locate_block(TILE_M, TILE_K, args.k_end);
   uint thread = gl_LocalInvocationID.x;
   uint row = A_LAYOUT == ALONG_K ? thread / LANES : thread % TILE_M;
   uint lane = A_LAYOUT == ALONG_K ? thread % LANES : thread / TILE_M;
