@@ -49,10 +49,10 @@ constexpr std::array table{
              .part_n = 1,
              .ahead = 7,
              .threads = 128,
-             .rate = 13,
+             .rate = 18,
              .resident = 16}},
     Variant{rows,
-            {.m = 4, .n = 16, .k = 256, .part_n = 4, .threads = 128, .rate = 47, .resident = 8}},
+            {.m = 4, .n = 16, .k = 256, .part_n = 4, .threads = 128, .rate = 30, .resident = 8}},
     Variant{fallback, tiles::fallback},
 };
 
