@@ -9,6 +9,9 @@ namespace onegpu {
 namespace ops {
 namespace {
 
+/// With more rows B is read too often, which the cost model does not see.
+constexpr std::uint64_t most_streamed_rows = 16;
+
 enum OperandIndex : std::uint32_t { operand_a, operand_b, operand_c, operand_bias };
 
 /// One matrix of the problem as it lies in its buffer.
@@ -75,6 +78,7 @@ Plan plan_from(std::span<const Variant> table, const GemmProblem& problem,
 
   const auto suits = [&](const Variant& variant) {
     if (!reads_inputs) return variant.family.engine == Engine::fallback;
+    if (variant.family.engine == Engine::rows) return product.m <= most_streamed_rows;
     return variant.family.engine != Engine::split || product.k >= least_split_k;
   };
   const auto add_passes = [&](Draft& draft, const Variant& variant) {

@@ -163,6 +163,7 @@ void specialize(Product& product, const Draft& draft, const Variant& variant) {
   c.PART_N = tile.part_n;
   c.AHEAD = tile.ahead;
   c.LATE_FETCH = tile.late_fetch ? 1 : 0;
+  c.DEEP_FETCH = tile.deep_fetch ? 1 : 0;
   c.EXACT_F16 = device.exact_f16 ? 1 : 0;
   // Products of f16 are exact in f32, so fusing them changes no bit.
   c.UNFUSED = draft.deterministic() && product.input != DType::f16 ? 1 : 0;

@@ -10,7 +10,7 @@ struct Place {
 };
 
 Row fetch_rows[2][MOST_TURNS];
-uvec4 fetched[2][MOST_TURNS];
+uvec4 fetched[DEEP_FETCH + 1][2][MOST_TURNS];
 
 uint tile_rows(uint side) { return side == A ? TILE_M : TILE_N; }
 uint tile_chunks(uint side) { return tile_rows(side) * K_CHUNKS * PLANES; }
@@ -61,12 +61,12 @@ void prepare_fetching(uint side, uint first_row) {
   }
 }
 
-void fetch(uint side, uint k) {
+void fetch(uint side, uint k, uint bank) {
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
     if (!has_turn(side, turn)) continue;
     Place place = place_of(side, turn);
     // Past the end, the registers keep what they have; it is never multiplied.
     if (AHEAD == 0 && k >= tile.k_end) continue;
-    fetched[side][turn] = load_chunk(side, fetch_rows[side][turn], k, place.k, place.plane);
+    fetched[bank][side][turn] = load_chunk(side, fetch_rows[side][turn], k, place.k, place.plane);
   }
 }

@@ -18,10 +18,10 @@ uint staged_index(uint side, Place place) {
   return start + place.row * K_LINE + place.plane * K_CHUNKS + place.k / 8;
 }
 
-void stage(uint side) {
+void stage(uint side, uint bank) {
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
     if (!has_turn(side, turn)) continue;
-    staged[staged_index(side, place_of(side, turn))] = fetched[side][turn];
+    staged[staged_index(side, place_of(side, turn))] = fetched[bank][side][turn];
   }
 }
 

@@ -32,12 +32,12 @@ uvec2 output_of(uint sum) {
   return uvec2(tile.row + row % 4, tile.column) + 4 * quad;
 }
 
-void stage(uint side) {
+void stage(uint side, uint bank) {
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
     if (!has_turn(side, turn)) continue;
     Place place = place_of(side, turn);
     uint at = place.k * LINE + side * (TILE_M / 4) + place.row / 4;
-    uvec4 chunk = fetched[side][turn];
+    uvec4 chunk = fetched[bank][side][turn];
     if (layout_of(side) == ALONG_ROWS) {
       [[unroll]] for (uint i = 0; i < CHUNK; i += 4) {
         staged[at + i / 4] = vec4(chunk_element(chunk, i), chunk_element(chunk, i + 1),

@@ -15,8 +15,8 @@ void main() {
   // ldc is the length of k, padded with zeros.
   uvec2 block = locate_block(ROWS, TILE_K, args.ldc);
   prepare_fetching(SIDE, block.x);
-  fetch(SIDE, block.y);
-  stage(SIDE);
+  fetch(SIDE, block.y, 0);
+  stage(SIDE, 0);
   barrier();
 
   Chunks packed = Chunks(advance(args.out_, tile.batch, args.stride_c, F16));
