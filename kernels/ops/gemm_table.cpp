@@ -42,7 +42,6 @@ constexpr std::array table{
     Variant{matrix, tiles::matrix_64x16x128},
     Variant{packed, tiles::matrix_128x128x32},
     Variant{packed, tiles::matrix_64x128x64},
-    Variant{fragments, tiles::fragments_128x128x48},
     Variant{fragments, tiles::fragments_128x128x32},
     Variant{split, tiles::split_128x128x32},
     Variant{split, tiles::split_128x96x16},

@@ -26,7 +26,6 @@ inline constexpr Tile
   matrix_32x64x128     {.m = 32,  .n = 64,  .k = 128, .part_m = 16, .part_n = 16, .ahead = 0, .deep_fetch = true, .rate = 240, .resident = 2},
   matrix_16x64x128     {.m = 16,  .n = 64,  .k = 128, .part_m = 16, .part_n = 16, .ahead = 0, .deep_fetch = true, .rate = 190, .resident = 3},
   matrix_64x16x128     {.m = 64,  .n = 16,  .k = 128, .part_m = 16, .part_n = 16, .ahead = 0, .rate = 180, .resident = 4},
-  fragments_128x128x48 {.m = 128, .n = 128, .k = 48,  .part_m = 64, .part_n = 64, .ahead = 2, .f16_only = true, .rate = 1240, .resident = 2},
   fragments_128x128x32 {.m = 128, .n = 128, .k = 32,  .part_m = 64, .part_n = 64, .ahead = 1, .rate = 1100, .resident = 2},
   split_128x128x32     {.m = 128, .n = 128, .k = 32,  .part_m = 64, .part_n = 32, .ahead = 1, .late_fetch = true, .rate = 222, .resident = 1},
   split_128x96x16      {.m = 128, .n = 96,  .k = 16,  .part_m = 64, .part_n = 48, .ahead = 0, .rate = 180, .resident = 2},

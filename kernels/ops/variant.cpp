@@ -54,7 +54,6 @@ bool Variant::is_deterministic() const {
 }
 
 bool Variant::takes(DType type) const {
-  if (tile.f16_only) return type == DType::f16;
   return !uses_matrix_units() || (type == DType::f32) == (family.engine == Engine::split);
 }
 

@@ -30,7 +30,6 @@ struct Tile {
   std::uint32_t ahead = 0;               ///< As AHEAD in the shaders.
   bool late_fetch = false;               ///< As LATE_FETCH in the shaders.
   bool deep_fetch = false;               ///< As DEEP_FETCH in the shaders.
-  bool f16_only = false;                 ///< With bf16 it runs out of registers.
   std::uint32_t threads = 0;             ///< 0 if it follows from the parts.
   double rate = 1;      ///< Multiply-adds a cycle of a compute unit, in the cost model.
   double resident = 1;  ///< Workgroups that a compute unit holds at a time.
