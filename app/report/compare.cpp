@@ -16,6 +16,8 @@ namespace {
 
 constexpr int remeasurements = 2;
 constexpr double throttled_clock = 0.9;
+constexpr double busy_cpu_drift = 0.02;
+constexpr double busy_cpu_swing = 2.5;
 
 bool ran(const Result* result) {
   return result != nullptr && result->status != Status::planned &&
@@ -78,6 +80,14 @@ void judge_time(ComparedCase& row, const ResultPair& pair, const TimeChange& cha
     row.detail = fmt::format("{:.1f}% slower, and {:.3g}% is allowed", 100 * (*row.ratio - 1),
                              100 * row.threshold);
   }
+}
+
+/// A software driver shares its cores, so one case can lose half of them while the others lose none.
+void excuse_busy_cpu(ComparedCase& row) {
+  if (row.verdict != Verdict::slower && row.verdict != Verdict::faster) return;
+  if (std::max(*row.ratio, 1 / *row.ratio) >= busy_cpu_swing) return;
+  row.verdict = Verdict::inconclusive;
+  row.detail = "a busy CPU swings this much: use run --baseline, which measures again";
 }
 
 /// What goes before the verdict on a case's time, if anything does.
@@ -172,10 +182,13 @@ Comparison compare_reports(const Report& base, const Report& next, const GateOpt
                         .notes = differences(base, next, pairs)};
   if (!changes.empty()) comparison.mean_ratio = std::exp(sum / static_cast<double>(changes.size()));
 
+  const bool busy_cpu =
+      next.device.type == "cpu" && judge.drift() > busy_cpu_drift && !options.remeasured;
   auto change = changes.begin();
   for (const ResultPair& pair : pairs) {
     ComparedCase row = start_row(pair, options.threshold);
     if (both_timed(pair)) judge_time(row, pair, *change++, judge);
+    if (busy_cpu) excuse_busy_cpu(row);
     if (const auto found = finding(pair)) std::tie(row.verdict, row.detail) = *found;
     row.fails = fails_gate(row.verdict, pair, comparison.times_gated, options.allow_missing);
     if (row.verdict == Verdict::slower && !row.fails) row.detail.clear();
@@ -187,6 +200,8 @@ Comparison compare_reports(const Report& base, const Report& next, const GateOpt
 Comparison gate_run(const Report& base, Report& next, const GateOptions& options,
                     const Remeasure& remeasure) {
   Comparison comparison = compare_reports(base, next, options);
+  GateOptions afterwards = options;
+  afterwards.remeasured = true;
   std::size_t measured = 0;
   for (int round = 0; round < remeasurements && comparison.times_gated; ++round) {
     for (std::size_t i = 0; i < next.results.size(); ++i) {
@@ -201,7 +216,7 @@ Comparison gate_run(const Report& base, Report& next, const GateOptions& options
       }
     }
     if (measured == 0) return comparison;
-    comparison = compare_reports(base, next, options);
+    comparison = compare_reports(base, next, afterwards);
   }
   if (measured > 0) {
     comparison.notes.push_back(fmt::format(

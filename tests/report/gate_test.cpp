@@ -78,6 +78,24 @@ TEST(Gate, ALowClockExcusesOnlyAsMuchAsItExplains) {
   EXPECT_EQ(comparison.cases[1].verdict, Verdict::slower);
 }
 
+TEST(Gate, ABusyCpuExcusesOneMeasurementThatLostHalfOfTheCores) {
+  const auto verdicts = [](const char* type, double drift) {
+    std::mt19937 random(5);
+    Report base = noisy_run(random, 20, drift, drift);
+    Report next = noisy_run(random, 20, drift, drift);
+    base.device.type = next.device.type = type;
+    next.results[0] = steady("0", 190);
+    next.results[1] = steady("1", 400);
+    const Comparison once = compare_reports(base, next, {});
+    const Comparison again = gate_run(base, next, {}, [&](std::size_t i) { return next.results[i]; });
+    return std::vector{once.cases[0].verdict, once.cases[1].verdict, again.cases[0].verdict};
+  };
+  EXPECT_EQ(verdicts("cpu", 0.05),
+            (std::vector{Verdict::inconclusive, Verdict::slower, Verdict::slower}));
+  EXPECT_EQ(verdicts("cpu", 0.002), std::vector(3, Verdict::slower));
+  EXPECT_EQ(verdicts("discrete", 0.05), std::vector(3, Verdict::slower));
+}
+
 class Remeasuring : public testing::Test {
  protected:
   Comparison gate(const std::optional<Result>& again) {
