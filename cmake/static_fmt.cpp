@@ -2,7 +2,7 @@
 // every file that formats text, and the tool still needs no shared library for it.
 #include <fmt/format-inl.h>
 
-namespace detail = fmt::detail;
+namespace detail = fmt::detail;  // NOLINT(misc-unused-alias-decls): the instantiations use it
 
 template detail::locale_ref::locale_ref(const std::locale&);
 template std::locale detail::locale_ref::get<std::locale>() const;

@@ -84,8 +84,9 @@ std::string fish_script() {
 }
 
 ExitCode print_script(const Arguments& arguments) {
-  const std::string_view shell = shells.at(parse_at(
-      {arguments.value("SHELL")}, "SHELL", [](auto text) { return parse_choice(text, shells); }));
+  const std::string_view shell =
+      shells.at(parse_at({arguments.value("SHELL")}, "SHELL",
+                         [](const auto& text) { return parse_choice(text, shells); }));
   if (shell == "zsh") print("autoload -U +X bashcompinit && bashcompinit\n");
   print(shell == "fish" ? fish_script() : bash_script());
   return ExitCode::ok;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <map>
 #include <string_view>
 
 #include "model/text.hpp"
@@ -32,11 +33,11 @@ Resources resources_from(std::span<const KernelStatistic> statistics) {
 }
 
 std::vector<Kernel> kernels_of(const Plan& plan) {
-  std::vector<Dispatch> dispatches = plan.dispatches;
-  std::ranges::stable_sort(dispatches, std::greater(), &Dispatch::flops);
+  std::multimap<double, Kernel, std::greater<>> by_work;
+  for (const Dispatch& dispatch : plan.dispatches) by_work.emplace(dispatch.flops, dispatch.kernel);
   std::vector<Kernel> kernels;
-  for (const Dispatch& dispatch : dispatches) {
-    if (std::ranges::count(kernels, dispatch.kernel) == 0) kernels.push_back(dispatch.kernel);
+  for (const auto& [flops, kernel] : by_work) {
+    if (std::ranges::count(kernels, kernel) == 0) kernels.push_back(kernel);
   }
   return kernels;
 }

@@ -82,7 +82,8 @@ void judge_time(ComparedCase& row, const ResultPair& pair, const TimeChange& cha
   }
 }
 
-/// A software driver shares its cores, so one case can lose half of them while the others lose none.
+/// A software driver shares its cores, so one case can lose half of them while the others lose
+/// none.
 void excuse_busy_cpu(ComparedCase& row) {
   if (row.verdict != Verdict::slower && row.verdict != Verdict::faster) return;
   if (std::max(*row.ratio, 1 / *row.ratio) >= busy_cpu_swing) return;

@@ -18,7 +18,7 @@ inline constexpr double default_threshold = 0.05;
 struct GateOptions {
   double threshold = default_threshold;  ///< A fraction, for cases that have none of their own.
   bool allow_missing = false;
-  bool subset = false;  ///< The run was cut down on purpose: ignore the baseline's other cases.
+  bool subset = false;      ///< The run was cut down on purpose: ignore the baseline's other cases.
   bool remeasured = false;  ///< Its suspects are the fastest of several measurements.
 };
 

@@ -24,6 +24,7 @@ bool has_ended(const std::unique_ptr<CommandList>& commands) {
 Executor::~Executor() {
   release_finished();
   // Vulkan cannot stop work, and destroying it would wait for it. It ends with the process.
+  // NOLINTNEXTLINE(bugprone-unused-return-value)
   for (auto& commands : abandoned_) static_cast<void>(commands.release());
 }
 

@@ -37,6 +37,7 @@ class TemporaryFolder {
 };
 
 bool succeeds(const std::string& program, const std::string& arguments, const std::string& log) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the one portable way, and each word is quoted
   return std::system(fmt::format("{} {} >{} 2>&1", shell_word(program), arguments, shell_word(log))
                          .c_str()) == 0;
 }

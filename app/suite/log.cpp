@@ -115,7 +115,7 @@ void read_log(const Source& source, Loader& loader) {
   std::optional<Call> call;
   for_each_line(source, [&](std::string_view line, const Place& place) {
     if (call) {
-      call->text = {call->text.data(), line.data() + line.size()};
+      call->text = {std::to_address(call->text.begin()), std::to_address(line.end())};
     } else {
       call = find_call(line, place);
     }

@@ -55,9 +55,9 @@ void read_case(const Node& node, Loader& loader) {
   Settings settings = to_settings(node.members());
   const auto include = std::ranges::find(settings, "include", &Setting::key);
   if (include != settings.end()) {
-    const Setting files = *include;
+    const std::vector<Word> files = std::move(include->values);
     settings.erase(include);
-    for (const Word& file : files.values) loader.include(file, settings);
+    for (const Word& file : files) loader.include(file, settings);
   } else if (find_setting(settings, "unsupported") != nullptr) {
     read_refusal(settings, node.place(), loader);
   } else if (find_setting(settings, rocblas_function_key) != nullptr) {

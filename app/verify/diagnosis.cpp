@@ -107,9 +107,8 @@ std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
     if (const auto mistake = known_mistake(evidence, rules, findings)) return {*mistake};
   }
   const Tensor output = evidence.operation.output();
-  std::optional<Pattern> where =
-      locate(by_pixel(marks_of(evidence, findings), output.channels), output.name,
-             evidence.operation.regions());
+  std::optional<Pattern> where = locate(by_pixel(marks_of(evidence, findings), output.channels),
+                                        output.name, evidence.operation.regions());
   // Arithmetic that is merely imprecise keeps to no part of the output, though it spares a row or
   // a column whose terms are all zero.
   const bool nearly_everywhere = findings.mismatches > findings.checked / 8 * 7;

@@ -29,7 +29,10 @@ void each_mark(const Marks& marks, Visit visit) {
   Shape at(marks.shape.size());
   for (const Mark mark : marks.elements) {
     if (mark != Mark::unchecked) visit(at, mark);
-    for (std::size_t axis = at.size(); axis-- > 0 && ++at[axis] == marks.shape[axis];) at[axis] = 0;
+    for (std::size_t axis = at.size(); axis-- > 0;) {
+      if (++at[axis] < marks.shape[axis]) break;
+      at[axis] = 0;
+    }
   }
 }
 

@@ -14,11 +14,11 @@ enum ConvOperand : std::uint32_t { conv_x, conv_w, conv_y, conv_bias, conv_resid
 
 std::span<const Variant> conv_table();
 
-/// Why the variant does not take a problem of this geometry; empty if it does.
-std::string_view geometry_obstacle(const ConvProblem& resolved, const Variant& variant);
+/// Why the variant does not take a resolved problem of this geometry; empty if it does.
+std::string_view geometry_obstacle(const ConvProblem& p, const Variant& variant);
 
 /// Adds the passes for all images of a resolved problem at once. Throws Unsupported.
-void add_conv_passes(Draft& draft, const ConvProblem& resolved, const Variant& variant);
+void add_conv_passes(Draft& draft, const ConvProblem& p, const Variant& variant);
 
 Plan plan_from(std::span<const Variant> table, const ConvProblem& problem,
                const Capabilities& device, const KernelOptions& options);

@@ -38,7 +38,7 @@ constexpr std::array table{
 std::span<const FilterVariant> filter_table() { return table; }
 
 std::string FilterVariant::name() const {
-  const std::string family = text_of(method).name;
+  std::string family = text_of(method).name;
   if (method == direct || method == separable) return family;
   return family + "-" + std::to_string(x) + "x" + std::to_string(y);
 }

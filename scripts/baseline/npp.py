@@ -10,7 +10,6 @@ import functools
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import torch
 
@@ -99,7 +98,7 @@ class Filter:
             rows = torch.empty((*shape, 1), device="cuda").uniform_(-1, 1)
         return rows[:, : self.size.x]
 
-    def invoke(self, name: str, source: torch.Tensor, target: torch.Tensor, *mask: Any) -> None:
+    def invoke(self, name: str, source: torch.Tensor, target: torch.Tensor, *mask: object) -> None:
         pitch, size = self.problem["pitch"], self.size
         full_name = f"nppiFilter{name}_{'8u_C4R' if self.bytes else '32f_C1R'}_Ctx"
         from_ = (ctypes.c_void_p(source.data_ptr()), pitch, size, Pair(0, 0))
@@ -108,7 +107,7 @@ class Filter:
         if status != 0:
             raise RuntimeError(f"{full_name} returned {status}")
 
-    def call(self, name: str, *mask: Any, left_out: tuple[str, ...] = ()) -> Call:
+    def call(self, name: str, *mask: object, left_out: tuple[str, ...] = ()) -> Call:
         run = functools.partial(self.invoke, name, self.image, self.result, *mask)
         return Call(f"nppiFilter{name}", run, [*left_out, *self.left_out()])
 

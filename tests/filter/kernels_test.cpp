@@ -94,7 +94,8 @@ TEST_P(EachBorder, AgreesWithOpenCv) {
     const cv::Mat image = noise(pixel, 44, 37);
     for (FilterProblem problem : problems) {
       problem.border = GetParam();
-      EXPECT_LE(cv::norm(filtered(problem, image), opencv(for_image(problem, image), image), cv::NORM_INF),
+      EXPECT_LE(cv::norm(filtered(problem, image), opencv(for_image(problem, image), image),
+                         cv::NORM_INF),
                 pixel == Pixel::rgba8 ? 1 : 2e-3)
           << "pixel " << static_cast<int>(pixel) << ", kind " << static_cast<int>(problem.kind)
           << ", radius " << resolve(for_image(problem, image)).radius;
@@ -130,8 +131,9 @@ TEST_F(FilterKernels, KeepWhiteWhite) {
 
 TEST_F(FilterKernels, TurnAnImpulseIntoTheMirroredWeights) {
   // The first is a product, so that the separable variants run too.
-  for (FilterProblem problem : {custom(3, 5, {1, 2, 3, 4, 5, 2, 4, 6, 8, 10, 4, 8, 12, 16, 20}),
-                                custom(3, 5, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})}) {
+  for (FilterProblem problem :
+       {custom(3, 5, {1, 2, 3, 4, 5, 2, 4, 6, 8, 10, 4, 8, 12, 16, 20}),
+        custom(3, 5, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})}) {
     problem.border = Border::zero;
     cv::Mat mirrored;
     cv::flip(weights_of(problem), mirrored, -1);
@@ -181,8 +183,9 @@ TEST_F(FilterKernels, WorkInBandsWithLessScratchAndGiveTheSameBits) {
 }
 
 TEST_F(FilterKernels, TakeMoreWeightsThanOneUpdateHolds) {
-  expect_pass(parse_case("filter width=5 height=3 kind=custom kernel_h=131 kernel_w=129 "
-                         "pixel=r32f border=reflect mode=deterministic"));
+  expect_pass(
+      parse_case("filter width=5 height=3 kind=custom kernel_h=131 kernel_w=129 "
+                 "pixel=r32f border=reflect mode=deterministic"));
 }
 
 TEST_F(FilterKernels, RefuseToWorkInPlace) {

@@ -60,7 +60,8 @@ TEST(FilterRules, NameTheField) {
 }
 
 TEST(FilterWeights, KeepTheirBits) {
-  EXPECT_THAT(factors_of({.width = 1, .height = 1}).across, ElementsAre(0x1.e975d4p-3F, 0x1.0b4516p-1F, 0x1.e975d4p-3F));
+  EXPECT_THAT(factors_of({.width = 1, .height = 1}).across,
+              ElementsAre(0x1.e975d4p-3F, 0x1.0b4516p-1F, 0x1.e975d4p-3F));
   EXPECT_THAT(factors_of({.width = 1, .height = 1, .kind = FilterKind::box}).down,
               ElementsAre(1.0F / 3, 1.0F / 3, 1.0F / 3));
 }
@@ -93,8 +94,11 @@ TEST(FilterWeights, AreSeparatedOnlyIfTheyAreAProduct) {
   // Deterministic mode sums custom weights in one order, whatever they are.
   EXPECT_THAT(plan(custom(15, 11, rounded), roomy, {Mode::deterministic}).variant,
               StartsWith("tiled"));
-  EXPECT_THAT([&] { plan(custom(15, 11, rounded), roomy, {Mode::deterministic, "separable"}); },
-              ThrowsMessage<Unsupported>(HasSubstr("fast mode only")));
+  EXPECT_THAT(
+      [&] {
+        plan(custom(15, 11, rounded), roomy, {Mode::deterministic, "separable"});
+      },
+      ThrowsMessage<Unsupported>(HasSubstr("fast mode only")));
   rounded[17] *= 1.00001F;
   EXPECT_FALSE(filter_factors(custom(15, 11, rounded)));
 }
@@ -102,7 +106,8 @@ TEST(FilterWeights, AreSeparatedOnlyIfTheyAreAProduct) {
 TEST(FilterPlans, FitTheSmallestDevice) {
   for (const Pixel pixel : {Pixel::rgba8, Pixel::r32f}) {
     for (const std::uint64_t radius : {0, 1, 3, 8, 20, 64, 1024}) {
-      const Plan chosen = plan({.width = 7680, .height = 4320, .pixel = pixel, .radius = radius}, {});
+      const Plan chosen =
+          plan({.width = 7680, .height = 4320, .pixel = pixel, .radius = radius}, {});
       EXPECT_LE(chosen.scratch * 4, Capabilities().max_buffer_bytes);
       for (const Dispatch& dispatch : chosen.dispatches) {
         EXPECT_LE(dispatch.kernel.constants.front(), Capabilities().max_workgroup_invocations);

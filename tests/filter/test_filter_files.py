@@ -63,10 +63,13 @@ class FilterFiles(ToolTest):
         image, weights = RANDOM.uniform(-1, 1, (HEIGHT, WIDTH)), RANDOM.uniform(-1, 1, (3, 7))
         files = ("--input", self.array("image", image), "--input", self.array("weights", weights))
         result = self.saved("filter", *files, "--border", "wrap", "--iterations", 1)
-        np.testing.assert_allclose(result, ndimage.correlate(image, weights, mode="wrap"), atol=1e-5)
+        np.testing.assert_allclose(
+            result, ndimage.correlate(image, weights, mode="wrap"), atol=1e-5
+        )
         (planned,) = self.report("filter", *files, "--dry-run")["results"]
         self.assertEqual(
-            planned["id"], "filter/width=13/height=9/pixel=r32f/kind=custom/radius=3/kernel_h=3/fast"
+            planned["id"],
+            "filter/width=13/height=9/pixel=r32f/kind=custom/radius=3/kernel_h=3/fast",
         )
 
     def test_separable_weights_get_the_separable_variants(self):
@@ -79,7 +82,9 @@ class FilterFiles(ToolTest):
     def test_a_candidate_made_by_scipy_from_the_saved_inputs(self):
         problem = ("filter", "--width", 40, "--height", 30, "--radius", 3, "--border", "reflect")
         self.bench(*problem, "--save-inputs", ".", "--iterations", 1)
-        self.assertCountEqual([file.name for file in self.folder.iterdir()], ["image.npy", "weights.npy"])
+        self.assertCountEqual(
+            [file.name for file in self.folder.iterdir()], ["image.npy", "weights.npy"]
+        )
         sums, weights = (np.load(self.folder / name) for name in ("image.npy", "weights.npy"))
         for axis in (1, 0):
             sums = ndimage.correlate1d(sums.astype(np.float32), weights, axis, mode="mirror")

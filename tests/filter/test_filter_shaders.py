@@ -78,7 +78,9 @@ class FilterShaders(ToolTest):
         for right, where in (("j < p.kernel_w", "along the rows"), ("i < p.kernel_h", "down the")):
             wrong = right.replace("<", "<=")
             kinds = ("--kind", "box,gaussian,custom", "--radius", 2)
-            self.expect(["one-tap-too-many"], PLAIN, right, wrong, *kinds, pixels=BOTH, detail=where)
+            self.expect(
+                ["one-tap-too-many"], PLAIN, right, wrong, *kinds, pixels=BOTH, detail=where
+            )
 
     def test_one_tap_too_few(self):
         self.expect(["one-tap-too-few"], PLAIN, "j < p.kernel_w", "j < p.kernel_w - 1", pixels=BOTH)
@@ -115,5 +117,7 @@ class FilterShaders(ToolTest):
     def test_the_error_map_has_one_dot_a_pixel_and_the_problem_shrinks(self):
         source = TILED.replace("origin + within", "origin + clamp(within, 0, TILE - 1)")
         (result,) = self.results(source, "--error-map", "map.png", "--shrink", code=1)
-        self.assertEqual(png.Reader(bytes=(self.folder / "map.png").read_bytes()).read()[:2], (490, 350))
+        self.assertEqual(
+            png.Reader(bytes=(self.folder / "map.png").read_bytes()).read()[:2], (490, 350)
+        )
         self.assertIn("--width 17 --height 1 ", result["verification"]["shrunk_command"])

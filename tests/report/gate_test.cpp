@@ -87,7 +87,8 @@ TEST(Gate, ABusyCpuExcusesOneMeasurementThatLostHalfOfTheCores) {
     next.results[0] = steady("0", 190);
     next.results[1] = steady("1", 400);
     const Comparison once = compare_reports(base, next, {});
-    const Comparison again = gate_run(base, next, {}, [&](std::size_t i) { return next.results[i]; });
+    const Comparison again =
+        gate_run(base, next, {}, [&](std::size_t i) { return next.results[i]; });
     return std::vector{once.cases[0].verdict, once.cases[1].verdict, again.cases[0].verdict};
   };
   EXPECT_EQ(verdicts("cpu", 0.05),

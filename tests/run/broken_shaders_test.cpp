@@ -224,7 +224,8 @@ TEST_F(Shaders, AWriteToAnInputIsCaught) {
   const Result result = runner().run(with_shader(
       gemm + " lda=72", {{"readonly buffer A", "buffer A"}, {store, store + " a[71] = 0;"}}));
   EXPECT_THAT(result.verification->patterns, ElementsAre("out-of-bounds"));
-  EXPECT_THAT(result.message, HasSubstr("1 stray write to a, the first at offset 71, in its padding"));
+  EXPECT_THAT(result.message,
+              HasSubstr("1 stray write to a, the first at offset 71, in its padding"));
 }
 
 TEST_F(Shaders, AnOutputThatDependsOnEarlierRunsIsCaught) {

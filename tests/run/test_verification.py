@@ -29,7 +29,11 @@ def conv_of(case, tensors):
     inputs = {"x": tensors["X"], "w": tensors["W"]}
     fields = dict(zip(["batch", "in_channels", "height", "width"], tensors["X"].shape, strict=True))
     fields |= {"out_channels": len(tensors["W"]), "groups": case["group"]}
-    for ours, theirs in [("kernel", "kernel_shape"), ("stride", "strides"), ("dilation", "dilations")]:
+    for ours, theirs in [
+        ("kernel", "kernel_shape"),
+        ("stride", "strides"),
+        ("dilation", "dilations"),
+    ]:
         fields[f"{ours}_h"], fields[f"{ours}_w"] = case[theirs]
     if case["auto_pad"] == "NOTSET":
         fields |= zip(["pad_top", "pad_left", "pad_bottom", "pad_right"], case["pads"], strict=True)
@@ -70,7 +74,12 @@ class Verification(ToolTest):
         for first, second in [("f2", "f8"), (">f4", "i8"), ("u1", ">i2")]:
             given = self.inputs(a=a.astype(first), b=np.asfortranarray(b.astype(second)))
             np.testing.assert_array_equal(self.output(*problem, *given), a @ b)
-        for foreign in [a.astype("c8"), a.astype("U2"), a.astype(object), np.zeros((2, 3), "f4,f4")]:
+        for foreign in [
+            a.astype("c8"),
+            a.astype("U2"),
+            a.astype(object),
+            np.zeros((2, 3), "f4,f4"),
+        ]:
             self.assertIn("a.npy", self.bench(*problem, *self.inputs(a=foreign), code=2).stderr)
 
     def test_wide_inputs_are_narrowed_once_to_nearest_even(self):
@@ -86,7 +95,9 @@ class Verification(ToolTest):
         def judged(c, code):
             np.save(self.folder / "c.npy", c)
             no_driver = {"VK_ICD_FILENAMES": str(self.folder / "none.json")}
-            return self.report(*problem, "--candidate=c.npy", code=code, env=no_driver)["results"][0]
+            return self.report(*problem, "--candidate=c.npy", code=code, env=no_driver)["results"][
+                0
+            ]
 
         self.assertLess(judged(a @ b, 0)["verification"]["detectable_error"], 0.025)
         for wrong, pattern in [
@@ -99,10 +110,14 @@ class Verification(ToolTest):
     def test_a_broken_shader_exits_1_and_its_command_fails_again(self):
         source = (ROOT / "examples/shaders/gemm.comp").read_text()
         self.write("broken.comp", source.replace("row >= p.m", "row + 1 >= p.m"))
-        results = self.report("gemm", *flags(m=9, n=9, k=9, shader="broken.comp"), code=1)["results"]
+        results = self.report("gemm", *flags(m=9, n=9, k=9, shader="broken.comp"), code=1)[
+            "results"
+        ]
         self.assertEqual(sorted(result["status"] for result in results), ["failed", "passed"])
         (failed,) = (result for result in results if result["status"] == "failed")
-        self.assertIn("c[8, 0]: expected", self.bench(*failed["command"].split()[1:], code=1).stdout)
+        self.assertIn(
+            "c[8, 0]: expected", self.bench(*failed["command"].split()[1:], code=1).stdout
+        )
 
     def test_the_regressions_pass_but_for_the_large_ones(self):
         suite = ROOT / "suites/regressions.yaml"

@@ -73,7 +73,7 @@ TEST_P(Sliced, RandomProblemsRaiseNoAlarm) {
     if (seed % 3 == 0) the_case.mode = Mode::deterministic;
     if (seed % 7 == 0) the_case.verify = Verify::sampled;
     const Result result = expect_pass(the_case);
-    std::cout << name(result.status) << " " << result.id << std::endl;
+    std::cout << name(result.status) << " " << result.id << '\n' << std::flush;
   }
 }
 

@@ -146,7 +146,8 @@ Problem random_filter(std::uint64_t seed) {
   p.keep_alpha = p.pixel == Pixel::rgba8 && dice.one_in(3);
   if (p.kind == FilterKind::gaussian) p.sigma = dice.pick({0.0F, 0.4F, 6.0F});
   // A single row or column of weights is separable.
-  if (p.kind == FilterKind::custom) (dice.one_in(2) ? p.kernel_h : p.kernel_w) = dice.pick({1, 3, 7});
+  if (p.kind == FilterKind::custom)
+    (dice.one_in(2) ? p.kernel_h : p.kernel_w) = dice.pick({1, 3, 7});
   return p;
 }
 

@@ -50,8 +50,8 @@ VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo* submits, VkFe
   return state().submit(queue, strikes("silent") ? 0 : count, submits, fence);
 }
 
-VkResult wait(VkDevice device, uint32_t count, const VkFence* fences, VkBool32 all,
-              uint64_t limit) {
+VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence* fences, VkBool32 all,
+                         uint64_t limit) {
   // Only a wait with a limit can time out.
   if (limit < 1'000'000'000 && strikes("hang")) state().stuck = fences[0];
   if (fences[0] != state().stuck) return state().wait(device, count, fences, all, limit);
@@ -68,9 +68,12 @@ VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* info,
 /// Takes this layer's link off the chain that the loader passes down.
 template <typename Info>
 auto* take_link(const void* chain, VkStructureType type) {
-  auto* info = static_cast<Info*>(const_cast<void*>(chain));
+  const auto as_info = [](const void* link) {
+    return const_cast<Info*>(static_cast<const Info*>(link));
+  };
+  auto* info = as_info(chain);
   while (info->sType != type || info->function != VK_LAYER_LINK_INFO) {
-    info = static_cast<Info*>(const_cast<void*>(info->pNext));
+    info = as_info(info->pNext);
   }
   auto* link = info->u.pLayerInfo;
   info->u.pLayerInfo = link->pNext;
@@ -119,7 +122,7 @@ extern "C" PFN_vkVoidFunction faults_device_function(VkDevice device, const char
   const std::string_view wanted = name;
   if (wanted == "vkGetDeviceProcAddr") return untyped(faults_device_function);
   if (wanted == "vkQueueSubmit") return untyped(submit);
-  if (wanted == "vkWaitForFences") return untyped(wait);
+  if (wanted == "vkWaitForFences") return untyped(wait_for_fences);
   if (wanted == "vkAllocateMemory") return untyped(allocate);
   return state().device_function(device, name);
 }
