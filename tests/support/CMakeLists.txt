@@ -6,7 +6,9 @@ find_path(vulkan_headers vulkan/vk_layer.h
           HINTS ${ONEGPU_TOOLCHAIN} ENV VULKAN_SDK PATH_SUFFIXES include NO_CACHE REQUIRED)
 add_library(onegpu_fault_layer MODULE fault_layer.cpp)
 target_include_directories(onegpu_fault_layer SYSTEM PRIVATE ${vulkan_headers})
-target_compile_options(onegpu_fault_layer PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=all>)
+set(unsanitized $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=all>)
+target_compile_options(onegpu_fault_layer PRIVATE ${unsanitized})
+target_link_options(onegpu_fault_layer PRIVATE ${unsanitized})
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/fault-layer/faults.json CONTENT [[
 {"file_format_version": "1.1.0",
  "layer": {"name": "VK_LAYER_ONEGPU_faults", "type": "GLOBAL", "api_version": "1.3.0",
