@@ -32,7 +32,7 @@ else()
   message(WARNING
     "Building without matrix kernels: glslang or the Vulkan headers are too old. Put micromamba, "
     "mamba or conda on PATH and use scripts/run, or set ONEGPU_TOOLCHAIN to a prefix with glslang "
-    "15.2 and Vulkan headers 1.4.311 or newer.")
+    "15.4 and Vulkan headers 1.4.311 or newer.")
 endif()
 
 # Every shaders/FOLDER/NAME.comp becomes the module FOLDER/NAME. One whose name starts with
