@@ -166,6 +166,8 @@ void add_depthwise(Draft& draft, Product product, const ConvProblem& p, const Va
   Constants& c = product.constants;
   c.PART_M = tile.m;
   c.PART_N = tile.n;
+  // Where one block spans an axis, the compiler knows which taps are padding.
+  c.HIDDEN_ZERO = draft.deterministic() || c.OUT_H <= tile.m || c.OUT_W <= tile.n ? 1 : 0;
   product.b.aligned = tile.n == 4 && (p.offset_x | p.width) % 4 == 0;
   product.out.aligned = product.out.aligned && c.OUT_W % 4 == 0;
   // One batch of all filters.

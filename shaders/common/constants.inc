@@ -77,3 +77,4 @@ CONSTANT(48, OUT_H, 1)
 CONSTANT(49, OUT_W, 1)
 CONSTANT(50, FOLDED, 0)  // Packing turns the taps of a kernel row into channels.
 CONSTANT(51, TAP_DEPTH, 8)  // Packed channels that are summed before the next tap.
+CONSTANT(52, HIDDEN_ZERO, 0)  // Zeros come from the arguments, so that no compiler folds them.

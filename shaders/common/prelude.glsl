@@ -17,7 +17,7 @@ layout(local_size_x_id = 0) in;
 // and strides count elements. Product::dispatch() fills this in.
 layout(push_constant) uniform Arguments {
   uint first_workgroup;
-  uint unused;
+  float zero;
   uvec2 a, b, out_, bias, residual;
   uvec2 partial_sums;
   uvec2 ranges_a, ranges_b;

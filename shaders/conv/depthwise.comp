@@ -18,11 +18,13 @@ float weights[KERNEL_H][KERNEL_W];
 float sums[PART_M][PART_N];
 float line[WINDOW_W];
 
+float zero() { return HIDDEN_ZERO != 0 ? args.zero : 0.0; }
+
 // Coordinates left of or above the image wrap around, so one comparison finds both borders.
 void load_line(uint channel_start, uint y, uint left) {
   [[unroll]] for (uint i = 0; i < WINDOW_W; i += READ) {
     uint index = channel_start + y * WIDTH + left + i;
-    vec4 values = vec4(0);
+    vec4 values = vec4(zero());
     if (all(lessThan(uvec2(y, left + i), uvec2(HEIGHT, WIDTH)))) {
       if (READ == 4) values = load_quad(INPUT_TYPE, args.b, index);
       else values.x = load_value(INPUT_TYPE, args.b, index);
@@ -60,7 +62,7 @@ void main() {
     weights[tap / KERNEL_W][tap % KERNEL_W] =
         load_value(INPUT_TYPE, args.a, filter_ * KERNEL_H * KERNEL_W + tap);
   }
-  [[unroll]] for (uint i = 0; i < PART_M * PART_N; ++i) sums[i / PART_N][i % PART_N] = 0.0;
+  [[unroll]] for (uint i = 0; i < PART_M * PART_N; ++i) sums[i / PART_N][i % PART_N] = zero();
   uint channel_start = (image * GROUPS + filter_ / (FILTERS / GROUPS)) * HEIGHT * WIDTH;
   [[unroll]] for (uint row = 0; row < WINDOW_H; ++row) {
     load_line(channel_start, y * STRIDE_H - PAD_TOP + row, x * STRIDE_W - PAD_LEFT - MARGIN);

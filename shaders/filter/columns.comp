@@ -22,7 +22,7 @@ void main() {
   vec4 sums[PART_Y];
   vec4 window[WINDOW];
   [[unroll]] for (int i = 0; i < PART_Y; ++i) {
-    sums[i] = vec4(0);
+    sums[i] = empty_sum();
     window[i] = row_sum(at.x, at.y + i);
   }
   for (int first = 0; first < TAPS_Y; first += STEP) {

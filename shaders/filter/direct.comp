@@ -6,7 +6,7 @@
 void main() {
   ivec2 at = tile_origin() + ivec2(thread_number() % TILE_X, thread_number() / TILE_X);
   if (at.x >= args.width || at.y >= args.height) return;
-  vec4 sum = vec4(0);
+  vec4 sum = empty_sum();
   for (int row = 0; row < TAPS_Y; ++row) {
     vec4 row_sum = start_row(sum);
     for (int column = 0; column < TAPS_X; ++column) {

@@ -27,7 +27,7 @@ void sum_along_row(ivec2 origin, int x, int row) {
     }
   }
   vec4 sums[PART_X];
-  [[unroll]] for (int i = 0; i < PART_X; ++i) sums[i] = vec4(0);
+  [[unroll]] for (int i = 0; i < PART_X; ++i) sums[i] = empty_sum();
   [[unroll]] for (int j = 0; j < PART_X + 2 * RADIUS_X; ++j) {
     int place = j + REACH - RADIUS_X;
     vec4 value = channels(chunks[place / 4][place % 4]);
@@ -42,7 +42,7 @@ void sum_along_row(ivec2 origin, int x, int row) {
 
 void sum_down_column(ivec2 origin, int cell, int y) {
   vec4 sums[PART_Y];
-  [[unroll]] for (int i = 0; i < PART_Y; ++i) sums[i] = vec4(0);
+  [[unroll]] for (int i = 0; i < PART_Y; ++i) sums[i] = empty_sum();
   [[unroll]] for (int j = 0; j < PART_Y + 2 * RADIUS_Y; ++j) {
     vec4 value = row_sums[slot(cell, y + j)];
     [[unroll]] for (int i = 0; i < PART_Y; ++i) {

@@ -30,7 +30,7 @@ void add_row(int row) {
   vec4 values[COLUMNS];
   [[unroll]] for (int j = 0; j < COLUMNS; ++j) values[j] = channels(words[row * COLUMNS + j]);
   [[unroll]] for (int column = 0; column < 4; ++column) {
-    vec4 row_sum = WEIGHTS == GRID ? vec4(0) : add_taps(vec4(0), values, column, 0);
+    vec4 row_sum = WEIGHTS == GRID ? vec4(0) : add_taps(empty_sum(), values, column, 0);
     [[unroll]] for (int k = 0; k < TAPS_Y; ++k) {
       if (uint(row - k) < uint(PART_Y)) {
         int i = (row - k) * 4 + column;
@@ -46,7 +46,7 @@ void main() {
   ivec2 at = tile_origin() + ivec2(thread_number() % across * 4, thread_number() / across * PART_Y);
   if (at.x >= args.width || at.y >= args.height) return;
   [[unroll]] for (int row = 0; row < ROWS; ++row) load_row(at.x, at.y + row - RADIUS_Y, row);
-  [[unroll]] for (int i = 0; i < PART_Y * 4; ++i) sums[i] = vec4(0);
+  [[unroll]] for (int i = 0; i < PART_Y * 4; ++i) sums[i] = empty_sum();
   [[unroll]] for (int row = 0; row < ROWS; ++row) {
     add_row(row);
     int done = row - 2 * RADIUS_Y;

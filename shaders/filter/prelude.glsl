@@ -12,7 +12,7 @@ layout(local_size_x_id = 0) in;
 // FilterPasses::dispatch() fills this in.
 layout(push_constant) uniform Arguments {
   uint first_workgroup;
-  uint unused;
+  float zero;
   uvec2 image, result, weights;
   uvec2 row_sums;  // What the row pass hands to the column pass.
   int width, height;
@@ -52,6 +52,9 @@ float column_weight(int row) {
   return weight(WEIGHTS == SYMMETRIC ? abs(row - RADIUS_Y) : TAPS_X + row);
 }
 
+// Some compilers take a literal 0 + x for x, which leaves -0 where the sum is +0.
+vec4 empty_sum() { return vec4(UNFUSED != 0 ? args.zero : 0.0); }
+
 vec4 accumulate(vec4 sum, float factor, vec4 value) {
   if (UNFUSED == 0) return fma(vec4(factor), value, sum);
   precise vec4 product = factor * value;
@@ -62,7 +65,7 @@ vec4 accumulate(vec4 sum, float factor, vec4 value) {
 // A kernel row's taps are added to start_row(sum), and the result goes to finish_row(). A GRID has
 // one running sum. Otherwise each row is summed from zero and then weighted, which gives the bits
 // of a row pass that feeds a column pass.
-vec4 start_row(vec4 sum) { return WEIGHTS == GRID ? sum : vec4(0); }
+vec4 start_row(vec4 sum) { return WEIGHTS == GRID ? sum : empty_sum(); }
 
 vec4 finish_row(vec4 sum, int row, vec4 row_sum) {
   return WEIGHTS == GRID ? row_sum : accumulate(sum, column_weight(row), row_sum);

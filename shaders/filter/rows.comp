@@ -13,7 +13,7 @@ void main() {
   ivec2 at = tile_origin() + ivec2(thread_number() % across * PART_X, thread_number() / across);
   if (at.x >= args.width || at.y >= args.rows) return;
   vec4 sums[PART_X];
-  [[unroll]] for (int i = 0; i < PART_X; ++i) sums[i] = vec4(0);
+  [[unroll]] for (int i = 0; i < PART_X; ++i) sums[i] = empty_sum();
   add_row(sums, at.x, args.top + at.y, 0);
 
   int cells = (args.width + CELL - 1) / CELL;

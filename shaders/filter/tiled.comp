@@ -23,7 +23,7 @@ void main() {
   int x = thread_number() % (TILE_X / PART_X) * PART_X;
   int y = thread_number() / (TILE_X / PART_X);
   vec4 sums[PART_X];
-  [[unroll]] for (int i = 0; i < PART_X; ++i) sums[i] = vec4(0);
+  [[unroll]] for (int i = 0; i < PART_X; ++i) sums[i] = empty_sum();
   for (int row = 0; row < TAPS_Y; ++row) {
     vec4 row_sums[PART_X];
     [[unroll]] for (int i = 0; i < PART_X; ++i) row_sums[i] = start_row(sums[i]);

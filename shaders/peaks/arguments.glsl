@@ -8,7 +8,7 @@ layout(constant_id = 1) const uint CHAINS = 8;  // Pieces of work that do not wa
 
 layout(push_constant) uniform Arguments {
   uint first_workgroup;
-  uint unused;
+  float zero;
   uvec2 source, target;
   uint steps;
 } args;

@@ -8,3 +8,4 @@ onegpu_add_test(variants_test SOURCES shipped_faults_test.cpp variants_test.cpp
                 LIBS onegpu_test_support SHARDS 4 LABELS slow)
 
 onegpu_add_python_test(test_verification LABELS slow)
+onegpu_add_python_test(test_drivers)

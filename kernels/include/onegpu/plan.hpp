@@ -52,7 +52,7 @@ struct Address {
 };
 
 /// A row of independent workgroups. It may be cut anywhere, so the push constants start with two
-/// words that the executor fills: the number of the first workgroup, and one that is unused.
+/// words that the executor fills: the number of the first workgroup, and a zero.
 /// The addresses follow, then the words.
 struct Dispatch {
   Kernel kernel;
