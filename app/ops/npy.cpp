@@ -32,6 +32,7 @@ struct Header {
 
 Header read_header(std::istream& file) {
   constexpr std::uint32_t longest_header = 1U << 16;
+  constexpr std::size_t longest_fields = 1024;
   std::string text;
   try {
     unsigned char major = 0;
@@ -45,13 +46,20 @@ Header read_header(std::istream& file) {
     throw InputError("this is not a .npy file; numpy.save() writes one");
   }
   if (!file || text.find('}') == std::string::npos) throw InputError("its header is cut short");
+  const std::string complaint =
+      fmt::format("it does not hold an array of floats or integers: {:.100}",
+                  text.substr(0, text.find('}') + 1));
+  // xtensor reads outside an empty shape, and its regex overflows the stack on a long type.
+  std::erase(text, ' ');
+  if (text.size() > longest_fields || text.find("'shape':(") == std::string::npos) {
+    throw InputError(complaint);
+  }
   try {
     Header header;
     xt::detail::parse_header(text, header.type, &header.fortran_order, header.shape);
     return header;
   } catch (const std::runtime_error&) {
-    throw InputError(fmt::format("it does not hold an array of floats or integers: {:.100}",
-                                 text.substr(0, text.find('}') + 1)));
+    throw InputError(complaint);
   }
 }
 

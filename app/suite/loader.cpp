@@ -8,6 +8,7 @@
 #include "suite/builtin.hpp"
 #include "suite/limits.hpp"
 #include "suite/sweep.hpp"
+#include "suite/tree.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -119,6 +120,9 @@ void Loader::add(const Settings& settings, const Place& place) {
 }
 
 void Loader::refuse(Refusal refusal, const Settings& labels, const Place& place) {
+  if (!is_utf8(refusal.text)) fail(place, "the row is not UTF-8; save the file as UTF-8");
+  refusal.text = std::string(trim(refusal.text));
+  refusal.reason = std::string(trim(refusal.reason));
   Entry entry{{}, std::move(refusal), place.text()};
   std::size_t text_bytes = entry.refusal->text.size() + entry.refusal->reason.size();
   for (const Setting& setting : labels) {

@@ -87,11 +87,15 @@ std::vector<Word> expand_ranges(const Setting& setting, const Field& row) {
 
 void apply(const Field& row, const Setting& setting, const Word& value, Case& the_case) {
   try {
-    if (value.text.empty() && row.label) return;
-    if (value.text.empty()) throw InputError("has no value");
-    if (row.label && !is_utf8(value.text)) throw InputError("is not UTF-8; save the file as UTF-8");
+    const std::string_view text = row.label ? trim(value.text) : value.text;
+    if (text.empty() && row.label) return;
+    if (text.empty()) throw InputError("has no value");
+    // Only a path on the command line may be any bytes.
+    if ((row.label || value.place.source != nullptr) && !is_utf8(text)) {
+      throw InputError("is not UTF-8; save the file as UTF-8");
+    }
     const bool is_path = row.kind == FieldKind::path || row.kind == FieldKind::named_path;
-    row.set(the_case, is_path ? located(row, value) : value.text);
+    row.set(the_case, is_path ? located(row, value) : std::string(text));
   } catch (const InputError& error) {
     fail(value.place, fmt::format("{}: {}", setting.shown_key(), error.what()));
   }

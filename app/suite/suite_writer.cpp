@@ -11,10 +11,24 @@
 namespace onegpu::app {
 namespace {
 
+/// In quotes, a name such as "no" or "1e3" is text to every reader of YAML.
+void emit_text(YAML::Emitter& out, const std::string& text) {
+  // yaml-cpp writes these bare, and readers refuse the first and take the others for line ends.
+  for (const char* unsafe : {"\x7F", "\xE2\x80\xA8", "\xE2\x80\xA9"}) {
+    if (text.find(unsafe) != std::string::npos) out << YAML::EscapeNonAscii;
+  }
+  out << YAML::DoubleQuoted << text;
+}
+
+/// Without quotes if it is a number or one of our own words.
+void emit_word(YAML::Emitter& out, const std::string& word) {
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyz0123456789_-+.%";
+  if (word.find_first_not_of(plain) != std::string::npos) return emit_text(out, word);
+  out << word;
+}
+
 void emit_value(YAML::Emitter& out, const Field& option, const FieldValue& value) {
-  // In quotes, a name such as "no" or "1e3" is text to every reader of YAML.
-  if (option.kind == FieldKind::text) out << YAML::DoubleQuoted;
-  out << to_text(value);
+  (option.kind == FieldKind::text ? emit_text : emit_word)(out, to_text(value));
 }
 
 void emit_options(YAML::Emitter& out, const Case& the_case, bool with_suite) {
@@ -30,8 +44,9 @@ void emit_options(YAML::Emitter& out, const Case& the_case, bool with_suite) {
 void emit_entry(YAML::Emitter& out, const Entry& entry, bool with_suite) {
   out << YAML::Flow << YAML::BeginMap << "op";
   if (entry.refusal) {
-    out << entry.refusal->op << "unsupported" << YAML::DoubleQuoted << entry.refusal->text;
-    out << "reason" << YAML::DoubleQuoted << entry.refusal->reason;
+    emit_word(out, entry.refusal->op);
+    emit_text(out << "unsupported", entry.refusal->text);
+    emit_text(out << "reason", entry.refusal->reason);
   } else {
     out << std::string(operation_name(entry.the_case.problem));
     for (const auto& [key, value] : changed_fields(entry.the_case.problem))
@@ -49,7 +64,7 @@ std::string to_yaml(const Workload& workload) {
       std::ranges::all_of(workload, [&](const Entry& e) { return e.the_case.suite == suite; });
   YAML::Emitter out;
   out << YAML::BeginMap << "version" << suite_version;
-  if (one_suite && !suite.empty()) out << "name" << YAML::DoubleQuoted << suite;
+  if (one_suite && !suite.empty()) emit_text(out << "name", suite);
   out << "cases" << YAML::BeginSeq;
   for (const Entry& entry : workload) emit_entry(out, entry, !one_suite);
   out << YAML::EndSeq << YAML::EndMap;

@@ -166,5 +166,20 @@ TEST(Npy, ADamagedFileIsRefusedAndNeverMisread) {
   }
 }
 
+TEST(Npy, AHeaderWithNoShapeOrAnEndlessTypeIsRefused) {
+  const Folder folder;
+  const std::string endless = "'<f" + std::string(60'000, '4') + "'";
+  for (const auto& [type, shape] : std::vector<std::pair<std::string, std::string>>{
+           {"'<f4'", " (2, 3)"}, {"'<f4'", ":"}, {"'<f4'", ": ,"}, {endless, ": (2, 3)"}}) {
+    std::string header = "{'descr': ";
+    header.append(type).append(", 'fortran_order': False, 'shape'").append(shape).append("}\n");
+    std::string file("\x93NUMPY\x01\x00", 8);
+    file.append({static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)});
+    const std::string path = folder.write("t.npy", file.append(header).append(24, '\0'));
+    EXPECT_THAT([&] { npy_shape(path); },
+                testing::ThrowsMessage<InputError>(HasSubstr("does not hold an array")));
+  }
+}
+
 }  // namespace
 }  // namespace onegpu::app::test

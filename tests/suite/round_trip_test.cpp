@@ -7,6 +7,7 @@
 #include <random>
 
 #include "model/describe.hpp"
+#include "model/text.hpp"
 #include "reading.hpp"
 
 namespace onegpu::app {
@@ -120,6 +121,32 @@ TEST_F(RoundTrip, Conv) {
     p.bias = true;
     expect_reads_as(descriptor, p);
   }
+}
+
+TEST_F(RoundTrip, UnusualCharactersStayAsTheyAre) {
+  for (const std::string odd : {"\x7F", "\f", "\x1B", "\u0085", "\u00A0", "\u2028", "\u2029",
+                                "\uFEFF", "\u00E9", "\U0001F600"}) {
+    const std::string text = fmt::format("a {} b", odd);
+    const std::string table = fmt::format("m,n,k,name,save\n1,2,3,{0},{0}", text);
+    const Case read = load_text(to_yaml(load_text(table, "")), "yaml").at(0).the_case;
+    EXPECT_EQ(read.name, text);
+    EXPECT_EQ(read.save, text);
+    EXPECT_TRUE(check_round_trip(fmt::format("ic1oc1ih3kh1n\"{0}a{0}\"", odd), "benchdnn")) << odd;
+    EXPECT_TRUE(check_round_trip(fmt::format("rocblas-bench -f axpy -x a{} | tee", odd), ""))
+        << odd;
+  }
+}
+
+TEST_F(RoundTrip, BytesThatAreNotUtf8AreRefusedWhereTheyWouldBeKept) {
+  for (const char* text : {"m,n,k,name\n1,2,3,\xD8", "m,n,k,save\n1,2,3,\xD8",
+                           "m,n,k,variant\n1,2,3,\xD8", "rocblas-bench -f axpy -x \xD8"}) {
+    EXPECT_NE(listed(text).find("is not UTF-8"), std::string::npos) << listed(text);
+  }
+}
+
+TEST_F(RoundTrip, ALongQuoteIsCutBetweenCharacters) {
+  const std::string start(79, 'a');
+  EXPECT_EQ(in_quotes(start + "\u00E9"), "'" + start + "...'");
 }
 
 TEST_F(RoundTrip, DamagedFilesAreRefusedOrReadBack) {
