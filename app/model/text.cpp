@@ -87,12 +87,10 @@ std::string canonical_word(std::string_view text) {
 }
 
 std::string in_quotes(std::string_view text) {
-  std::size_t length = std::min(text.size(), longest_quote);
-  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;  // UTF-8.
-  std::string shown(text.substr(0, length));
+  std::string shown = fmt::format("{:.{}}", text, longest_quote);
   std::ranges::replace_if(
       shown, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return fmt::format("'{}{}'", shown, text.size() > longest_quote ? "..." : "");
+  return fmt::format("'{}{}'", shown, shown.size() < text.size() ? "..." : "");
 }
 
 std::string unknown_word(std::string_view kind, std::string_view word,

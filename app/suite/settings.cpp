@@ -90,7 +90,7 @@ void apply(const Field& row, const Setting& setting, const Word& value, Case& th
     const std::string_view text = row.label ? trim(value.text) : value.text;
     if (text.empty() && row.label) return;
     if (text.empty()) throw InputError("has no value");
-    // Only a path on the command line may be any bytes.
+    // On the command line a path may be any bytes, so there only labels are checked.
     if ((row.label || value.place.source != nullptr) && !is_utf8(text)) {
       throw InputError("is not UTF-8; save the file as UTF-8");
     }

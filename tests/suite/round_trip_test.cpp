@@ -145,8 +145,9 @@ TEST_F(RoundTrip, BytesThatAreNotUtf8AreRefusedWhereTheyWouldBeKept) {
 }
 
 TEST_F(RoundTrip, ALongQuoteIsCutBetweenCharacters) {
-  const std::string start(79, 'a');
-  EXPECT_EQ(in_quotes(start + "\u00E9"), "'" + start + "...'");
+  const std::string longest = std::string(79, 'a') + "\u00E9";
+  EXPECT_EQ(in_quotes(longest), "'" + longest + "'");
+  EXPECT_EQ(in_quotes(longest + "\u00E9"), "'" + longest + "...'");
 }
 
 TEST_F(RoundTrip, DamagedFilesAreRefusedOrReadBack) {
