@@ -47,6 +47,7 @@ cases:
   - {<<: *conv, name: one-dimension, height: 1, width: 131, kernel_h: 1, kernel_w: 5, pad_left: 2}
   - {<<: *conv, name: first-layer, in_channels: 3, out_channels: 16, kernel: 7, stride: 2, pad: 3}
   - {<<: *conv, name: many-channels, in_channels: 40, out_channels: 130, kernel: 3, pad: 1}
+  - {<<: *conv, name: padded-channels, in_channels: 245, height: 3, width: 5, kernel: 2}
 
   - {<<: *conv, name: axes-differ, kernel_h: 2, kernel_w: 3, stride_h: 3, stride_w: 2,
      dilation_h: 2, dilation_w: 3}
@@ -56,6 +57,8 @@ cases:
 
   - {<<: *conv, name: groups, batch: 2, in_channels: 9, out_channels: 15, groups: 3, kernel: 3}
   - {<<: *conv, name: depthwise, out_channels: 5, groups: 5, kernel: 3, pad: 1, stride: [1, 2]}
+  - {<<: *conv, name: depthwise-pairs, batch: 2, out_channels: 5, groups: 5, height: 23, width: 14,
+     kernel: 3, pad: 1, residual: true}
   - {<<: *conv, name: multiplier, out_channels: 15, groups: 5, kernel: 5, pad: 4, dilation: 2}
 
   - {<<: *conv, name: fused-conv, batch: 2, kernel: 3, pad: 1, bias: true, residual: true,

@@ -26,4 +26,4 @@ cases:
   - {<<: *conv, name: near-1x1-56, in_channels: 248, out_channels: 62, height: 58, width: 56, kernel: 1, pad: 0}
   - {<<: *conv, name: near-7x7-224, in_channels: 3, out_channels: 62, height: 230, width: 218, kernel: 7,
      stride: 2, pad: 3}
-  - {<<: *conv, name: near-depthwise-56, in_channels: 140, out_channels: 140, groups: 140, height: 58, width: 54}
+  - {<<: *conv, name: near-depthwise-56, in_channels: 140, out_channels: 140, groups: 140, height: 58, width: [54, 55]}

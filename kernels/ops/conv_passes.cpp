@@ -135,8 +135,11 @@ void add_packed(Draft& draft, Product product, const ConvProblem& p, const Varia
   c.FOLDED =
       4 * round_up(channels * c.KERNEL_W, 8) <= 3 * round_up(channels, 8) * c.KERNEL_W ? 1 : 0;
   Constants geometry = packed_geometry(c);
-  const std::uint64_t depth = round_up(geometry.CHANNELS, 8);
-  c.TAP_DEPTH = geometry.TAP_DEPTH = depth % variant.tile.k == 0 ? variant.tile.k : 8;
+  // A tile that has one tap only is cheaper to address, which is worth a few channels of zeros.
+  const bool one_tap =
+      16 * round_up(geometry.CHANNELS, variant.tile.k) <= 17 * round_up(geometry.CHANNELS, 8);
+  c.TAP_DEPTH = geometry.TAP_DEPTH = one_tap ? variant.tile.k : 8;
+  const std::uint64_t depth = round_up(geometry.CHANNELS, c.TAP_DEPTH);
   const std::uint64_t k = depth * geometry.KERNEL_H * geometry.KERNEL_W;
   const std::uint64_t element = size_of(p.dtype);
 
@@ -160,6 +163,20 @@ void add_packed(Draft& draft, Product product, const ConvProblem& p, const Varia
   if (splits) add_repair(draft, product);
 }
 
+/// The window must fit in registers, and its extent in memory in 32 bits.
+bool reads_whole_window(const ConvProblem& p, const Tile& tile) {
+  constexpr double most_elements = 72;
+  constexpr std::uint64_t widest = std::uint64_t{1} << 24;
+  const auto extent = [](double outputs, std::uint64_t stride, std::uint64_t taps,
+                         std::uint64_t dilation) {
+    return (outputs - 1) * static_cast<double>(stride) +
+           static_cast<double>((taps - 1) * dilation + 1);
+  };
+  return p.width < widest && extent(tile.m, p.stride_h, p.kernel_h, p.dilation_h) *
+                                     extent(tile.n, p.stride_w, p.kernel_w, p.dilation_w) <=
+                                 most_elements;
+}
+
 void add_depthwise(Draft& draft, Product product, const ConvProblem& p, const Variant& variant) {
   const Tile& tile = variant.tile;
   specialize(product, draft, variant);
@@ -168,8 +185,9 @@ void add_depthwise(Draft& draft, Product product, const ConvProblem& p, const Va
   c.PART_N = tile.n;
   // Where one block spans an axis, the compiler knows which taps are padding.
   c.HIDDEN_ZERO = draft.deterministic() || c.OUT_H <= tile.m || c.OUT_W <= tile.n ? 1 : 0;
-  product.b.aligned = tile.n == 4 && (p.offset_x | p.width) % 4 == 0;
-  product.out.aligned = product.out.aligned && c.OUT_W % 4 == 0;
+  product.b.aligned = tile.n > 1 && (p.offset_x | p.width) % tile.n == 0;
+  product.out.aligned = tile.n > 1 && (p.offset_y | c.OUT_W) % tile.n == 0;
+  c.WHOLE_WINDOW = !product.b.aligned && reads_whole_window(p, tile) ? 1 : 0;
   // One batch of all filters.
   product.m = p.out_channels;
   product.a.stride = product.out.stride = 0;
@@ -177,7 +195,7 @@ void add_depthwise(Draft& draft, Product product, const ConvProblem& p, const Va
       divide_up(c.OUT_H, tile.m) * divide_up(c.OUT_W, tile.n) * p.out_channels * p.batch;
   Dispatch dispatch = product.dispatch("conv/depthwise", divide_up(threads, c.THREADS));
   dispatch.flops = 2.0 * static_cast<double>(threads * product.k) * tile.m * tile.n;
-  const bool gathers = tile.n == 4 && !(product.b.aligned && product.out.aligned);
+  const bool gathers = tile.n > 1 && !(product.b.aligned && product.out.aligned);
   const double cycles = streaming_cycles(draft.device(), dispatch.flops * 6.5 / tile.rate);
   draft.add(std::move(dispatch), gathers ? 3 * cycles : cycles);
 }

@@ -182,6 +182,10 @@ void add_matrix_product(Draft& draft, Product product, const Variant& variant) {
   if (engine == Engine::fragments) {
     product.a = add_fragments(draft, a, variant, 0);
     product.b = add_fragments(draft, b, variant, 1);
+  } else if (engine == Engine::streamed) {
+    product.a = add_fragments(draft, a, variant, 0);
+    if (!b.a.aligned) product.b = add_planes(draft, b, true);
+    product.constants.STREAMS_A = 1;
   } else if (variant.family.route == Route::packed) {
     // An operand that is aligned stays where it is, unless both are.
     const bool packs_a = !a.a.aligned || b.a.aligned;

@@ -25,6 +25,8 @@ std::string shader_of(const Product& product, Engine engine) {
       return folder + "matrix." + std::string(name(product.input));
     case Engine::fragments:
       return folder + "matrix_packed." + std::string(name(product.input));
+    case Engine::streamed:
+      return folder + "matrix_streamed." + std::string(name(product.input));
     case Engine::rows:
       return folder + "rows";
     default:
@@ -66,6 +68,9 @@ void add_loop(Draft& draft, Product product, const Variant& variant, bool indepe
   product.constants.WHOLE_K = engine != Engine::rows && product.k % variant.tile.k == 0 ? 1 : 0;
   product.constants.WHOLE_M = product.m % product.constants.TILE_M == 0 ? 1 : 0;
   product.constants.WHOLE_N = product.n % product.constants.TILE_N == 0 ? 1 : 0;
+  // The plain loops measure no faster with it, and the deterministic one slower.
+  product.constants.ONE_LAYER =
+      variant.uses_matrix_units() && product.batch * product.slices == 1 ? 1 : 0;
   Dispatch dispatch =
       product.dispatch(shader_of(product, engine), tiles_of(product) * product.slices);
   if (variant.uses_matrix_units()) dispatch.kernel.subgroup_size = product.constants.SUBGROUP;
@@ -164,7 +169,9 @@ void specialize(Product& product, const Draft& draft, const Variant& variant) {
   c.AHEAD = tile.ahead;
   c.LATE_FETCH = tile.late_fetch ? 1 : 0;
   c.DEEP_FETCH = tile.deep_fetch ? 1 : 0;
+  c.EARLY_EXIT = tile.early_exit ? 1 : 0;
   c.EXACT_F16 = device.exact_f16 ? 1 : 0;
+  c.DEVICE_NARROWS = device.exact_f16 && !draft.deterministic() ? 1 : 0;
   // Products of f16 are exact in f32, so fusing them changes no bit.
   c.UNFUSED = draft.deterministic() && product.input != DType::f16 ? 1 : 0;
   if (const auto shape = variant.fragment(device, product.input);

@@ -23,6 +23,8 @@ std::uint32_t shared_bytes(const Variant& variant, const Capabilities& device,
       return std::max(patches, (tile.m + tile.n) * (tile.k * 4 + 16));
     case Engine::fragments:
       return patches;
+    case Engine::streamed:
+      return std::max(patches, 2 * (tile.n * tile.k * 2 + 16 * std::max(tile.n, tile.k)));
     case Engine::rows:
       return (threads * 8 + 128) * 4;
     default:
@@ -44,9 +46,12 @@ std::string Variant::name() const {
   return family.engine == Engine::depthwise ? text : text + "x" + std::to_string(tile.k);
 }
 
+bool Variant::packs_fragments() const {
+  return family.engine == Engine::fragments || family.engine == Engine::streamed;
+}
+
 bool Variant::uses_matrix_units() const {
-  return family.engine == Engine::matrix || family.engine == Engine::split ||
-         family.engine == Engine::fragments;
+  return family.engine == Engine::matrix || family.engine == Engine::split || packs_fragments();
 }
 
 bool Variant::is_deterministic() const {
@@ -86,8 +91,7 @@ std::string Variant::obstacle(const Capabilities& device, DType type) const {
              " with f32 sums";
     }
     const std::uint32_t chunks = 8 * device.subgroup_size;
-    if (family.engine == Engine::fragments &&
-        (shape->m * shape->k != chunks || shape->n * shape->k != chunks)) {
+    if (packs_fragments() && (shape->m * shape->k != chunks || shape->n * shape->k != chunks)) {
       return "needs fragments of eight elements a lane";
     }
   }

@@ -12,7 +12,7 @@
 namespace onegpu::ops {
 
 /// The loop that forms the sums.
-enum class Engine { plain, matrix, split, fragments, rows, depthwise, fallback };
+enum class Engine { plain, matrix, split, fragments, streamed, rows, depthwise, fallback };
 
 /// How the operands reach that loop.
 enum class Route { direct, packed, pointwise, im2col };
@@ -30,6 +30,7 @@ struct Tile {
   std::uint32_t ahead = 0;               ///< As AHEAD in the shaders.
   bool late_fetch = false;               ///< As LATE_FETCH in the shaders.
   bool deep_fetch = false;               ///< As DEEP_FETCH in the shaders.
+  bool early_exit = false;               ///< As EARLY_EXIT in the shaders.
   std::uint32_t threads = 0;             ///< 0 if it follows from the parts.
   double rate = 1;      ///< Multiply-adds a cycle of a compute unit, in the cost model.
   double resident = 1;  ///< Workgroups that a compute unit holds at a time.
@@ -40,6 +41,7 @@ struct Variant {
   Tile tile;
 
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] bool packs_fragments() const;
   [[nodiscard]] bool uses_matrix_units() const;
   [[nodiscard]] bool is_deterministic() const;
   [[nodiscard]] bool takes(DType type) const;

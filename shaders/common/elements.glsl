@@ -13,6 +13,9 @@ INPUT(16) InputChunks { uvec4 at[]; };
 #ifndef WORDS_ONLY
 layout(buffer_reference, buffer_reference_align = 2) buffer Shorts { uint16_t at[]; };
 INPUT(2) InputShorts { uint16_t at[]; };
+layout(buffer_reference, buffer_reference_align = 2) buffer Halves { float16_t at[]; };
+layout(buffer_reference, buffer_reference_align = 4) buffer HalfPairs { f16vec2 at[]; };
+layout(buffer_reference, buffer_reference_align = 8) buffer HalfQuads { f16vec4 at[]; };
 #endif
 
 const uint CHUNK = INPUT_TYPE == F32 ? 4 : 8;  // Input elements in 16 bytes.
@@ -87,12 +90,7 @@ uint narrow(uint type, float value) {
   return narrowed | ((bits >> 16) & 0x8000u);
 }
 
-// A word of two 16-bit elements, or of the first alone in f32.
 uint narrow_pair(uint type, vec2 values) {
-  if (type == F32) return floatBitsToUint(values.x);
-#ifdef HAS_F16_TYPE
-  if (type == F16 && EXACT_F16 != 0) return packFloat2x16(f16vec2(values));
-#endif
   return narrow(type, values.x) | narrow(type, values.y) << 16;
 }
 
@@ -108,6 +106,15 @@ uint load_bits(uint type, uvec2 base, uint index) {
 
 float load_value(uint type, uvec2 base, uint index) {
   return widen(type, load_bits(type, base, index), 0);
+}
+
+// One, two or four elements, as the start of a chunk. `index` is a multiple of their number.
+uvec4 load_run(uint count, uvec2 base, uint index) {
+  uint bytes = count * size_of(INPUT_TYPE);
+  if (bytes == 16) return InputChunks(base).at[index / count];
+  if (bytes == 8) return uvec4(InputPairs(base).at[index / count], 0, 0);
+  if (bytes == 4) return uvec4(InputWords(base).at[index / count], 0, 0, 0);
+  return uvec4(load_bits(INPUT_TYPE, base, index), 0, 0, 0);
 }
 
 // `index` is a multiple of 4.
@@ -135,10 +142,29 @@ void store_bits(uint type, uvec2 base, uint index, uint bits) {
 #endif
 }
 
-void store_quad(uint type, uvec2 base, uint index, vec4 values) {
-  if (type == F32) {
-    Chunks(base).at[index / 4] = floatBitsToUint(values);
-  } else {
-    Pairs(base).at[index / 4] = uvec2(narrow_pair(type, values.xy), narrow_pair(type, values.zw));
+void store_value(uint type, uvec2 base, uint index, float value) {
+#ifndef WORDS_ONLY
+  if (type == F16 && DEVICE_NARROWS != 0) {
+    Halves(base).at[index] = float16_t(value);
+    return;
   }
+#endif
+  store_bits(type, base, index, type == F32 ? floatBitsToUint(value) : narrow(type, value));
+}
+
+void store_pair(uint type, uvec2 base, uint index, vec2 values) {
+  if (type == F32) Pairs(base).at[index / 2] = floatBitsToUint(values);
+#ifndef WORDS_ONLY
+  else if (type == F16 && DEVICE_NARROWS != 0) HalfPairs(base).at[index / 2] = f16vec2(values);
+#endif
+  else Words(base).at[index / 2] = narrow_pair(type, values);
+}
+
+void store_quad(uint type, uvec2 base, uint index, vec4 values) {
+  if (type == F32) Chunks(base).at[index / 4] = floatBitsToUint(values);
+#ifndef WORDS_ONLY
+  else if (type == F16 && DEVICE_NARROWS != 0) HalfQuads(base).at[index / 4] = f16vec4(values);
+#endif
+  else Pairs(base).at[index / 4] = uvec2(narrow_pair(type, values.xy),
+                                         narrow_pair(type, values.zw));
 }

@@ -62,11 +62,13 @@ void prepare_fetching(uint side, uint first_row) {
 }
 
 void fetch(uint side, uint k, uint bank) {
+  Step step = locate_step(side, k);
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
     if (!has_turn(side, turn)) continue;
     Place place = place_of(side, turn);
     // Past the end, the registers keep what they have; it is never multiplied.
     if (AHEAD == 0 && k >= tile.k_end) continue;
-    fetched[bank][side][turn] = load_chunk(side, fetch_rows[side][turn], k, place.k, place.plane);
+    Row row = fetch_rows[side][turn];
+    fetched[bank][side][turn] = load_chunk(side, row, step, place.k, place.plane);
   }
 }

@@ -7,6 +7,13 @@ struct Row {
   uint y, x;
 };
 
+// What is worked out once for a step along k, and is the same in all threads. Drivers do not merge
+// what the turns of an unrolled loop have in common.
+struct Step {
+  uint k;
+  uvec2 address;  // Of aligned chunks only.
+};
+
 uint layout_of(uint side) { return side == A ? A_LAYOUT : B_LAYOUT; }
 bool is_aligned(uint side) { return (side == A ? A_ALIGNED : B_ALIGNED) != 0; }
 uint rows_of(uint side) { return side == A ? args.m : args.n; }
@@ -14,10 +21,6 @@ uint ld_of(uint side) { return side == A ? args.lda : args.ldb; }
 uvec2 base_of(uint side) { return side == A ? tile.a : tile.b; }
 
 bool within_k(uint k) { return WHOLE_K != 0 || k < tile.k_end; }
-
-uvec4 load_chunk_at(uvec2 base, uint common_index, uint own_index) {
-  return InputChunks(advance(base, 16 * common_index)).at[own_index];
-}
 
 Row locate_matrix_row(uint side, uint row) {
   bool whole_chunk = layout_of(side) == ALONG_ROWS && is_aligned(side);
@@ -35,19 +38,23 @@ uint load_matrix_bits(uint side, Row row, uint k) {
   return bits;
 }
 
-// The chunk at common_k + own_k. Whatever follows from common_k is the same in all threads, which
-// spares most of the arithmetic.
-uvec4 load_matrix_chunk(uint side, Row row, uint common_k, uint own_k, uint plane) {
-  uint k = common_k + own_k;
+// What k adds to the index of an aligned chunk.
+uint chunks_to(uint side, uint k) {
+  if (layout_of(side) == CHUNK_PLANES) return k / CHUNK * PLANES * ld_of(side);
+  return layout_of(side) == ALONG_K ? k / CHUNK : k * (ld_of(side) / CHUNK);
+}
+
+Step locate_matrix_step(uint side, uint k) {
+  return Step(k, advance(base_of(side), 16 * chunks_to(side, k)));
+}
+
+uvec4 load_matrix_chunk(uint side, Row row, Step step, uint own_k, uint plane) {
+  uint k = step.k + own_k;
   uvec4 chunk = uvec4(0);
   if (is_aligned(side)) {
-    uint ld = ld_of(side);
-    uvec2 ks = uvec2(common_k, own_k);
-    uvec2 index = layout_of(side) == CHUNK_PLANES
-                      ? ks / CHUNK * PLANES * ld + uvec2(0, plane * ld + row.offset)
-                      : (layout_of(side) == ALONG_K ? ks / CHUNK : ks * (ld / CHUNK)) +
-                            uvec2(0, row.offset / CHUNK);
-    if (within_k(k)) chunk = load_chunk_at(base_of(side), index.x, index.y);
+    uint in_row = layout_of(side) == CHUNK_PLANES ? plane * ld_of(side) + row.offset
+                                                  : row.offset / CHUNK;
+    if (within_k(k)) chunk = InputChunks(step.address).at[chunks_to(side, own_k) + in_row];
   } else {
     [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
       insert_element(chunk, i,

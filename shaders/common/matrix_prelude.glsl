@@ -17,7 +17,6 @@
 #define bits_of_element float16BitsToUint16
 #endif
 
-#define HAS_F16_TYPE
 #include "common/prelude.glsl"
 
 #define FragmentA coopmat<Element, gl_ScopeSubgroup, FRAGMENT_M, FRAGMENT_K, gl_MatrixUseA>

@@ -5,13 +5,14 @@
 const uint K_LINE = K_CHUNKS * PLANES + 1;
 const uint A_CHUNKS = A_LAYOUT == ALONG_ROWS ? TILE_K * (TILE_M / 8 + 1) : TILE_M * K_LINE;
 const uint B_CHUNKS = B_LAYOUT == ALONG_ROWS ? TILE_K * (TILE_N / 8 + 1) : TILE_N * K_LINE;
-const uint TILE_CHUNKS = A_CHUNKS + B_CHUNKS;
+const uint TILE_CHUNKS = (STREAMS_A != 0 ? B_CHUNKS : A_CHUNKS) + B_CHUNKS;
 shared uvec4 staged[TILE_CHUNKS > PATCH_CHUNKS ? TILE_CHUNKS : PATCH_CHUNKS];
+uint b_start;  // With STREAMS_A: of the tile that is being written or read.
 
 uint line_of(uint side) { return layout_of(side) == ALONG_ROWS ? tile_rows(side) / 8 + 1 : K_LINE; }
 
 uint staged_index(uint side, Place place) {
-  uint start = side * A_CHUNKS;
+  uint start = STREAMS_A != 0 ? b_start : side * A_CHUNKS;
   if (layout_of(side) == ALONG_ROWS) {
     return start + place.k * line_of(side) + place.row / 8;
   }

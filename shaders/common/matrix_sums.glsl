@@ -16,19 +16,26 @@ const uint EVEN_SPANS = (PART_N & -PART_N) / SPAN;
 const uint LANES_ACROSS = EVEN_SPANS < SUBGROUP ? EVEN_SPANS : SUBGROUP;
 const uint LANES_DOWN = SUBGROUP / LANES_ACROSS;
 
+const uint PATCH_TURNS = (FRAGMENT_M + LANES_DOWN - 1) / LANES_DOWN;
+
 void store_patch(uint start, uvec2 origin) {
+  uint top = gl_SubgroupInvocationID / LANES_ACROSS;
   for (uint left = 0; left < PART_N; left += LANES_ACROSS * SPAN) {
     uint column = left + gl_SubgroupInvocationID % LANES_ACROSS * SPAN;
-    Quad quad = output_quad(origin.y + column);
-    [[unroll]] for (uint top = 0; top < FRAGMENT_M; top += LANES_DOWN) {
-      uint row = top + gl_SubgroupInvocationID / LANES_ACROSS;
-      if (LANES_DOWN > FRAGMENT_M && row >= FRAGMENT_M) continue;
+    // All are read before the barrier, or each would wait for its own read inside its own test.
+    vec4 values[PATCH_TURNS];
+    [[unroll]] for (uint turn = 0; turn < PATCH_TURNS; ++turn) {
+      uint row = turn * LANES_DOWN + (LANES_DOWN > FRAGMENT_M ? top % FRAGMENT_M : top);
       uint at = start + row * PATCH_LINE + column / 4;
-      if (OUTPUT_ALIGNED != 0) {
-        store_sums(output_row(origin.x + row), quad, uintBitsToFloat(staged[at]));
-      } else {
-        store_sum(output_row(origin.x + row), quad.at[0], uintBitsToFloat(staged[at][column % 4]));
-      }
+      values[turn] = uintBitsToFloat(SPAN == 4 ? staged[at] : uvec4(staged[at][column % 4]));
+    }
+    subgroupBarrier();
+    Quad quad = output_quad(origin.y + column);
+    [[unroll]] for (uint turn = 0; turn < PATCH_TURNS; ++turn) {
+      if (LANES_DOWN > FRAGMENT_M && top >= FRAGMENT_M) continue;
+      Line row = output_row(origin.x + turn * LANES_DOWN + top);
+      if (SPAN == 4) store_sums(row, quad, values[turn]);
+      else store_sum(row, quad.at[0], values[turn].x);
     }
   }
 }
@@ -46,6 +53,5 @@ void store_all_sums() {
     }
     subgroupBarrier();
     store_patch(start, origin + uvec2(number * FRAGMENT_M, 0));
-    subgroupBarrier();
   }
 }

@@ -46,7 +46,7 @@ Quad output_quad(uint column) {
 }
 
 uvec2 output_base(uvec2 address) {
-  return advance(address, tile.batch * args.slices + tile.slice, args.stride_c, OUTPUT_TYPE);
+  return layer_of(address, tile.batch * args.slices + tile.slice, args.stride_c, OUTPUT_TYPE);
 }
 
 // Sums that wait for another dispatch lie in layers of m rows, each row padded to whole quads.
@@ -76,10 +76,6 @@ float finish(float sum, Line row, Line column, float c, float residual) {
                           uintBitsToFloat(ACTIVATION_SECOND), value);
 }
 
-void store_value(uint index, float value) {
-  store_bits(OUTPUT_TYPE, output_base(args.out_), index, narrow_pair(OUTPUT_TYPE, vec2(value, 0)));
-}
-
 void store_sum(Line row, Line column, float sum) {
   uint index = row.offset + column.offset;
   bool stores = all(bvec3(row.exists, column.exists, owns(row, column)));
@@ -87,7 +83,7 @@ void store_sum(Line row, Line column, float sum) {
   if (READS_C != 0 && stores) c = uintBitsToFloat(Words(output_base(args.out_)).at[index]);
   float residual = RESIDUAL != 0 ? load_value(OUTPUT_TYPE, output_base(args.residual), index) : 0.0;
   float value = finish(sum, row, column, c, residual);
-  if (stores) store_value(index, value);
+  if (stores) store_value(OUTPUT_TYPE, output_base(args.out_), index, value);
 }
 
 void store_sums(Line row, Quad quad, vec4 sums) {
@@ -110,7 +106,7 @@ void store_sums(Line row, Quad quad, vec4 sums) {
     store_quad(OUTPUT_TYPE, output_base(args.out_), index, sums);
   } else if (SPLIT_ROLE != 0 && IMAGE_STRIDE == 0) {
     [[unroll]] for (uint i = 0; i < 4; ++i) {
-      if (owned[i]) store_value(index + i, sums[i]);
+      if (owned[i]) store_value(OUTPUT_TYPE, output_base(args.out_), index + i, sums[i]);
     }
   }
 }

@@ -1,7 +1,7 @@
 // Which part of the product this workgroup has.
 
 // Workgroups that run together take a block of this many tile rows, so that they share the cache.
-const uint BAND = 16;
+const uint BAND = TILE_M > 128 ? 8 : 16;
 
 struct Tile {
   uint row, column;  // Of its first output.
@@ -12,13 +12,18 @@ struct Tile {
 
 Tile tile;
 
+uvec2 layer_of(uvec2 address, uint layer, uint stride, uint type) {
+  return ONE_LAYER != 0 ? address : advance(address, layer, stride, type);
+}
+
 void enter_batch(uint batch, uint slice) {
+  if (ONE_LAYER != 0) batch = slice = 0;
   tile.batch = batch;
   tile.slice = slice;
   tile.k_begin = args.k_begin + slice * args.slice_length;
   tile.k_end = min(tile.k_begin + args.slice_length, args.k_end);
-  tile.a = advance(args.a, batch, args.stride_a, INPUT_TYPE);
-  tile.b = advance(args.b, batch, args.stride_b, INPUT_TYPE);
+  tile.a = layer_of(args.a, batch, args.stride_a, INPUT_TYPE);
+  tile.b = layer_of(args.b, batch, args.stride_b, INPUT_TYPE);
 }
 
 // Counted through the matrices of A, unless the batch shares one.
@@ -27,7 +32,7 @@ uint row_of_batch(uint row) { return (args.stride_a == 0 ? 0 : tile.batch * args
 void locate_tile() {
   uint down = divide_up(args.m, TILE_M);
   uint across = divide_up(args.n, TILE_N);
-  uint layer = workgroup_number() / (down * across);
+  uint layer = ONE_LAYER != 0 ? 0 : workgroup_number() / (down * across);
   uint number = workgroup_number() - layer * down * across;
   uint band_top = number / (BAND * across) * BAND;
   uint band_height = min(BAND, down - band_top);

@@ -5,6 +5,8 @@
 //   stage(side, bank), from the fetched registers to shared memory;
 //   load_slice(slice, slot), from there to registers; and multiply_slice(slot, half).
 
+const bool STOPS_EARLY = AHEAD == 0 || EARLY_EXIT != 0;
+
 void stage_both(uint bank) {
   stage(A, bank);
   stage(B, bank);
@@ -50,13 +52,17 @@ void multiply_tiles() {
 
   [[dont_unroll]] for (uint k = tile.k_begin; k < tile.k_end; k += (1 + DEEP_FETCH) * TILE_K) {
     multiply_staged();
-    if (AHEAD == 0 && k + TILE_K >= tile.k_end) break;
+    if (STOPS_EARLY && k + TILE_K >= tile.k_end) break;
     replace_staged(k, 0);
     if (DEEP_FETCH == 0) continue;
     // A bank must be a constant to stay in registers, so the second has a step of its own.
     if (k + TILE_K >= tile.k_end) break;
     multiply_staged();
-    if (AHEAD == 0 && k + 2 * TILE_K >= tile.k_end) break;
+    if (STOPS_EARLY && k + 2 * TILE_K >= tile.k_end) break;
     replace_staged(k + TILE_K, DEEP_FETCH);
+  }
+  if (AHEAD != 0 && EARLY_EXIT != 0) {
+    multiply_slice(1, 0);
+    multiply_slice(1, 1);
   }
 }

@@ -37,15 +37,19 @@ uint packed_index(uint k) {
   return channel / 8 * PLANES * args.ldb + shift.y * WIDTH + shift.x;
 }
 
-uvec4 load_chunk(uint side, Row row, uint common_k, uint own_k, uint plane) {
-  if (side == A) return load_matrix_chunk(side, row, common_k, own_k, plane);
-  uint k = common_k + own_k;
+// Where a tile has one tap, the threads differ only in their channels.
+Step locate_step(uint side, uint k) {
+  if (side == A) return locate_matrix_step(side, k);
+  return Step(k, TAP_DEPTH == TILE_K ? advance(tile.b, 16 * packed_index(k)) : tile.b);
+}
+
+uvec4 load_chunk(uint side, Row row, Step step, uint own_k, uint plane) {
+  if (side == A) return load_matrix_chunk(side, row, step, own_k, plane);
+  uint k = step.k + own_k;
   uvec4 chunk = uvec4(0);
   if (B_LAYOUT == IMAGE_PLANES) {
-    // Where a tile has one tap, the threads differ only in their channels.
-    uvec2 index = TAP_DEPTH == TILE_K ? uvec2(packed_index(common_k), own_k / 8 * PLANES * args.ldb)
-                                      : uvec2(0, packed_index(k));
-    if (within_k(k)) chunk = load_chunk_at(tile.b, index.x, index.y + plane * args.ldb + row.offset);
+    uint index = TAP_DEPTH == TILE_K ? own_k / 8 * PLANES * args.ldb : packed_index(k);
+    if (within_k(k)) chunk = InputChunks(step.address).at[index + plane * args.ldb + row.offset];
   } else {
     [[unroll]] for (uint i = 0; i < CHUNK; ++i) {
       insert_element(chunk, i, load_element_bits(side, row, k + i));

@@ -10,6 +10,7 @@
 const uint FRAGMENT_ROWS = SIDE == A ? FRAGMENT_M : FRAGMENT_N;
 const uint ROWS = SIDE == A ? TILE_M : TILE_N;
 const uint FRAGMENTS = ROWS / FRAGMENT_ROWS;
+const uint ALL_FRAGMENTS = FRAGMENTS * TILE_K / FRAGMENT_K;
 
 void main() {
   // ldc is the length of k, padded with zeros.
@@ -21,9 +22,9 @@ void main() {
 
   Chunks packed = Chunks(advance(args.out_, tile.batch, args.stride_c, F16));
   uint start = (block.x * args.ldc + block.y * ROWS) / 8 + gl_SubgroupInvocationID;
-  [[unroll]] for (uint first = 0; first < FRAGMENTS * TILE_K / FRAGMENT_K;
-                  first += THREADS / SUBGROUP) {
+  [[unroll]] for (uint first = 0; first < ALL_FRAGMENTS; first += THREADS / SUBGROUP) {
     uint number = first + gl_SubgroupID;
+    if (ALL_FRAGMENTS % (THREADS / SUBGROUP) != 0 && number >= ALL_FRAGMENTS) continue;
     Place place = Place(number % FRAGMENTS * FRAGMENT_ROWS, number / FRAGMENTS * FRAGMENT_K, 0);
     uvec4 chunk = SIDE == A ? pack_a(staged_a(place)) : pack_b(staged_b(place));
     if (block.y + place.k < args.ldc) packed.at[start + number * SUBGROUP] = chunk;

@@ -10,41 +10,23 @@ shared uvec4 staged[PATCH_CHUNKS];
 #include "common/matrix_sums.glsl"
 
 const uint RING = AHEAD + 1;
-// Making a fragment of bf16 takes instructions, which would wait for the load. So its ring holds
-// the chunks as they come.
-#ifdef MATRIX_BF16
+// The rings hold chunks as they come. Making a fragment of one would wait for its load.
 uvec4 a_ring[RING][FRAGMENTS_M], b_ring[RING][FRAGMENTS_N];
-#define INTO_RING(unpack, chunk) chunk
-#define OUT_OF_RING(unpack, held) unpack(held)
-#else
-FragmentA a_ring[RING][FRAGMENTS_M];
-FragmentB b_ring[RING][FRAGMENTS_N];
-#define INTO_RING(unpack, chunk) unpack(chunk)
-#define OUT_OF_RING(unpack, held) held
-#endif
 uvec2 a_stream, b_stream;
-
-// lda and ldb are the padded length of k.
-uvec2 stream_of(uvec2 base, uint first_row, uint rows, uint ld) {
-  return advance(base, 2 * (first_row * ld + tile.k_begin * rows) + 16 * gl_SubgroupInvocationID);
-}
 
 void load_slice(uint slice) {
   [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
-    a_ring[slice % RING][i] =
-        INTO_RING(unpack_a, InputChunks(a_stream).at[(slice * FRAGMENTS_M + i) * SUBGROUP]);
+    a_ring[slice % RING][i] = InputChunks(a_stream).at[(slice * FRAGMENTS_M + i) * SUBGROUP];
   }
   [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {
-    b_ring[slice % RING][j] =
-        INTO_RING(unpack_b, InputChunks(b_stream).at[(slice * FRAGMENTS_N + j) * SUBGROUP]);
+    b_ring[slice % RING][j] = InputChunks(b_stream).at[(slice * FRAGMENTS_N + j) * SUBGROUP];
   }
 }
 
 void multiply_slice(uint slot) {
   [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
     [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {
-      sums[i][j] = coopMatMulAdd(OUT_OF_RING(unpack_a, a_ring[slot][i]),
-                                 OUT_OF_RING(unpack_b, b_ring[slot][j]), sums[i][j]);
+      sums[i][j] = coopMatMulAdd(unpack_a(a_ring[slot][i]), unpack_b(b_ring[slot][j]), sums[i][j]);
     }
   }
 }

@@ -16,7 +16,7 @@ void main() {
   if (row >= args.m || k >= args.k_end) return;
   uvec4 pieces[PIECES];
   [[unroll]] for (uint i = 0; i < PIECES; ++i) {
-    pieces[i] = load_chunk(A, locate_row(A, row), 0, k + i * CHUNK, 0);
+    pieces[i] = load_chunk(A, locate_row(A, row), locate_step(A, 0), k + i * CHUNK, 0);
   }
   store_planes(row, k / 8, pieces, PLANES == 2 ? row_range(row) : uvec2(0));
 }

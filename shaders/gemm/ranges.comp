@@ -15,9 +15,10 @@ void main() {
   uint row = A_LAYOUT == ALONG_K ? thread / LANES : thread % TILE_M;
   uint lane = A_LAYOUT == ALONG_K ? thread % LANES : thread / TILE_M;
   Row source = locate_row(A, block.x + row);
+  Step step = locate_step(A, block.y);
   uvec2 range = uvec2(0);
   [[unroll]] for (uint k = 0; k < TILE_K; k += LANES * CHUNK) {
-    uvec4 chunk = load_chunk(A, source, block.y, k + lane * CHUNK, 0);
+    uvec4 chunk = load_chunk(A, source, step, k + lane * CHUNK, 0);
     [[unroll]] for (uint i = 0; i < CHUNK; ++i) range = max(range, range_of(chunk_element(chunk, i)));
   }
   lane_ranges[row][lane] = range;

@@ -19,7 +19,7 @@ float sums[TILE_M][COLUMNS];
 
 void multiply_block(Row a_rows[TILE_M], uvec4 b[B_CHUNKS], uint k) {
   [[unroll]] for (uint i = 0; i < TILE_M; ++i) {
-    uvec4 a = load_chunk(A, a_rows[i], 0, k, 0);
+    uvec4 a = load_chunk(A, a_rows[i], locate_step(A, 0), k, 0);
     [[unroll]] for (uint e = 0; e < CHUNK; ++e) {
       [[unroll]] for (uint j = 0; j < COLUMNS; ++j) {
         float b_value = B_ALONG_K ? chunk_element(b[j], e) : chunk_element(b[e % B_CHUNKS], j);
@@ -51,7 +51,8 @@ void main() {
     uvec4 b[STEPS_AT_ONCE][B_CHUNKS];
     [[unroll]] for (uint s = 0; s < STEPS_AT_ONCE; ++s) {
       [[unroll]] for (uint j = 0; j < B_CHUNKS; ++j) {
-        b[s][j] = load_chunk(B, b_rows[j], 0, k + s * STEP + (B_ALONG_K ? 0 : j), 0);
+        uint own_k = k + s * STEP + (B_ALONG_K ? 0 : j);
+        b[s][j] = load_chunk(B, b_rows[j], locate_step(B, 0), own_k, 0);
       }
     }
     [[unroll]] for (uint s = 0; s < STEPS_AT_ONCE; ++s) multiply_block(a_rows, b[s], k + s * STEP);

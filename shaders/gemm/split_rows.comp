@@ -20,10 +20,11 @@ void main() {
   if (first_k == 0) ranges[own] = uint[2](0, 0);
   barrier();
 
+  Step start = locate_step(A, 0);
   uvec2 range = uvec2(0);
   for (uint k = first_k; k < args.k_end; k += AT_ONCE * STEP) {
     [[unroll]] for (uint i = 0; i < AT_ONCE * PIECES; ++i) {
-      uvec4 chunk = load_chunk(A, source, 0, k + i / PIECES * STEP + i % PIECES * CHUNK, 0);
+      uvec4 chunk = load_chunk(A, source, start, k + i / PIECES * STEP + i % PIECES * CHUNK, 0);
       [[unroll]] for (uint e = 0; e < 4; ++e) range = max(range, range_of(uintBitsToFloat(chunk[e])));
     }
   }
@@ -36,7 +37,9 @@ void main() {
 
   for (uint k = first_k; k < args.k_end; k += STEP) {
     uvec4 pieces[PIECES];
-    [[unroll]] for (uint i = 0; i < PIECES; ++i) pieces[i] = load_chunk(A, source, 0, k + i * CHUNK, 0);
+    [[unroll]] for (uint i = 0; i < PIECES; ++i) {
+      pieces[i] = load_chunk(A, source, start, k + i * CHUNK, 0);
+    }
     store_planes(row, k / 8, pieces, range);
   }
 }

@@ -8,13 +8,13 @@ defaults: {mode: [fast, deterministic]}
 cases:
   - {op: conv, batch: 3, in_channels: 1, height: 8, width: 1, out_channels: 21, kernel_h: 7,
      kernel_w: 2, stride_h: 2, dilation_w: 3, pad_top: 2, pad_left: 1, pad_bottom: 3, pad_right: 2,
-     dtype: f16, activation: hard-swish, variant: depthwise-7x1, fill: special}
+     dtype: f16, activation: hard-swish, variant: depthwise-10x1, fill: special}
   - {op: conv, batch: 2, in_channels: 13, height: 1, width: 16, out_channels: 26, kernel_h: 1,
      kernel_w: 3, dilation_h: 3, pad_top: 2, pad_left: 1, pad_bottom: 1, pad_right: 4, groups: 13,
-     dtype: f16, activation: relu, variant: [depthwise-7x1, depthwise-4x4], fill: positive}
+     dtype: f16, activation: relu, variant: [depthwise-10x1, depthwise-4x4], fill: positive}
   - {op: conv, batch: 2, in_channels: 16, height: 4, width: 22, out_channels: 48, kernel_h: 1,
      kernel_w: 3, stride_h: 3, dilation_w: 3, pad_top: 4, groups: 16, dtype: bf16,
-     variant: [depthwise-7x1, depthwise-4x4], fill: special}
+     variant: [depthwise-10x1, depthwise-4x4], fill: special}
   - {op: filter, width: 64, height: 132, pixel: r32f, kind: custom, radius: 0, border: reflect,
      variant: patch-128x32, fill: special}
 """
