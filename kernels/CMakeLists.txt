@@ -13,6 +13,7 @@ add_library(onegpu_kernels STATIC
   ops/conv_passes.cpp
   ops/conv_table.cpp
   ops/cost.cpp
+  ops/depthwise.cpp
   ops/draft.cpp
   ops/filter.cpp
   ops/filter_passes.cpp

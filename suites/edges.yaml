@@ -59,6 +59,8 @@ cases:
   - {<<: *conv, name: depthwise, out_channels: 5, groups: 5, kernel: 3, pad: 1, stride: [1, 2]}
   - {<<: *conv, name: depthwise-pairs, batch: 2, out_channels: 5, groups: 5, height: 23, width: 14,
      kernel: 3, pad: 1, residual: true}
+  - {<<: *conv, name: depthwise-odd-rows, batch: 3, out_channels: 5, groups: 5, height: 23, width: 19,
+     kernel: 3, pad: 1, bias: true, dtype: [f16, bf16]}
   - {<<: *conv, name: multiplier, out_channels: 15, groups: 5, kernel: 5, pad: 4, dilation: 2}
 
   - {<<: *conv, name: fused-conv, batch: 2, kernel: 3, pad: 1, bias: true, residual: true,

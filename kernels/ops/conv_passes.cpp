@@ -6,6 +6,7 @@
 #include "core/arithmetic.hpp"
 #include "ops/conv.hpp"
 #include "ops/cost.hpp"
+#include "ops/depthwise.hpp"
 #include "ops/packing.hpp"
 #include "ops/tiling.hpp"
 
@@ -161,43 +162,6 @@ void add_packed(Draft& draft, Product product, const ConvProblem& p, const Varia
   packed.k = k;
   add_tiles(draft, with_planes(packed, filters, images), variant);
   if (splits) add_repair(draft, product);
-}
-
-/// The window must fit in registers, and its extent in memory in 32 bits.
-bool reads_whole_window(const ConvProblem& p, const Tile& tile) {
-  constexpr double most_elements = 72;
-  constexpr std::uint64_t widest = std::uint64_t{1} << 24;
-  const auto extent = [](double outputs, std::uint64_t stride, std::uint64_t taps,
-                         std::uint64_t dilation) {
-    return (outputs - 1) * static_cast<double>(stride) +
-           static_cast<double>((taps - 1) * dilation + 1);
-  };
-  return p.width < widest && extent(tile.m, p.stride_h, p.kernel_h, p.dilation_h) *
-                                     extent(tile.n, p.stride_w, p.kernel_w, p.dilation_w) <=
-                                 most_elements;
-}
-
-void add_depthwise(Draft& draft, Product product, const ConvProblem& p, const Variant& variant) {
-  const Tile& tile = variant.tile;
-  specialize(product, draft, variant);
-  Constants& c = product.constants;
-  c.PART_M = tile.m;
-  c.PART_N = tile.n;
-  // Where one block spans an axis, the compiler knows which taps are padding.
-  c.HIDDEN_ZERO = draft.deterministic() || c.OUT_H <= tile.m || c.OUT_W <= tile.n ? 1 : 0;
-  product.b.aligned = tile.n > 1 && (p.offset_x | p.width) % tile.n == 0;
-  product.out.aligned = tile.n > 1 && (p.offset_y | c.OUT_W) % tile.n == 0;
-  c.WHOLE_WINDOW = !product.b.aligned && reads_whole_window(p, tile) ? 1 : 0;
-  // One batch of all filters.
-  product.m = p.out_channels;
-  product.a.stride = product.out.stride = 0;
-  const std::uint64_t threads =
-      divide_up(c.OUT_H, tile.m) * divide_up(c.OUT_W, tile.n) * p.out_channels * p.batch;
-  Dispatch dispatch = product.dispatch("conv/depthwise", divide_up(threads, c.THREADS));
-  dispatch.flops = 2.0 * static_cast<double>(threads * product.k) * tile.m * tile.n;
-  const bool gathers = tile.n > 1 && !(product.b.aligned && product.out.aligned);
-  const double cycles = streaming_cycles(draft.device(), dispatch.flops * 6.5 / tile.rate);
-  draft.add(std::move(dispatch), gathers ? 3 * cycles : cycles);
 }
 
 }  // namespace

@@ -127,6 +127,36 @@ TEST_F(Kernels, AreRightOnRowsThatMixHugeAndTinyNumbers) {
   }
 }
 
+TEST_F(Kernels, GiveDepthwiseOutputsTheSameBitsAtAnyOffset) {
+  constexpr std::size_t size = 2 * 3 * 11 * 19;
+  constexpr std::uint16_t untouched = 0x1234;
+  ConvProblem problem{2, 3, 11, 19, 3, 3, 3};
+  problem.auto_pad = AutoPad::same_upper;
+  problem.groups = 3;
+  problem.dtype = DType::f16;
+  const Arrays inputs = make_inputs(*operation_of(problem), {problem}, Pass::values);
+  const Device& device = runner().device();
+  const auto convolve = [&](std::uint64_t offset, const std::string& variant) {
+    problem.offset_y = offset;
+    const Buffer y = device.upload(std::vector(size + 8, untouched));
+    CommandList commands = device.commands();
+    commands.conv(problem,
+                  {device.upload(inputs.at("x").bytes()), device.upload(inputs.at("w").bytes()), y},
+                  {Mode::deterministic, variant});
+    commands.submit();
+    commands.wait();
+    return y.read<std::uint16_t>();
+  };
+  auto expected = convolve(0, "fallback");
+  for (std::uint64_t offset = 1; offset < 4; ++offset) {
+    std::ranges::rotate(expected, expected.end() - 1);
+    for (const VariantInfo& variant : conv_variants(capabilities())) {
+      if (variant.family != "depthwise") continue;
+      EXPECT_EQ(convolve(offset, variant.name), expected) << variant.name << " at " << offset;
+    }
+  }
+}
+
 /// x, w, scratch and y, one after another in one buffer.
 class SharedBuffer : public DeviceTest {
  protected:
