@@ -23,6 +23,13 @@ bool reads_whole_window(const ConvProblem& p, const Tile& tile) {
                                  most_elements;
 }
 
+/// Threads may start one output early, for which an odd number of outputs leaves room.
+bool reads_odd_rows_in_pairs(const ConvProblem& p, const Tile& tile) {
+  constexpr std::uint64_t narrowest = 16;
+  return tile.n == 2 && p.dtype != DType::f32 && p.stride_w == 1 && p.offset_x % 2 == 0 &&
+         p.width >= narrowest && (p.width & output_size(p).width) % 2 == 1;
+}
+
 }  // namespace
 
 void add_depthwise(Draft& draft, Product product, const ConvProblem& p, const Variant& variant) {
@@ -35,7 +42,9 @@ void add_depthwise(Draft& draft, Product product, const ConvProblem& p, const Va
   c.HIDDEN_ZERO = draft.deterministic() || c.OUT_H <= tile.m || c.OUT_W <= tile.n ? 1 : 0;
   product.b.aligned = tile.n > 1 && (p.offset_x | p.width) % tile.n == 0;
   product.out.aligned = tile.n > 1 && (p.offset_y | c.OUT_W) % tile.n == 0;
-  c.WHOLE_WINDOW = !product.b.aligned && reads_whole_window(p, tile) ? 1 : 0;
+  if (!product.b.aligned && reads_whole_window(p, tile)) {
+    c.WHOLE_WINDOW = reads_odd_rows_in_pairs(p, tile) ? 2 : 1;
+  }
   // One batch of all filters.
   product.m = p.out_channels;
   product.a.stride = product.out.stride = 0;
@@ -43,7 +52,8 @@ void add_depthwise(Draft& draft, Product product, const ConvProblem& p, const Va
       divide_up(c.OUT_H, tile.m) * divide_up(c.OUT_W, tile.n) * p.out_channels * p.batch;
   Dispatch dispatch = product.dispatch("conv/depthwise", divide_up(threads, c.THREADS));
   dispatch.flops = 2.0 * static_cast<double>(threads * product.k) * tile.m * tile.n;
-  const bool gathers = tile.n > 1 && !(product.b.aligned && product.out.aligned);
+  const bool gathers =
+      tile.n > 1 && !(product.b.aligned && product.out.aligned) && c.WHOLE_WINDOW != 2;
   const double cycles = streaming_cycles(draft.device(), dispatch.flops * 6.5 / tile.rate);
   draft.add(std::move(dispatch), gathers ? 3 * cycles : cycles);
 }

@@ -82,4 +82,4 @@ CONSTANT(53, OUT_W, 1)
 CONSTANT(54, FOLDED, 0)  // Packing turns the taps of a kernel row into channels.
 CONSTANT(55, TAP_DEPTH, 8)  // Packed channels that are summed before the next tap.
 CONSTANT(56, HIDDEN_ZERO, 0)  // Zeros come from the arguments, so that no compiler folds them.
-CONSTANT(57, WHOLE_WINDOW, 0)  // A depthwise thread reads all its inputs before it uses any.
+CONSTANT(57, WHOLE_WINDOW, 0)  // A depthwise thread first reads all its inputs, so many a load.

@@ -32,7 +32,7 @@ void add_line(uint window_row) {
 void store_line(Line row, uint index, uint x, float line_sums[PART_N]) {
   vec4 values = vec4(0);
   [[unroll]] for (uint j = 0; j < PART_N; ++j) {
-    if ((ACROSS - 1) * PART_N + j >= OUT_W && x + j >= OUT_W) continue;
+    if ((RUN == 2 || (ACROSS - 1) * PART_N + j >= OUT_W) && x + j >= OUT_W) continue;
     float residual = RESIDUAL != 0 ? load_value(OUTPUT_TYPE, args.residual, index + j) : 0.0;
     values[j] = finish(line_sums[j], row, row, 0.0, residual);
     if (OUTPUT_ALIGNED == 0) store_value(OUTPUT_TYPE, args.out_, index + j, values[j]);
@@ -57,7 +57,7 @@ void main() {
     weights[tap / KERNEL_W][tap % KERNEL_W] = load_value(INPUT_TYPE, taps, tap);
   }
   [[unroll]] for (uint i = 0; i < PART_M * PART_N; ++i) sums[i / PART_N][i % PART_N] = zero();
-  open_window(image * GROUPS + filter_ / (FILTERS / GROUPS), uvec2(x, y));
+  open_window(image * GROUPS + filter_ / (FILTERS / GROUPS), x, y);
   [[unroll]] for (uint row = 0; row < WINDOW_H; ++row) {
     load_line(row);
     add_line(row);
