@@ -19,7 +19,7 @@ inline constexpr Tile
   matrix_96x160x32     {.m = 96,  .n = 160, .k = 32,  .part_m = 48, .part_n = 80, .ahead = 1, .rate = 700, .resident = 2},
   matrix_96x96x64      {.m = 96,  .n = 96,  .k = 64,  .part_m = 48, .part_n = 48, .ahead = 1, .late_fetch = true, .early_exit = true, .rate = 490, .resident = 2},
   matrix_96x64x64      {.m = 96,  .n = 64,  .k = 64,  .part_m = 48, .part_n = 32, .ahead = 1, .rate = 430, .resident = 2},
-  matrix_64x128x64     {.m = 64,  .n = 128, .k = 64,  .part_m = 64, .part_n = 32, .ahead = 1, .late_fetch = true, .early_exit = true, .rate = 490, .resident = 2},
+  matrix_64x128x64     {.m = 64,  .n = 128, .k = 64,  .part_m = 64, .part_n = 32, .ahead = 1, .late_fetch = true, .late_slice = true, .early_exit = true, .rate = 490, .resident = 2},
   matrix_64x128x32     {.m = 64,  .n = 128, .k = 32,  .part_m = 64, .part_n = 32, .ahead = 1, .early_exit = true, .rate = 620, .resident = 3},
   matrix_64x64x64      {.m = 64,  .n = 64,  .k = 64,  .part_m = 32, .part_n = 32, .ahead = 1, .rate = 480, .resident = 4},
   matrix_64x64x32      {.m = 64,  .n = 64,  .k = 32,  .part_m = 32, .part_n = 32, .ahead = 0, .rate = 451, .resident = 5},

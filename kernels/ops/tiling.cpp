@@ -69,8 +69,8 @@ void add_loop(Draft& draft, Product product, const Variant& variant, bool indepe
   product.constants.WHOLE_M = product.m % product.constants.TILE_M == 0 ? 1 : 0;
   product.constants.WHOLE_N = product.n % product.constants.TILE_N == 0 ? 1 : 0;
   // The plain loops measure no faster with it, and the deterministic one slower.
-  product.constants.ONE_LAYER =
-      variant.uses_matrix_units() && product.batch * product.slices == 1 ? 1 : 0;
+  const bool gains = variant.uses_matrix_units() || engine == Engine::rows;
+  product.constants.ONE_LAYER = gains && product.batch * product.slices == 1 ? 1 : 0;
   Dispatch dispatch =
       product.dispatch(shader_of(product, engine), tiles_of(product) * product.slices);
   if (variant.uses_matrix_units()) dispatch.kernel.subgroup_size = product.constants.SUBGROUP;
@@ -168,6 +168,7 @@ void specialize(Product& product, const Draft& draft, const Variant& variant) {
   c.PART_N = tile.part_n;
   c.AHEAD = tile.ahead;
   c.LATE_FETCH = tile.late_fetch ? 1 : 0;
+  c.LATE_SLICE = tile.late_slice ? 1 : 0;
   c.DEEP_FETCH = tile.deep_fetch ? 1 : 0;
   c.EARLY_EXIT = tile.early_exit ? 1 : 0;
   c.EXACT_F16 = device.exact_f16 ? 1 : 0;

@@ -29,6 +29,7 @@ struct Tile {
   std::uint32_t part_m = 1, part_n = 1;  ///< The sums of one thread, or of one subgroup.
   std::uint32_t ahead = 0;               ///< As AHEAD in the shaders.
   bool late_fetch = false;               ///< As LATE_FETCH in the shaders.
+  bool late_slice = false;               ///< As LATE_SLICE in the shaders.
   bool deep_fetch = false;               ///< As DEEP_FETCH in the shaders.
   bool early_exit = false;               ///< As EARLY_EXIT in the shaders.
   std::uint32_t threads = 0;             ///< 0 if it follows from the parts.

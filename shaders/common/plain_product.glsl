@@ -65,8 +65,8 @@ void multiply_slice(uint slot, uint half_index) {
   [[unroll]] for (uint row = 0; row < PART_M / 2; ++row) {
     uint i = half_index * PART_M / 2 + row;
     [[unroll]] for (uint step = 0; step < PART_N; ++step) {
-      // Back and forth, so that consecutive products share an operand.
-      uint j = i % 2 == 0 ? step : PART_N - 1 - step;
+      // Back and forth, so that consecutive fused products share an operand.
+      uint j = i % 2 == 0 || UNFUSED != 0 ? step : PART_N - 1 - step;
       sums[i * QUADS_N + j / 4][j % 4] =
           accumulate(sums[i * QUADS_N + j / 4][j % 4], a_values[slot][i / 4][i % 4],
                      b_values[slot][j / 4][j % 4]);

@@ -33,10 +33,11 @@ void replace_staged(uint k, uint bank) {
   barrier();
   stage_both(bank);
   if (LATE_FETCH == 0) fetch_both(k + (2 + DEEP_FETCH) * TILE_K, bank);
-  if (AHEAD != 0) multiply_slice(1, 0);
+  if (AHEAD != 0 && LATE_SLICE == 0) multiply_slice(1, 0);
   barrier();
   if (AHEAD != 0) load_slice(0, 0);
   if (LATE_FETCH != 0) fetch_both(k + (2 + DEEP_FETCH) * TILE_K, bank);
+  if (AHEAD != 0 && LATE_SLICE != 0) multiply_slice(1, 0);
   if (AHEAD != 0) multiply_slice(1, 1);
 }
 
