@@ -1,5 +1,5 @@
 // A rough model of a GPU's time, in clock cycles. It only has to rank variants. Its constants, and
-// the rates of the tiles, are a least-squares fit to timings of all variants on an H100.
+// the rates of the tiles, are fitted to timings of all variants on an H100.
 #pragma once
 
 #include <cstdint>

@@ -1,6 +1,6 @@
 // The loop over k that plain and matrix arithmetic share. While one tile is multiplied out of
 // shared memory, the next is on its way into registers. A second shared buffer would save a
-// barrier, but measures slower. The includer defines
+// barrier, but leave room for fewer workgroups. The includer defines
 //   SLICES, the steps of one tile, an even number with AHEAD;
 //   stage(side, bank), from the fetched registers to shared memory;
 //   load_slice(slice, slot), from there to registers; and multiply_slice(slot, half).
