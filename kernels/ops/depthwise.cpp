@@ -11,23 +11,18 @@ namespace {
 
 /// The window must fit in registers, and its extent in memory in 32 bits.
 bool reads_whole_window(const ConvProblem& p, const Tile& tile) {
-  constexpr double most_elements = 72;
+  constexpr std::uint64_t most_elements = 72;
   constexpr std::uint64_t widest = std::uint64_t{1} << 24;
-  const auto extent = [](double outputs, std::uint64_t stride, std::uint64_t taps,
-                         std::uint64_t dilation) {
-    return (outputs - 1) * static_cast<double>(stride) +
-           static_cast<double>((taps - 1) * dilation + 1);
-  };
-  return p.width < widest && extent(tile.m, p.stride_h, p.kernel_h, p.dilation_h) *
-                                     extent(tile.n, p.stride_w, p.kernel_w, p.dilation_w) <=
-                                 most_elements;
+  const std::uint64_t rows = (tile.m - 1) * p.stride_h + (p.kernel_h - 1) * p.dilation_h + 1;
+  const std::uint64_t columns = (tile.n - 1) * p.stride_w + (p.kernel_w - 1) * p.dilation_w + 1;
+  return p.width < widest && rows * columns <= most_elements;
 }
 
 /// Threads may start one output early, for which an odd number of outputs leaves room.
-bool reads_odd_rows_in_pairs(const ConvProblem& p, const Tile& tile) {
+bool reads_odd_rows_in_pairs(const ConvProblem& p, const Constants& c) {
   constexpr std::uint64_t narrowest = 16;
-  return tile.n == 2 && p.dtype != DType::f32 && p.stride_w == 1 && p.offset_x % 2 == 0 &&
-         p.width >= narrowest && (p.width & output_size(p).width) % 2 == 1;
+  return c.PART_N == 2 && p.dtype != DType::f32 && p.stride_w == 1 && p.offset_x % 2 == 0 &&
+         p.width >= narrowest && (p.width & c.OUT_W) % 2 == 1;
 }
 
 }  // namespace
@@ -43,7 +38,7 @@ void add_depthwise(Draft& draft, Product product, const ConvProblem& p, const Va
   product.b.aligned = tile.n > 1 && (p.offset_x | p.width) % tile.n == 0;
   product.out.aligned = tile.n > 1 && (p.offset_y | c.OUT_W) % tile.n == 0;
   if (!product.b.aligned && reads_whole_window(p, tile)) {
-    c.WHOLE_WINDOW = reads_odd_rows_in_pairs(p, tile) ? 2 : 1;
+    c.WHOLE_WINDOW = reads_odd_rows_in_pairs(p, c) ? 2 : 1;
   }
   // One batch of all filters.
   product.m = p.out_channels;
