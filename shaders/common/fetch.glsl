@@ -61,6 +61,9 @@ void prepare_fetching(uint side, uint first_row) {
   }
 }
 
+// Past the end, whole tiles fetch the last one again, which spares a test for each chunk.
+uint fetchable(uint k) { return WHOLE_K != 0 ? min(k, tile.k_end - TILE_K) : k; }
+
 void fetch(uint side, uint k, uint bank) {
   Step step = locate_step(side, k);
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {

@@ -13,8 +13,7 @@ void stage_both(uint bank) {
 }
 
 void fetch_both(uint k, uint bank) {
-  // Past the end, whole tiles fetch the last one again, which spares a test for each chunk.
-  if (AHEAD != 0 && WHOLE_K != 0) k = min(k, tile.k_end - TILE_K);
+  if (AHEAD != 0) k = fetchable(k);
   fetch(A, k, bank);
   fetch(B, k, bank);
 }

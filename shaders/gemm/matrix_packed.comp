@@ -4,20 +4,16 @@
 // of registers, AHEAD slices before their turn, and shares them with the others through the cache.
 #include "common/matrix_prelude.glsl"
 #include "common/tile.glsl"
-#include "common/packed_fragments.glsl"
 
 shared uvec4 staged[PATCH_CHUNKS];
 #include "common/matrix_sums.glsl"
+#include "common/streamed_a.glsl"
 
-const uint RING = AHEAD + 1;
-// The rings hold chunks as they come. Making a fragment of one would wait for its load.
-uvec4 a_ring[RING][FRAGMENTS_M], b_ring[RING][FRAGMENTS_N];
-uvec2 a_stream, b_stream;
+uvec4 b_ring[RING][FRAGMENTS_N];
+uvec2 b_stream;
 
 void load_slice(uint slice) {
-  [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
-    a_ring[slice % RING][i] = InputChunks(a_stream).at[(slice * FRAGMENTS_M + i) * SUBGROUP];
-  }
+  load_a(slice);
   [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {
     b_ring[slice % RING][j] = InputChunks(b_stream).at[(slice * FRAGMENTS_N + j) * SUBGROUP];
   }
@@ -33,17 +29,16 @@ void multiply_slice(uint slot) {
 
 void main() {
   locate_tile();
-  a_stream = stream_of(tile.a, tile.row + part_origin().x, PART_M, args.lda);
+  open_a();
   b_stream = stream_of(tile.b, tile.column + part_origin().y, PART_N, args.ldb);
   clear_sums();
   [[unroll]] for (uint slice = 0; slice < AHEAD; ++slice) load_slice(slice);
-  // The last loads run past the end of k, into room that the planner leaves, and are not used.
   [[dont_unroll]] for (uint k = tile.k_begin; k < tile.k_end; k += TILE_K) {
     [[unroll]] for (uint slice = 0; slice < TILE_K / FRAGMENT_K; ++slice) {
       load_slice(slice + AHEAD);
       multiply_slice(slice % RING);
     }
-    a_stream = advance(a_stream, 2 * TILE_K * PART_M);
+    advance_a();
     b_stream = advance(b_stream, 2 * TILE_K * PART_N);
   }
   store_all_sums();

@@ -6,19 +6,9 @@
 #include "gemm/loader.glsl"
 #include "common/matrix_staging.glsl"
 #include "common/matrix_sums.glsl"
-#include "common/packed_fragments.glsl"
+#include "common/streamed_a.glsl"
 
 const uint SLICES = TILE_K / FRAGMENT_K;
-const uint RING = AHEAD + 1;
-
-uvec4 a_ring[RING][FRAGMENTS_M];
-uvec2 a_stream;
-
-void load_slice(uint slice) {
-  [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
-    a_ring[slice % RING][i] = InputChunks(a_stream).at[(slice * FRAGMENTS_M + i) * SUBGROUP];
-  }
-}
 
 void multiply_slice(uint slice) {
   [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {
@@ -31,7 +21,7 @@ void multiply_slice(uint slice) {
 
 void switch_halves() { b_start = B_CHUNKS - b_start; }
 
-void fetch_b(uint k) { fetch(B, WHOLE_K != 0 ? min(k, tile.k_end - TILE_K) : k, 0); }
+void fetch_b(uint k) { fetch(B, fetchable(k), 0); }
 
 void stage_in_other_half(uint next_k) {
   switch_halves();
@@ -42,25 +32,24 @@ void stage_in_other_half(uint next_k) {
 
 void main() {
   locate_tile();
-  a_stream = stream_of(tile.a, tile.row + part_origin().x, PART_M, args.lda);
+  open_a();
   prepare_fetching(B, tile.column);
   fetch_b(tile.k_begin);
-  [[unroll]] for (uint slice = 0; slice < RING; ++slice) load_slice(slice);
+  [[unroll]] for (uint slice = 0; slice < RING; ++slice) load_a(slice);
   clear_sums();
   b_start = 0;
   stage_in_other_half(tile.k_begin + TILE_K);
   switch_halves();
   barrier();
-  // The last loads run past the end of k, into room that the planner leaves, and are not used.
   [[dont_unroll]] for (uint k = tile.k_begin; k < tile.k_end; k += TILE_K) {
     [[unroll]] for (uint slice = 0; slice < SLICES; ++slice) {
       if (slice == SLICES / 2) stage_in_other_half(k + 2 * TILE_K);
       multiply_slice(slice);
-      load_slice(slice + RING);
+      load_a(slice + RING);
     }
     switch_halves();
     barrier();
-    a_stream = advance(a_stream, 2 * TILE_K * PART_M);
+    advance_a();
   }
   store_all_sums();
 }
