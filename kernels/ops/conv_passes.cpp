@@ -1,6 +1,5 @@
 // Convolution as a product: the filters are A, the windows of all images are B, and the groups are
 // the batch.
-#include <algorithm>
 #include <utility>
 
 #include "core/arithmetic.hpp"
@@ -173,21 +172,12 @@ std::string_view geometry_obstacle(const ConvProblem& p, const Variant& variant)
                            (p.pad_top | p.pad_left | p.pad_bottom | p.pad_right) == 0;
     if (!pointwise) return "needs a 1x1 kernel with stride 1, one group and no padding";
   }
-  if (variant.family.engine == Engine::depthwise) {
-    if (p.in_channels != p.groups) return "needs one input channel a group";
-    // Its loops are unrolled and its filter is held in registers.
-    const std::uint64_t reach =
-        std::max((p.kernel_h - 1) * p.dilation_h, (p.kernel_w - 1) * p.dilation_w);
-    if (std::max(p.stride_h, p.stride_w) > 4 || reach > 32 || p.kernel_h * p.kernel_w > 81) {
-      return "needs strides up to 4, and at most 81 taps within 33 pixels";
-    }
-  }
-  return {};
+  return is_depthwise(variant) ? depthwise_obstacle(p, variant) : "";
 }
 
 void add_conv_passes(Draft& draft, const ConvProblem& p, const Variant& variant) {
   const Product product = implicit_product(p);
-  if (variant.family.engine == Engine::depthwise) return add_depthwise(draft, product, p, variant);
+  if (is_depthwise(variant)) return add_depthwise(draft, product, p, variant);
   switch (variant.family.route) {
     case Route::direct:
       return add_tiles(draft, product, variant);

@@ -26,6 +26,8 @@ constexpr Family im2col_matrix{"im2col-matrix", Engine::matrix, Route::im2col,
                                "writes every window out, then a GEMM on cooperative matrices"};
 constexpr Family depthwise{"depthwise", Engine::depthwise, Route::direct,
                            "one channel a filter: a thread slides down a block of outputs"};
+constexpr Family flat{"depthwise-flat", Engine::flat, Route::direct,
+                      "one channel a filter: a thread takes 16 aligned bytes, across rows' ends"};
 constexpr Family fallback{"fallback", Engine::fallback, Route::direct,
                           "one thread an output; any shape on any device"};
 
@@ -56,6 +58,7 @@ constexpr std::array table{
     Variant{depthwise, {.m = 4, .n = 4, .threads = 128, .rate = 24}},
     Variant{depthwise, {.m = 7, .n = 2, .threads = 128, .rate = 22}},
     Variant{depthwise, {.m = 10, .n = 1, .threads = 128, .rate = 14}},
+    Variant{flat, {.threads = 128, .rate = 22.5}},
     Variant{fallback, tiles::fallback},
 };
 

@@ -41,7 +41,7 @@ std::string shortfall(std::string_view what, std::uint32_t needed, std::uint32_t
 
 std::string Variant::name() const {
   std::string text(family.name);
-  if (family.engine == Engine::fallback) return text;
+  if (family.engine == Engine::flat || family.engine == Engine::fallback) return text;
   text += "-" + std::to_string(tile.m) + "x" + std::to_string(tile.n);
   return family.engine == Engine::depthwise ? text : text + "x" + std::to_string(tile.k);
 }

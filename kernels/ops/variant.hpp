@@ -12,7 +12,7 @@
 namespace onegpu::ops {
 
 /// The loop that forms the sums.
-enum class Engine { plain, matrix, split, fragments, streamed, rows, depthwise, fallback };
+enum class Engine { plain, matrix, split, fragments, streamed, rows, depthwise, flat, fallback };
 
 /// How the operands reach that loop.
 enum class Route { direct, packed, pointwise, im2col };

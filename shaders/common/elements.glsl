@@ -74,6 +74,11 @@ void insert_element(inout uvec4 chunk, uint i, uint bits) {
   else chunk[i / 2] |= bits << (16 * (i % 2));
 }
 
+void clear_element(inout uvec4 chunk, uint i) {
+  if (INPUT_TYPE == F32) chunk[i] = 0;
+  else chunk[i / 2] &= 0xffff0000u >> (16 * (i % 2));
+}
+
 uint shift_to_nearest_even(uint bits, uint shift) {
   return (bits + (1u << (shift - 1)) - 1 + ((bits >> shift) & 1)) >> shift;
 }
@@ -108,21 +113,21 @@ float load_value(uint type, uvec2 base, uint index) {
   return widen(type, load_bits(type, base, index), 0);
 }
 
-// One, two or four elements, as the start of a chunk. `index` is a multiple of their number.
-uvec4 load_run(uint count, uvec2 base, uint index) {
-  uint bytes = count * size_of(INPUT_TYPE);
+// A power of two of elements, as the start of a chunk. `index` is a multiple of their number.
+uvec4 load_run(uint type, uint count, uvec2 base, uint index) {
+  uint bytes = count * size_of(type);
   if (bytes == 16) return InputChunks(base).at[index / count];
   if (bytes == 8) return uvec4(InputPairs(base).at[index / count], 0, 0);
   if (bytes == 4) return uvec4(InputWords(base).at[index / count], 0, 0, 0);
-  return uvec4(load_bits(INPUT_TYPE, base, index), 0, 0, 0);
+  return uvec4(load_bits(type, base, index), 0, 0, 0);
 }
 
 // `index` is a multiple of 4.
 vec4 load_quad(uint type, uvec2 base, uint index) {
-  if (type == F32) return uintBitsToFloat(InputChunks(base).at[index / 4]);
-  uvec2 pair = InputPairs(base).at[index / 4];
-  return vec4(widen(type, pair.x, 0), widen(type, pair.x, 1), widen(type, pair.y, 0),
-              widen(type, pair.y, 1));
+  uvec4 run = load_run(type, 4, base, index);
+  if (type == F32) return uintBitsToFloat(run);
+  return vec4(widen(type, run.x, 0), widen(type, run.x, 1), widen(type, run.y, 0),
+              widen(type, run.y, 1));
 }
 
 void store_bits(uint type, uvec2 base, uint index, uint bits) {
@@ -167,4 +172,18 @@ void store_quad(uint type, uvec2 base, uint index, vec4 values) {
 #endif
   else Pairs(base).at[index / 4] = uvec2(narrow_pair(type, values.xy),
                                          narrow_pair(type, values.zw));
+}
+
+uint pack_pair(uint type, vec2 values) {
+#ifndef WORDS_ONLY
+  // The conversion rounds, which leaves packHalf2x16 nothing to round.
+  if (type == F16 && DEVICE_NARROWS != 0) return packHalf2x16(vec2(f16vec2(values)));
+#endif
+  return narrow_pair(type, values);
+}
+
+// For 16-bit types. A vector has four elements at most, so one store of eight takes words.
+void store_octet(uint type, uvec2 base, uint index, vec4 low, vec4 high) {
+  Chunks(base).at[index / 8] = uvec4(pack_pair(type, low.xy), pack_pair(type, low.zw),
+                                     pack_pair(type, high.xy), pack_pair(type, high.zw));
 }

@@ -7,13 +7,13 @@
 #include "common/prelude.glsl"
 #include "common/tile.glsl"
 #include "common/output.glsl"
+#include "conv/depthwise_filter.glsl"
 
 // The threads of one channel.
 const uint ACROSS = (OUT_W + PART_N - 1) / PART_N;
 const uint DOWN = (OUT_H + PART_M - 1) / PART_M;
 #include "conv/depthwise_window.glsl"
 
-float weights[KERNEL_H][KERNEL_W];
 float sums[PART_M][PART_N];
 
 void add_line(uint window_row) {
@@ -43,7 +43,6 @@ void store_line(Line row, uint index, uint x, float line_sums[PART_N]) {
 }
 
 void main() {
-  const uint FILTERS = IMAGE_STRIDE / PIXELS;
   uint number = workgroup_number() * THREADS + gl_LocalInvocationID.x;
   uint x = number % ACROSS * PART_N;
   uint y = number / ACROSS % DOWN * PART_M;
@@ -52,10 +51,7 @@ void main() {
   if (image * PIXELS >= args.n) return;
   enter_batch(0, 0);
 
-  uvec2 taps = advance(args.a, size_of(INPUT_TYPE) * KERNEL_H * KERNEL_W * filter_);
-  [[unroll]] for (uint tap = 0; tap < KERNEL_H * KERNEL_W; ++tap) {
-    weights[tap / KERNEL_W][tap % KERNEL_W] = load_value(INPUT_TYPE, taps, tap);
-  }
+  load_filter(filter_);
   [[unroll]] for (uint i = 0; i < PART_M * PART_N; ++i) sums[i / PART_N][i % PART_N] = zero();
   open_window(image * GROUPS + filter_ / (FILTERS / GROUPS), x, y);
   [[unroll]] for (uint row = 0; row < WINDOW_H; ++row) {

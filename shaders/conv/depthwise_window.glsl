@@ -37,12 +37,12 @@ uint column_mask(uint x) {
 
 void load_whole_window() {
   const uint SPAN = (WINDOW_H - 1) * WIDTH + RUNS * RUN;
-  uint last = args.n / PIXELS * GROUPS * HEIGHT * WIDTH - 1;
+  uint last = last_input();
   if (corner_index <= last && last - corner_index >= SPAN) {
     uvec2 start = advance(args.b, size_of(INPUT_TYPE) * corner_index);
     [[unroll]] for (uint y = 0; y < WINDOW_H; ++y) {
       [[unroll]] for (uint i = 0; i < RUNS; ++i) {
-        window[y][i] = load_run(RUN, start, y * WIDTH - lead_of(y) + i * RUN).x;
+        window[y][i] = load_run(INPUT_TYPE, RUN, start, y * WIDTH - lead_of(y) + i * RUN).x;
       }
     }
     return;
@@ -51,7 +51,7 @@ void load_whole_window() {
   [[unroll]] for (uint y = 0; y < WINDOW_H; ++y) {
     [[unroll]] for (uint i = 0; i < RUNS; ++i) {
       uint index = corner_index + y * WIDTH - lead_of(y) + i * RUN;
-      window[y][i] = load_run(RUN, args.b, min(index, last)).x;
+      window[y][i] = load_run(INPUT_TYPE, RUN, args.b, min(index, last)).x;
     }
   }
 }
@@ -82,7 +82,7 @@ void load_line(uint y) {
     }
     uvec4 bits = uvec4(floatBitsToUint(zero()));
     if (all(lessThan(corner + uvec2(x, y), uvec2(WIDTH, HEIGHT)))) {
-      bits = load_run(READ, args.b, corner_index + y * WIDTH + x);
+      bits = load_run(INPUT_TYPE, READ, args.b, corner_index + y * WIDTH + x);
     }
     [[unroll]] for (uint e = 0; e < READ; ++e) line[x + e] = chunk_element(bits, e);
   }

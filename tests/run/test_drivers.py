@@ -15,6 +15,8 @@ cases:
   - {op: conv, batch: 2, in_channels: 16, height: 4, width: 22, out_channels: 48, kernel_h: 1,
      kernel_w: 3, stride_h: 3, dilation_w: 3, pad_top: 4, groups: 16, dtype: bf16,
      variant: [depthwise-10x1, depthwise-4x4], fill: special}
+  - {op: conv, batch: 2, in_channels: 40, height: 2, width: 2, out_channels: 40, kernel: 3, pad: 1,
+     groups: 40, variant: depthwise-flat, fill: special}
   - {op: filter, width: 64, height: 132, pixel: r32f, kind: custom, radius: 0, border: reflect,
      variant: patch-128x32, fill: special}
 """
@@ -29,4 +31,4 @@ class EveryLavapipe(ToolTest):
                 with self.subTest(driver=driver, seed=seed):
                     run = ["run", "zeros.yaml", "--iterations", 1, "--seed", seed]
                     results = self.report(*run, env={"VK_ICD_FILENAMES": driver})["results"]
-                    self.assertEqual([case["status"] for case in results], ["passed"] * 12)
+                    self.assertEqual([case["status"] for case in results], ["passed"] * 14)

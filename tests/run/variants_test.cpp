@@ -63,6 +63,12 @@ TEST_P(Sliced, EveryGemmVariantIsRight) { try_variants(model_named("gemm"), rand
 
 TEST_P(Sliced, EveryConvVariantIsRight) { try_variants(model_named("conv"), random_conv); }
 
+// The random convolutions that this variant takes are nearly all 1x1.
+TEST_P(Sliced, FlatDepthwiseIsRightAtEveryBorder) {
+  try_variant({.name = "depthwise-flat", .deterministic = true}, random_size_keeping_depthwise,
+              std::uint64_t{1000} * GetParam());
+}
+
 TEST_P(Sliced, EveryFilterVariantIsRight) { try_variants(model_named("filter"), random_filter); }
 
 TEST_P(Sliced, RandomProblemsRaiseNoAlarm) {
@@ -138,10 +144,12 @@ TEST_F(Kernels, GiveDepthwiseOutputsTheSameBitsAtAnyOffset) {
   const Device& device = runner().device();
   const auto convolve = [&](std::uint64_t offset, const std::string& variant) {
     problem.offset_y = offset;
+    problem.offset_x = offset / 2 * 3;
+    std::vector<std::byte> x(2 * problem.offset_x, std::byte{0xff});
+    std::ranges::copy(inputs.at("x").bytes(), std::back_inserter(x));
     const Buffer y = device.upload(std::vector(size + 8, untouched));
     CommandList commands = device.commands();
-    commands.conv(problem,
-                  {device.upload(inputs.at("x").bytes()), device.upload(inputs.at("w").bytes()), y},
+    commands.conv(problem, {device.upload(x), device.upload(inputs.at("w").bytes()), y},
                   {Mode::deterministic, variant});
     commands.submit();
     commands.wait();
@@ -151,7 +159,7 @@ TEST_F(Kernels, GiveDepthwiseOutputsTheSameBitsAtAnyOffset) {
   for (std::uint64_t offset = 1; offset < 4; ++offset) {
     std::ranges::rotate(expected, expected.end() - 1);
     for (const VariantInfo& variant : conv_variants(capabilities())) {
-      if (variant.family != "depthwise") continue;
+      if (!variant.family.starts_with("depthwise")) continue;
       EXPECT_EQ(convolve(offset, variant.name), expected) << variant.name << " at " << offset;
     }
   }

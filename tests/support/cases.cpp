@@ -134,6 +134,28 @@ Problem random_conv(std::uint64_t seed) {
   }
 }
 
+Problem random_size_keeping_depthwise(std::uint64_t seed) {
+  Dice dice(random_key(seed, "depthwise"));
+  ConvProblem p{.batch = dice.between(1, 3), .height = dice.size(20), .width = dice.size(40)};
+  p.kernel_h = dice.pick<std::uint64_t>({1, 2, 3, 3, 3, 9});
+  p.kernel_w = dice.one_in(3) ? dice.between(1, 9 / p.kernel_h) : 9 / p.kernel_h;
+  p.dilation_h = dice.pick<std::uint64_t>({1, 1, 2, 4});
+  p.dilation_w = dice.pick<std::uint64_t>({1, 1, 2, 4});
+  const std::uint64_t down = (p.kernel_h - 1) * p.dilation_h;
+  const std::uint64_t across = (p.kernel_w - 1) * p.dilation_w;
+  p.pad_top = dice.between(0, down);
+  p.pad_bottom = down - p.pad_top;
+  p.pad_left = dice.between(0, across);
+  p.pad_right = across - p.pad_left;
+  p.in_channels = p.groups = dice.between(1, 9);
+  p.out_channels = p.groups * dice.pick<std::uint64_t>({1, 1, 1, 2});
+  p.dtype = dice.dtype();
+  p.bias = dice.one_in(2);
+  p.residual = dice.one_in(3);
+  p.activation = dice.activation();
+  return p;
+}
+
 Problem random_filter(std::uint64_t seed) {
   Dice dice(random_key(seed, "filter"));
   FilterProblem p{.width = dice.size(272),

@@ -18,6 +18,7 @@ Case parse_case(std::string_view words);
 /// Valid, and drawn from the whole geometry, with sizes around those of tiles. The seed decides.
 Problem random_gemm(std::uint64_t seed);
 Problem random_conv(std::uint64_t seed);
+Problem random_size_keeping_depthwise(std::uint64_t seed);
 Problem random_filter(std::uint64_t seed);
 
 /// The values repeat until the array is full.
