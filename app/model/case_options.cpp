@@ -36,6 +36,7 @@ void set_input(Case& the_case, std::string_view text) {
 Field input_field() {
   Field row{{.many = Many::collect}, "input", "Read a tensor from a file", FieldKind::named_path};
   row.set = set_input;
+  row.same = [](const Case& a, const Case& b) { return a.inputs == b.inputs; };
   row.get = [](const Case& c) {
     std::vector<FieldValue> values;
     for (const auto& [tensor, file] : c.inputs) {
@@ -66,6 +67,7 @@ Field timeout_field() {
 Field tags_field() {
   Field row{{.many = Many::collect, .label = true}, "tags", "Words to select the case by"};
   row.set = [](Case& c, std::string_view text) { c.tags.emplace_back(text); };
+  row.same = [](const Case& a, const Case& b) { return a.tags == b.tags; };
   row.get = [](const Case& c) { return std::vector<FieldValue>(c.tags.begin(), c.tags.end()); };
   return row;
 }

@@ -15,19 +15,6 @@ Case case_of(const Problem& problem) {
   return the_case;
 }
 
-/// The value of each field where nothing sets it.
-const std::vector<std::vector<FieldValue>>& defaults_of(const Problem& problem) {
-  static const auto defaults = [] {
-    std::vector<std::vector<std::vector<FieldValue>>> all;
-    for (const OperationModel& model : operation_models()) {
-      all.emplace_back();
-      for (const Field& row : model.fields) all.back().push_back(row.get(case_of(model.blank)));
-    }
-    return all;
-  }();
-  return defaults[problem.index()];
-}
-
 /// Whether resolve() would give the field the value that it has in `full`.
 bool follows_from_the_rest(const Field& row, const Case& full) {
   Case without = full;
@@ -106,15 +93,16 @@ std::string_view operation_name(const Problem& problem) { return model_of(proble
 
 FieldValues changed_fields(const Problem& problem) {
   const OperationModel& model = model_of(problem);
+  const Case usual = case_of(model.blank);
   const Case given = case_of(problem);
   const Case full = case_of(resolved(problem));
   FieldValues values;
-  for (std::size_t i = 0; i < model.fields.size(); ++i) {
-    const Field& row = model.fields[i];
-    const auto& usual = defaults_of(problem)[i];
-    if (row.derived && (row.get(given) == usual || follows_from_the_rest(row, full))) continue;
+  values.reserve(model.fields.size());
+  for (const Field& row : model.fields) {
+    if (row.same(full, usual)) continue;
+    if (row.derived && (row.same(given, usual) || follows_from_the_rest(row, full))) continue;
     auto value = row.get(full);
-    if (value == usual || value.empty()) continue;
+    if (value.empty()) continue;
     values.emplace_back(row.name, std::move(value.front()));
     if (!row.shorthand.empty()) shorten(values, model, row.shorthand);
   }
@@ -125,8 +113,7 @@ std::vector<OptionValues> changed_options(const Case& the_case) {
   static const Case usual;
   std::vector<OptionValues> changed;
   for (const Field& row : case_options()) {
-    auto values = row.get(the_case);
-    if (values != row.get(usual)) changed.push_back({&row, std::move(values)});
+    if (!row.same(the_case, usual)) changed.push_back({&row, row.get(the_case)});
   }
   return changed;
 }

@@ -31,7 +31,7 @@ std::string shorthand_help(std::span<const Field* const> rows) {
 }
 
 std::string flag_name(std::string_view key) {
-  std::string flag = fmt::format("--{}", key);
+  std::string flag = std::string("--").append(key);
   std::ranges::replace(flag, '_', '-');
   return flag;
 }

@@ -44,6 +44,7 @@ struct Field : FieldTraits {
   std::function<void(Case&, std::string_view)> set;  ///< Throws InputError.
   /// No value where an optional one is absent; more than one only with Many::collect.
   std::function<std::vector<FieldValue>(const Case&)> get;
+  std::function<bool(const Case&, const Case&)> same;
   std::function<void(Case&)> reset;
 };
 
@@ -129,6 +130,9 @@ Field field(std::string_view name, Member Owner::*member, std::string_view help,
   row.get = [member, choices](const Case& the_case) {
     const std::optional<T> value = detail::owner<Owner>(the_case).*member;
     return value ? std::vector{detail::to_value(*value, choices)} : std::vector<FieldValue>{};
+  };
+  row.same = [member](const Case& a, const Case& b) {
+    return detail::owner<Owner>(a).*member == detail::owner<Owner>(b).*member;
   };
   row.reset = [member](Case& the_case) {
     detail::owner<Owner>(the_case).*member = Owner{}.*member;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include "model/text.hpp"
 
@@ -10,6 +11,19 @@ namespace {
 
 void add_once(std::vector<std::string_view>& keys, std::string_view key) {
   if (!key.empty() && std::ranges::find(keys, key) == keys.end()) keys.push_back(key);
+}
+
+using FieldIndex = std::unordered_map<std::string_view, std::vector<const Field*>>;
+
+FieldIndex index_of(const OperationModel& operation) {
+  FieldIndex index;
+  for (const auto table : {std::span(operation.fields), case_options()}) {
+    for (const Field& row : table) {
+      index[row.name].push_back(&row);
+      if (!row.shorthand.empty()) index[row.shorthand].push_back(&row);
+    }
+  }
+  return index;
 }
 
 }  // namespace
@@ -37,18 +51,19 @@ const OperationModel& model_named(std::string_view name) {
   throw InputError(unknown_word("operation", name, names));
 }
 
-std::vector<const Field*> fields_for(const OperationModel& operation, std::string_view key) {
-  std::vector<const Field*> found;
-  for (const auto table : {std::span(operation.fields), case_options()}) {
-    for (const Field& row : table) {
-      if (row.name == key) return {&row};
-      if (row.shorthand == key && !key.empty()) found.push_back(&row);
-    }
-  }
-  return found;
+std::span<const Field* const> fields_for(const OperationModel& operation, std::string_view key) {
+  static const auto indices = [] {
+    std::vector<FieldIndex> all;
+    for (const OperationModel& model : operation_models()) all.push_back(index_of(model));
+    return all;
+  }();
+  const FieldIndex& index = indices[operation.blank.index()];
+  const auto found = index.find(key);
+  if (found == index.end()) return {};
+  return found->second;
 }
 
-std::vector<const Field*> fields_for(std::string_view key) {
+std::span<const Field* const> fields_for(std::string_view key) {
   for (const OperationModel& model : operation_models()) {
     if (auto found = fields_for(model, key); !found.empty()) return found;
   }

@@ -37,9 +37,9 @@ const OperationModel& model_named(std::string_view name);
 std::span<const Field> case_options();
 
 /// The fields that a canonical key sets: one, several for a shorthand, none if it is unknown.
-std::vector<const Field*> fields_for(const OperationModel& operation, std::string_view key);
+std::span<const Field* const> fields_for(const OperationModel& operation, std::string_view key);
 /// The same in the first operation that has the key.
-std::vector<const Field*> fields_for(std::string_view key);
+std::span<const Field* const> fields_for(std::string_view key);
 
 /// The operation's fields and shorthands, then the case options.
 std::vector<std::string_view> keys_of(const OperationModel& operation);

@@ -8,6 +8,8 @@
 
 namespace onegpu::app {
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 

@@ -14,8 +14,6 @@
 namespace onegpu::app {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
-
 [[noreturn]] void refuse(std::string_view text, std::string_view why) {
   throw InputError(fmt::format("{} {}", in_quotes(text), why));
 }
@@ -31,12 +29,12 @@ Number parse_number(std::string_view text) {
   const std::string_view number = bare_number(text);
   Number value = 0;
   const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), value);
+  if (error == std::errc() && end == number.data() + number.size()) return value;
   if (error == std::errc::result_out_of_range) refuse(text, "overflows or is too small to hold");
   if (number.find(',') != std::string_view::npos) {
     refuse(text, "is ambiguous: its comma could part a list, thousands or decimals");
   }
-  if (error != std::errc() || end != number.data() + number.size()) refuse(text, "is not a number");
-  return value;
+  refuse(text, "is not a number");
 }
 
 /// A whole number with a point or an exponent.
@@ -85,11 +83,8 @@ std::size_t constants_of(ActivationKind kind) {
 }  // namespace
 
 std::uint64_t parse_integer(std::string_view text) {
-  const std::string_view number = bare_number(text);
-  if (number.find_first_not_of(digits) != std::string_view::npos) {
-    return parse_decorated_integer(text);
-  }
-  return parse_number<std::uint64_t>(text);
+  const bool plain = std::ranges::all_of(bare_number(text), is_digit);
+  return plain ? parse_number<std::uint64_t>(text) : parse_decorated_integer(text);
 }
 
 float parse_real(std::string_view text) {

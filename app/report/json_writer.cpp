@@ -19,7 +19,8 @@ class Writer {
     first_ = false;
     if (outermost_) out_ += "\n ";
     write(key);
-    out_ += outermost_ ? ": " : ":";
+    out_ += ':';
+    if (outermost_) out_ += ' ';
     write(value);
   }
   template <typename T>

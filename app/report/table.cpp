@@ -12,26 +12,23 @@ namespace {
 
 constexpr std::string_view remark_indent = "    ";
 
-Table without_empty_columns(const Table& table) {
-  Table kept{.rows = std::vector<std::vector<Cell>>(table.rows.size())};
+/// The numbers of the columns that have any text.
+std::vector<std::size_t> filled_columns(const Table& table) {
+  std::vector<std::size_t> filled;
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
-    if (std::ranges::all_of(table.rows, [&](auto& row) { return row.at(column).text.empty(); })) {
-      continue;
-    }
-    kept.columns.push_back(table.columns[column]);
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-      kept.rows[row].push_back(table.rows[row][column]);
+    if (std::ranges::any_of(table.rows, [&](auto& row) { return !row.at(column).text.empty(); })) {
+      filled.push_back(column);
     }
   }
-  return kept;
+  return filled;
 }
 
 /// The titles, then the rows.
-std::vector<std::vector<Cell>> lines_of(const Table& table) {
-  std::vector<std::vector<Cell>> lines(1);
-  for (const Column& column : table.columns) lines.front().push_back({column.title});
-  lines.insert(lines.end(), table.rows.begin(), table.rows.end());
-  return lines;
+void for_each_line(const Table& table, const auto& visit) {
+  std::vector<Cell> titles;
+  for (const Column& column : table.columns) titles.push_back({column.title});
+  visit(titles);
+  for (const std::vector<Cell>& row : table.rows) visit(row);
 }
 
 /// In terminal cells, as fmt counts them when it pads.
@@ -69,47 +66,43 @@ std::string markdown_list(const std::vector<std::string>& lines) {
   return out;
 }
 
-std::string to_markdown(const Table& whole) {
-  const Table table = without_empty_columns(whole);
-  if (table.columns.empty()) return {};
+std::string to_markdown(const Table& table) {
+  const std::vector<std::size_t> shown = filled_columns(table);
+  if (shown.empty()) return {};
   std::string out;
-  for (const auto& line : lines_of(table)) {
+  for_each_line(table, [&](const std::vector<Cell>& line) {
     const bool is_heading = out.empty();
-    for (const Cell& cell : line) out += "| " + markdown_cell(cell) + ' ';
+    for (const std::size_t i : shown) out += "| " + markdown_cell(line[i]) + ' ';
     out += "|\n";
-    if (!is_heading) continue;
-    for (const Column& column : table.columns) {
-      out += column.align == Align::right ? "|--:" : "|---";
-    }
+    if (!is_heading) return;
+    for (const std::size_t i : shown) out += table.columns[i].align == Align::right ? "|--:" : "|---";
     out += "|\n";
-  }
+  });
   return out;
 }
 
 }  // namespace
 
 std::string to_terminal(const Table& table, bool colour) {
-  const Table shown = without_empty_columns(table);
-  if (shown.columns.empty()) return {};
-  auto lines = lines_of(shown);
-  std::vector<std::size_t> widths(shown.columns.size());
-  for (auto& line : lines) {
-    for (std::size_t i = 0; i < widths.size(); ++i) {
-      line[i].text = printable(line[i].text);
-      widths[i] = std::max(widths[i], display_width(line[i].text));
+  const std::vector<std::size_t> shown = filled_columns(table);
+  if (shown.empty()) return {};
+  std::vector<std::size_t> widths(table.columns.size());
+  for_each_line(table, [&](const std::vector<Cell>& line) {
+    for (const std::size_t i : shown) {
+      widths[i] = std::max(widths[i], display_width(printable(line[i].text)));
     }
-  }
+  });
   std::string out;
-  for (const auto& line : lines) {
-    std::string text;
-    for (std::size_t i = 0; i < widths.size(); ++i) {
-      const std::string padding(widths[i] - display_width(line[i].text), ' ');
-      const std::string cell = painted(line[i].text, line[i].tone, colour);
-      text.append(shown.columns[i].align == Align::right ? padding + cell : cell + padding);
-      text.append("  ");
+  for_each_line(table, [&](const std::vector<Cell>& line) {
+    for (const std::size_t i : shown) {
+      const std::string text = printable(line[i].text);
+      const std::size_t padding = widths[i] - display_width(text);
+      const std::size_t before = table.columns[i].align == Align::right ? padding : 0;
+      out.append(before, ' ').append(painted(text, line[i].tone, colour));
+      out.append(padding - before + 2, ' ');
     }
-    out.append(text, 0, text.find_last_not_of(' ') + 1).append("\n");
-  }
+    out.erase(out.find_last_not_of(' ') + 1).append("\n");
+  });
   return out;
 }
 
@@ -139,10 +132,10 @@ std::string to_markdown(const Document& document) {
 
 std::string to_csv(const Table& table) {
   std::string out;
-  for (const auto& line : lines_of(table)) {
+  for_each_line(table, [&](const std::vector<Cell>& line) {
     for (const Cell& cell : line) out += csv_text(cell.text) + ',';
     out.back() = '\n';
-  }
+  });
   return out;
 }
 

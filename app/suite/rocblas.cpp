@@ -87,7 +87,7 @@ ToolFlags flags_of(const Settings& entry, const Place& place) {
     if (setting.key == rocblas_function_key) continue;
     const bool is_size = setting.key == "m" || setting.key == "n" || setting.key == "k";
     const Word name{is_size ? "size" + setting.key : setting.key, setting.place};
-    flags.set(find_tool_flag(name, blas_flags).name, only_value(setting), setting.place);
+    flags.set(find_tool_flag(name, blas_flags), only_value(setting), setting.place);
   }
   return flags;
 }

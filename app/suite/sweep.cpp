@@ -65,11 +65,11 @@ Sweep::Sweep(const Layers& layers, const Place& place)
   for (const Settings* layer : layers.by_rank()) {
     std::vector<const Setting*> shorthands;  // They yield to the layer's fields for one axis.
     for (const Setting& setting : *layer) {
-      auto rows = fields_for(*operation_, setting.key);
+      const auto rows = fields_for(*operation_, setting.key);
       if (rows.size() > 1) {
         shorthands.push_back(&setting);
       } else if (!rows.empty()) {
-        add(setting, std::move(rows));
+        add(setting, rows);
       } else if (layer == layers.own && setting.key != "op") {
         refuse_key(setting, *operation_);
       }
@@ -81,9 +81,10 @@ Sweep::Sweep(const Layers& layers, const Place& place)
   std::ranges::sort(axes_, {}, [&](const Axis& a) { return position(a.rows[0], *operation_); });
 }
 
-void Sweep::add(const Setting& setting, std::vector<const Field*> rows) {
-  const Field& first = *rows[0];
+void Sweep::add(const Setting& setting, std::span<const Field* const> fields) {
+  const Field& first = *fields[0];
   if (first.many == Many::collect) return collect(setting, first);
+  std::vector rows(fields.begin(), fields.end());
   for (const Axis& stronger : axes_) {
     for (const Field* taken : stronger.rows) std::erase(rows, taken);
   }

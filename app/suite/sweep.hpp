@@ -32,7 +32,7 @@ class Sweep {
     std::vector<Word> values;
   };
 
-  void add(const Setting& setting, std::vector<const Field*> rows);
+  void add(const Setting& setting, std::span<const Field* const> fields);
   void collect(const Setting& setting, const Field& row);
   void add_fields_from_files();
   [[nodiscard]] const Axis* axis_of(std::string_view field_name) const;

@@ -10,7 +10,7 @@ namespace onegpu::app {
 namespace {
 
 bool is_flag(std::string_view word) {
-  return word.size() >= 2 && word[0] == '-' && word[1] != '.' && (word[1] < '0' || word[1] > '9');
+  return word.size() >= 2 && word[0] == '-' && word[1] != '.' && !is_digit(word[1]);
 }
 
 const ToolFlag& find_short(const Word& word, std::span<const ToolFlag> known) {
@@ -34,6 +34,7 @@ const ToolFlag& find_tool_flag(const Word& name, std::span<const ToolFlag> known
 }
 
 void ToolFlags::parse(std::span<const Word> words, std::span<const ToolFlag> known) {
+  values_.reserve(known.size());
   for (std::size_t i = 0; i < words.size(); ++i) {
     const Word& word = words[i];
     if (!is_flag(word.text))
@@ -49,26 +50,34 @@ void ToolFlags::parse(std::span<const Word> words, std::span<const ToolFlag> kno
     } else if (i + 1 < words.size() && !is_flag(words[i + 1].text)) {
       value = words[++i];
     }
-    set(flag.name, value, word.place);
+    set(flag, value, word.place);
   }
 }
 
-void ToolFlags::set(std::string_view name, const Word& value, const Place& flag_place) {
-  const auto [held, is_new] = values_.emplace(name, value);
-  if (!is_new && held->second.text != value.text) {
-    fail(flag_place, fmt::format("duplicate flag '{}', with another value", name));
+void ToolFlags::set(const ToolFlag& flag, const Word& value, const Place& flag_place) {
+  const Word* held = find(flag.name);
+  if (held == nullptr) {
+    values_.emplace_back(flag.name, value);
+  } else if (held->text != value.text) {
+    fail(flag_place, fmt::format("duplicate flag '{}', with another value", flag.name));
   }
 }
 
-bool ToolFlags::has(std::string_view name) const { return values_.contains(name); }
+const Word* ToolFlags::find(std::string_view name) const {
+  const auto found = std::ranges::find(values_, name, &std::pair<std::string_view, Word>::first);
+  return found == values_.end() ? nullptr : &found->second;
+}
+
+bool ToolFlags::has(std::string_view name) const { return find(name) != nullptr; }
 
 Word ToolFlags::word(std::string_view name, std::string_view otherwise) const {
-  const auto found = values_.find(name);
-  return found != values_.end() ? found->second : Word{std::string(otherwise), place_};
+  const Word* given = find(name);
+  return given != nullptr ? *given : Word{std::string(otherwise), place_};
 }
 
 std::uint64_t ToolFlags::size(std::string_view name, std::uint64_t otherwise) const {
-  return has(name) ? static_cast<std::uint64_t>(foreign_size(word(name, ""), name)) : otherwise;
+  const Word* given = find(name);
+  return given != nullptr ? static_cast<std::uint64_t>(foreign_size(*given, name)) : otherwise;
 }
 
 std::string_view ToolFlags::choice(std::string_view name,

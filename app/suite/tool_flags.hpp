@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "suite/foreign.hpp"
 
@@ -25,7 +26,7 @@ class ToolFlags {
   /// `known`.
   void parse(std::span<const Word> words, std::span<const ToolFlag> known);
   /// Throws InputError if the flag has a value already.
-  void set(std::string_view name, const Word& value, const Place& flag_place);
+  void set(const ToolFlag& flag, const Word& value, const Place& flag_place);
 
   [[nodiscard]] bool has(std::string_view name) const;
   [[nodiscard]] Word word(std::string_view name, std::string_view otherwise) const;
@@ -36,8 +37,10 @@ class ToolFlags {
                                         std::initializer_list<std::string_view> names) const;
 
  private:
+  [[nodiscard]] const Word* find(std::string_view name) const;
+
   Place place_;
-  std::map<std::string, Word, std::less<>> values_;
+  std::vector<std::pair<std::string_view, Word>> values_;
 };
 
 /// The flag whose long form is `name` in any letter case. Throws InputError.

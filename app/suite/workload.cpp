@@ -16,7 +16,7 @@ namespace {
 
 void refuse_if_different(const Entry& kept, const Entry& repeat, std::string_view id) {
   for (const Field& option : case_options()) {
-    if (option.label || option.get(kept.the_case) == option.get(repeat.the_case)) continue;
+    if (option.label || option.same(kept.the_case, repeat.the_case)) continue;
     throw InputError(repeat.locate(fmt::format(
         "this case and {} differ only in '{}', and would share the id {}; run them apart, or give "
         "both one value",
