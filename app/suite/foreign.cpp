@@ -22,7 +22,7 @@ void ImportedRow::set(std::string_view key, std::string_view text) {
 }
 
 void ImportedRow::set(std::string_view key, std::uint64_t number) {
-  set(key, fmt::to_string(number));
+  put(settings_, key, {std::to_string(number), place_});
 }
 
 void ImportedRow::set(std::string_view key, const Word& word) { put(settings_, key, word); }

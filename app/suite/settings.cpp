@@ -19,6 +19,8 @@ std::string located(const Field& row, const Word& value) {
   return value.text.substr(0, start) + (*source->folder / value.text.substr(start)).string();
 }
 
+bool is_range(const Word& value) { return value.text.find(':') != std::string::npos; }
+
 void check_setting(const Setting& setting) {
   for (const OperationModel& model : operation_models()) {
     const auto rows = fields_for(model, setting.key);
@@ -64,11 +66,15 @@ const Word& only_value(const Setting& setting) {
   return setting.values.front();
 }
 
+bool has_range(const Setting& setting, const Field& row) {
+  return row.kind == FieldKind::integer && std::ranges::any_of(setting.values, is_range);
+}
+
 std::vector<Word> expand_ranges(const Setting& setting, const Field& row) {
-  if (row.kind != FieldKind::integer) return setting.values;
+  if (!has_range(setting, row)) return setting.values;
   std::vector<Word> values;
   for (const Word& value : setting.values) {
-    if (value.text.find(':') == std::string::npos) {
+    if (!is_range(value)) {
       values.push_back(value);
       continue;
     }
@@ -95,7 +101,7 @@ void apply(const Field& row, const Setting& setting, const Word& value, Case& th
       throw InputError("is not UTF-8; save the file as UTF-8");
     }
     const bool is_path = row.kind == FieldKind::path || row.kind == FieldKind::named_path;
-    row.set(the_case, is_path ? located(row, value) : std::string(text));
+    row.set(the_case, is_path ? located(row, value) : text);
   } catch (const InputError& error) {
     fail(value.place, fmt::format("{}: {}", setting.shown_key(), error.what()));
   }

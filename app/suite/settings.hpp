@@ -40,6 +40,8 @@ void put(Settings& settings, std::string_view key, Word value);
 /// The value of a setting that takes no list.
 const Word& only_value(const Setting& setting);
 
+bool has_range(const Setting& setting, const Field& row);
+
 /// The values, with each range replaced by its members.
 std::vector<Word> expand_ranges(const Setting& setting, const Field& row);
 

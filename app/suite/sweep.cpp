@@ -32,12 +32,6 @@ int fit(const OperationModel& operation, const std::vector<const Settings*>& lay
   return score;
 }
 
-/// The problem's fields come before the options.
-std::pair<bool, const Field*> position(const Field* row, const OperationModel& operation) {
-  const std::less<> before;
-  return {before(row, &operation.fields.front()) || before(&operation.fields.back(), row), row};
-}
-
 }  // namespace
 
 const OperationModel& model_for(const Layers& layers, const Place& place) {
@@ -62,6 +56,7 @@ Sweep::Sweep(const Layers& layers, const Place& place)
     : operation_(&model_for(layers, place)), place_(place) {
   common_.problem = operation_->blank;
   axes_.reserve(operation_->fields.size());
+  owners_.resize(operation_->fields.size() + case_options().size());
   for (const Settings* layer : layers.by_rank()) {
     std::vector<const Setting*> shorthands;  // They yield to the layer's fields for one axis.
     for (const Setting& setting : *layer) {
@@ -78,26 +73,37 @@ Sweep::Sweep(const Layers& layers, const Place& place)
   }
   add_fields_from_files();
   check_complete();
-  std::ranges::sort(axes_, {}, [&](const Axis& a) { return position(a.rows[0], *operation_); });
+  std::ranges::sort(axes_, {}, &Axis::position);
+}
+
+/// The problem's fields come before the options.
+std::size_t Sweep::position_of(const Field& row) const {
+  const std::vector<Field>& fields = operation_->fields;
+  const std::less<> before;
+  if (!before(&row, &fields.front()) && !before(&fields.back(), &row)) return &row - fields.data();
+  return fields.size() + (&row - case_options().data());
 }
 
 void Sweep::add(const Setting& setting, std::span<const Field* const> fields) {
   const Field& first = *fields[0];
   if (first.many == Many::collect) return collect(setting, first);
-  std::vector rows(fields.begin(), fields.end());
-  for (const Axis& stronger : axes_) {
-    for (const Field* taken : stronger.rows) std::erase(rows, taken);
-  }
-  if (rows.empty() || size() > limits::cases) return;
-  Axis axis{&setting, std::move(rows), expand_ranges(setting, first)};
+  const auto is_free = [&](const Field* row) { return owners_[position_of(*row)] == nullptr; };
+  const auto free = std::ranges::find_if(fields, is_free);
+  if (free == fields.end() || size_ > limits::cases) return;
+  Axis axis{&setting, fields, position_of(**free), setting.values};
+  if (has_range(setting, first)) axis.values = members_.emplace_back(expand_ranges(setting, first));
   if (axis.values.empty()) fail(setting.place, setting.shown_key() + " is an empty list");
   if (first.many == Many::refused && axis.values.size() > 1) {
     fail(setting.place,
          fmt::format("{} takes one value, as it is no part of a case's id", setting.shown_key()));
   }
-  text_bytes_ +=
-      std::ranges::max(axis.values, {}, [](const Word& w) { return w.text.size(); }).text.size();
-  axes_.push_back(std::move(axis));
+  const auto length = [](const Word& value) { return value.text.size(); };
+  text_bytes_ += length(*std::ranges::max_element(axis.values, {}, length));
+  size_ = std::min(size_ * axis.values.size(), limits::cases + 1);
+  for (const Field* row : fields) {
+    if (is_free(row)) owners_[position_of(*row)] = &setting;
+  }
+  axes_.push_back(axis);
 }
 
 void Sweep::collect(const Setting& setting, const Field& row) {
@@ -125,18 +131,21 @@ void Sweep::add_fields_from_files() {
   for (const Setting& setting : from_files_) add(setting, fields_for(*operation_, setting.key));
 }
 
+const Sweep::Axis* Sweep::axis_of(const Field& row) const {
+  const auto found = std::ranges::find(axes_, owners_[position_of(row)], &Axis::setting);
+  return found == axes_.end() ? nullptr : &*found;
+}
+
 const Sweep::Axis* Sweep::axis_of(std::string_view field_name) const {
-  for (const Axis& axis : axes_) {
-    if (std::ranges::find(axis.rows, field_name, &Field::name) != axis.rows.end()) return &axis;
-  }
-  return nullptr;
+  const auto rows = fields_for(*operation_, field_name);
+  return rows.size() == 1 ? axis_of(*rows[0]) : nullptr;
 }
 
 void Sweep::check_complete() const {
   if (size() > limits::cases) return;  // Some settings were left out, and the caller refuses.
   std::vector<std::string> missing;
   for (const Field& row : operation_->fields) {
-    if (!row.required || axis_of(row.name) != nullptr) continue;
+    if (!row.required || axis_of(row) != nullptr) continue;
     const auto shown = [&](std::string_view key) {
       return place_.source == nullptr ? flag_name(key) : std::string(key);
     };
@@ -167,12 +176,7 @@ void Sweep::check_valid(const Case& the_case) const {
   }
 }
 
-std::size_t Sweep::size() const {
-  std::size_t product = 1;
-  for (const Axis& axis : axes_)
-    product = std::min(product * axis.values.size(), limits::cases + 1);
-  return product;
-}
+std::size_t Sweep::size() const { return size_; }
 
 std::size_t Sweep::text_bytes() const { return text_bytes_; }
 
@@ -182,6 +186,7 @@ void Sweep::for_each(const std::function<void(const Case&)>& visit) const {
   for (std::size_t changed = 0;;) {
     for (std::size_t i = changed; i < axes_.size(); ++i) {
       for (const Field* row : axes_[i].rows) {
+        if (owners_[position_of(*row)] != axes_[i].setting) continue;
         apply(*row, *axes_[i].setting, axes_[i].values[at[i]], the_case);
       }
     }

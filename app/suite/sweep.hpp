@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "suite/settings.hpp"
@@ -28,13 +29,16 @@ class Sweep {
  private:
   struct Axis {
     const Setting* setting = nullptr;
-    std::vector<const Field*> rows;  ///< Those that no stronger setting has taken.
-    std::vector<Word> values;
+    std::span<const Field* const> rows;  ///< With those that a stronger setting has taken.
+    std::size_t position = 0;            ///< Of the first that none has.
+    std::span<const Word> values;
   };
 
   void add(const Setting& setting, std::span<const Field* const> fields);
+  [[nodiscard]] std::size_t position_of(const Field& row) const;
   void collect(const Setting& setting, const Field& row);
   void add_fields_from_files();
+  [[nodiscard]] const Axis* axis_of(const Field& row) const;
   [[nodiscard]] const Axis* axis_of(std::string_view field_name) const;
   void check_complete() const;
   void check_valid(const Case& the_case) const;
@@ -43,6 +47,9 @@ class Sweep {
   Place place_;
   Settings from_files_;  ///< They yield to every layer.
   std::vector<Axis> axes_;
+  std::vector<const Setting*> owners_;      ///< For each position, the setting that gives it.
+  std::vector<std::vector<Word>> members_;  ///< The values of the axes that have a range.
+  std::size_t size_ = 1;
   Case common_;  ///< With the settings that collect their values.
   std::size_t text_bytes_ = 0;
 };
