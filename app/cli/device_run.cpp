@@ -12,6 +12,7 @@
 #include "cli/verdict.hpp"
 #include "model/operation.hpp"
 #include "ops/operation.hpp"
+#include "ops/parallel.hpp"
 #include "peaks/peaks.hpp"
 #include "report/comparison_view.hpp"
 #include "report/summary.hpp"
@@ -152,10 +153,11 @@ Result planned(const Entry& entry) {
 
 ExitCode list_cases(Workload workload, const RunOptions& options, Report report) {
   settle(workload, complete_capabilities(), options);
-  report.results.reserve(workload.size());
-  for (; !workload.empty(); workload.pop_front()) {
-    report.results.push_back(planned(workload.front()));
-  }
+  report.results.resize(workload.size());
+  parallel_ranges(workload.size(), entries_a_task, [&](std::uint64_t begin, std::uint64_t end) {
+    for (std::uint64_t i = begin; i < end; ++i) report.results[i] = planned(workload[i]);
+  });
+  workload = {};
   return publish(report, options.outputs, nullptr);
 }
 

@@ -10,6 +10,7 @@
 #include "model/describe.hpp"
 #include "model/operation.hpp"
 #include "model/text.hpp"
+#include "ops/parallel.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -96,13 +97,18 @@ void check_variant_names(const Workload& workload) {
 }
 
 void merge_repeats(Workload& workload) {
-  std::unordered_map<std::string, std::size_t> position;
+  std::vector<std::string> ids(workload.size());
+  parallel_ranges(ids.size(), entries_a_task, [&](std::uint64_t begin, std::uint64_t end) {
+    for (std::uint64_t i = begin; i < end; ++i) ids[i] = entry_id(workload[i]);
+  });
+  std::unordered_map<std::string_view, std::size_t> position;
   position.reserve(workload.size());
   std::size_t kept = 0;
-  for (Entry& entry : workload) {
-    const auto [found, is_new] = position.emplace(entry_id(entry), kept);
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    Entry& entry = workload[i];
+    const auto [found, is_new] = position.emplace(ids[i], kept);
     if (is_new) {
-      if (&workload[kept] != &entry) workload[kept] = std::move(entry);
+      if (kept != i) workload[kept] = std::move(entry);
       ++kept;
     } else {
       refuse_if_different(workload[found->second], entry, found->first);

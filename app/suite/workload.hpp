@@ -35,6 +35,9 @@ struct Entry {
 
 using Workload = std::deque<Entry>;
 
+/// In parallel loops: enough to be worth a thread.
+inline constexpr std::uint64_t entries_a_task = 1024;
+
 std::string entry_id(const Entry& entry);
 
 /// As planned_result(), or a refusal's result with the status `unsupported`.

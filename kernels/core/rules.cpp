@@ -40,7 +40,9 @@ void require_valid(const Activation& activation) {
 std::uint64_t checked_product(std::initializer_list<Field> factors) {
   std::uint64_t product = 1;
   for (const Field& factor : factors) {
-    if (factor.value != 0 && product > max_elements / factor.value) {
+    // Dividing is slow, and small numbers cannot get that far.
+    const bool modest = (product | factor.value) >> 28 == 0;
+    if (!modest && factor.value != 0 && product > max_elements / factor.value) {
       refuse(std::ranges::max(factors, {}, &Field::value),
              "a tensor may span at most 2^56 elements");
     }
