@@ -75,7 +75,8 @@ std::string to_markdown(const Table& table) {
     for (const std::size_t i : shown) out += "| " + markdown_cell(line[i]) + ' ';
     out += "|\n";
     if (!is_heading) return;
-    for (const std::size_t i : shown) out += table.columns[i].align == Align::right ? "|--:" : "|---";
+    for (const std::size_t i : shown)
+      out += table.columns[i].align == Align::right ? "|--:" : "|---";
     out += "|\n";
   });
   return out;

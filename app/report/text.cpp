@@ -42,7 +42,8 @@ std::string count_of(std::size_t count, std::string_view noun) {
 }
 
 std::string printable(std::string_view text) {
-  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }))
+    return std::string(text);
   std::string out;
   for (const char c : valid_utf8(text)) {
     const auto code = static_cast<unsigned char>(c);

@@ -45,6 +45,16 @@ bool is_invocation(std::string_view after_name, const Program& program) {
          (flag < words.size() && (words[flag].text.starts_with('-') || words[flag].text == "\\"));
 }
 
+/// As rfind(), which is many times slower than find().
+std::size_t find_last(std::string_view text, std::string_view word) {
+  std::size_t last = std::string_view::npos;
+  for (std::size_t at = text.find(word); at != std::string_view::npos;
+       at = text.find(word, at + 1)) {
+    last = at;
+  }
+  return last;
+}
+
 std::optional<Call> find_call(std::string_view line, const Place& place) {
   const std::string lower = lower_case(line);
   const std::size_t brace = lower.find('{');
@@ -52,7 +62,7 @@ std::optional<Call> find_call(std::string_view line, const Place& place) {
     return Call{nullptr, line.substr(brace), place.moved_by(brace)};
   }
   for (const Program& program : programs) {
-    const std::size_t start = lower.rfind(program.name);
+    const std::size_t start = find_last(lower, program.name);
     if (start != std::string::npos &&
         is_invocation(std::string_view(lower).substr(start + program.name.size()), program)) {
       return Call{&program, line.substr(start), place.moved_by(start)};
@@ -63,6 +73,7 @@ std::optional<Call> find_call(std::string_view line, const Place& place) {
 
 /// The command's words, up to where the shell would end it.
 std::vector<Word> command_words(const Call& call) {
+  constexpr std::string_view shell_marks = "#|&;<>";
   std::vector<Word> words;
   words.reserve(64);
   std::string_view rest = call.text;
@@ -70,7 +81,8 @@ std::vector<Word> command_words(const Call& call) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     for (Word& word : words_of(line, place)) {
-      if (word.text.find_first_of("#|&;<>") == 0 || word.text.starts_with("2>")) return words;
+      if (std::ranges::count(shell_marks, word.text[0]) > 0 || word.text.starts_with("2>"))
+        return words;
       const bool last = word.text.ends_with(';');
       if (last || word.text.ends_with('\\')) word.text.pop_back();
       if (!word.text.empty()) words.push_back(std::move(word));
@@ -95,7 +107,8 @@ void read_call(const Call& call, Loader& loader) {
   const std::vector<Word> words = command_words(call);
   if (words.size() < 2) fail(call.place, "the command ends after the program's name");
   ToolCommand command{std::span(words).subspan(1), words[0].text, call.place, call.repeats};
-  for (const Word& word : command.arguments) command.text.append(" ").append(word.text);
+  command.text.reserve(call.text.size());
+  for (const Word& word : command.arguments) (command.text += ' ') += word.text;
   call.program->read(command, loader);
 }
 

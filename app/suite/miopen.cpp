@@ -40,7 +40,8 @@ Axis axis_of(const ToolFlags& flags, char axis) {
   const auto get = [&](std::string_view name, std::uint64_t otherwise) {
     return flags.size(std::string(name) + axis, otherwise);
   };
-  return {get("in_", 32), get("fil_", 3), get("conv_stride_", 1), get("dilation_", 1), get("pad_", 0)};
+  return {get("in_", 32), get("fil_", 3), get("conv_stride_", 1), get("dilation_", 1),
+          get("pad_", 0)};
 }
 
 /// Half of what "same" needs, rounded down: the driver pads both sides alike.
