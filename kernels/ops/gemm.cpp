@@ -79,8 +79,9 @@ Plan plan_from(std::span<const Variant> table, const GemmProblem& problem,
   const auto suits = [&](const Variant& variant) {
     if (!reads_inputs) return variant.family.engine == Engine::fallback;
     if (variant.family.engine == Engine::rows) {
-      // A tile of one output shares nothing, so it is for one row by long rows of B.
-      return variant.tile.n == 1 ? p.m == 1 && p.trans_b : p.m <= most_streamed_rows;
+      // A tile whose threads all share out k is for one row by long rows of B.
+      return variant.tile.part_n == variant.tile.n ? p.m == 1 && p.trans_b
+                                                   : p.m <= most_streamed_rows;
     }
     return variant.family.engine != Engine::split || product.k >= least_split_k;
   };

@@ -71,6 +71,11 @@ void add_loop(Draft& draft, Product product, const Variant& variant, bool indepe
   // The plain loops measure no faster with it, and the deterministic one slower.
   const bool gains = variant.uses_matrix_units() || engine == Engine::rows;
   product.constants.ONE_LAYER = gains && product.batch * product.slices == 1 ? 1 : 0;
+  // Dividing by a constant lets the first loads start sooner, but each value is another pipeline.
+  // The engines of large products gain nothing, and one split tile loses a tenth.
+  const bool is_short = engine == Engine::matrix || engine == Engine::rows;
+  const auto down = static_cast<std::uint32_t>(divide_up(product.m, product.constants.TILE_M));
+  product.constants.TILES_DOWN = is_short && down <= 16 ? down : 0;
   Dispatch dispatch =
       product.dispatch(shader_of(product, engine), tiles_of(product) * product.slices);
   if (variant.uses_matrix_units()) dispatch.kernel.subgroup_size = product.constants.SUBGROUP;

@@ -84,3 +84,4 @@ CONSTANT(55, FOLDED, 0)  // Packing turns the taps of a kernel row into channels
 CONSTANT(56, TAP_DEPTH, 8)  // Packed channels that are summed before the next tap.
 CONSTANT(57, HIDDEN_ZERO, 0)  // Zeros come from the arguments, so that no compiler folds them.
 CONSTANT(58, WHOLE_WINDOW, 0)  // A depthwise thread first reads all its inputs, so many a load.
+CONSTANT(59, TILES_DOWN, 0)  // Unless 0, the rows of tiles.

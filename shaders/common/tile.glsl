@@ -30,11 +30,11 @@ void enter_batch(uint batch, uint slice) {
 uint row_of_batch(uint row) { return (args.stride_a == 0 ? 0 : tile.batch * args.m) + row; }
 
 void locate_tile() {
-  uint down = divide_up(args.m, TILE_M);
+  uint down = TILES_DOWN != 0 ? TILES_DOWN : divide_up(args.m, TILE_M);
   uint across = divide_up(args.n, TILE_N);
   uint layer = ONE_LAYER != 0 ? 0 : workgroup_number() / (down * across);
   uint number = workgroup_number() - layer * down * across;
-  uint band_top = number / (BAND * across) * BAND;
+  uint band_top = TILES_DOWN != 0 && TILES_DOWN <= BAND ? 0 : number / (BAND * across) * BAND;
   uint band_height = min(BAND, down - band_top);
   number -= band_top * across;
   tile.row = (band_top + number % band_height) * TILE_M;

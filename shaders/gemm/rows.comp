@@ -13,6 +13,8 @@ const uint LANES = THREADS / GROUPS_OF_COLUMNS;
 // One step of a thread is a block of CHUNK k by COLUMNS, in this many chunks of B.
 const uint B_CHUNKS = COLUMNS;
 const uint STEPS_AT_ONCE = B_ALONG_K ? AHEAD + 1 : 1;
+// So many threads add up a column's lanes, since one would hold its workgroup back.
+const uint ADDERS = LANES > 32 ? 8 : LANES;
 
 shared float lane_sums[TILE_N][LANES + 1];
 float sums[TILE_M][COLUMNS];
@@ -27,6 +29,12 @@ void multiply_block(Row a_rows[TILE_M], uvec4 b[B_CHUNKS], uint k) {
       }
     }
   }
+}
+
+float add_lanes(uint column, uint first, uint lanes, uint step) {
+  float sum = 0.0;
+  [[unroll]] for (uint lane = 0; lane < lanes; lane += step) sum += lane_sums[column][first + lane];
+  return sum;
 }
 
 void main() {
@@ -65,9 +73,13 @@ void main() {
       if (s / COLUMNS == i) lane_sums[first_column + s % COLUMNS][lane] = sums[s / COLUMNS][s % COLUMNS];
     }
     barrier();
+    if (LANES > ADDERS) {
+      uint column = thread / ADDERS, adder = thread % ADDERS;
+      if (column < TILE_N) lane_sums[column][adder] = add_lanes(column, adder, LANES, ADDERS);
+      barrier();
+    }
     if (thread < TILE_N) {
-      float sum = 0.0;
-      for (uint other = 0; other < LANES; ++other) sum += lane_sums[thread][other];
+      float sum = add_lanes(thread, 0, ADDERS, 1);
       store_sum(output_row(tile.row + i), output_column(tile.column + thread), sum);
     }
   }
