@@ -45,16 +45,6 @@ bool is_invocation(std::string_view after_name, const Program& program) {
          (flag < words.size() && (words[flag].text.starts_with('-') || words[flag].text == "\\"));
 }
 
-/// As rfind(), which is many times slower than find().
-std::size_t find_last(std::string_view text, std::string_view word) {
-  std::size_t last = std::string_view::npos;
-  for (std::size_t at = text.find(word); at != std::string_view::npos;
-       at = text.find(word, at + 1)) {
-    last = at;
-  }
-  return last;
-}
-
 std::optional<Call> find_call(std::string_view line, const Place& place) {
   const std::string lower = lower_case(line);
   const std::size_t brace = lower.find('{');
@@ -62,7 +52,7 @@ std::optional<Call> find_call(std::string_view line, const Place& place) {
     return Call{nullptr, line.substr(brace), place.moved_by(brace)};
   }
   for (const Program& program : programs) {
-    const std::size_t start = find_last(lower, program.name);
+    const std::size_t start = lower.rfind(program.name);
     if (start != std::string::npos &&
         is_invocation(std::string_view(lower).substr(start + program.name.size()), program)) {
       return Call{&program, line.substr(start), place.moved_by(start)};

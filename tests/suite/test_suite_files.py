@@ -34,6 +34,14 @@ class SuiteFiles(ToolTest):
                 self.assertEqual(sum(r["count"] for r in results), calls)
                 self.assertEqual(sum(r["count"] * r["flops"] for r in results), 2 * work)
 
+    def test_a_list_long_enough_for_several_threads_keeps_its_order_and_counts(self):
+        sizes = [*range(3000, 0, -1), 7, 2999]
+        self.write("long.csv", "m,n,k\n" + "".join(f"{m},2,3\n" for m in sizes))
+        self.assertEqual(
+            [(result["id"], result["count"]) for result in self.listed("long.csv")],
+            [(f"gemm/m={m}/n=2/k=3/fast", sizes.count(m)) for m in sizes[:3000]],
+        )
+
     def test_every_suite_is_built_in_and_fits_the_schema(self):
         text = (ROOT / "suites/suite.schema.json").read_text()
         self.assertEqual(
