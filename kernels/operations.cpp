@@ -1,6 +1,6 @@
 // Each operation as one call of a command list: plan it, then record the plan.
 #include <algorithm>
-#include <array>
+#include <vector>
 
 #include "onegpu/device.hpp"
 
@@ -16,20 +16,23 @@ KernelOptions within(KernelOptions options, const std::optional<Scratch>& scratc
 
 void CommandList::gemm(const GemmProblem& problem, const GemmBuffers& buffers,
                        const KernelOptions& options, const std::optional<Scratch>& scratch) {
-  record(plan(problem, capabilities(), within(options, scratch)),
-         std::array{buffers.a, buffers.b, buffers.c, buffers.bias}, scratch);
+  std::vector operands{buffers.a, buffers.b, buffers.c, buffers.bias};
+  if (problem.scales) operands.insert(operands.end(), {buffers.scale_a, buffers.scale_b});
+  if (options.prepared) operands.push_back(buffers.prepared);
+  record(plan(problem, capabilities(), within(options, scratch)), operands, scratch);
 }
 
 void CommandList::conv(const ConvProblem& problem, const ConvBuffers& buffers,
                        const KernelOptions& options, const std::optional<Scratch>& scratch) {
-  record(plan(problem, capabilities(), within(options, scratch)),
-         std::array{buffers.x, buffers.w, buffers.y, buffers.bias, buffers.residual}, scratch);
+  std::vector operands{buffers.x, buffers.w, buffers.y, buffers.bias, buffers.residual};
+  if (options.prepared) operands.push_back(buffers.prepared);
+  record(plan(problem, capabilities(), within(options, scratch)), operands, scratch);
 }
 
 void CommandList::filter(const FilterProblem& problem, const FilterBuffers& buffers,
                          const KernelOptions& options, const std::optional<Scratch>& scratch) {
   record(plan(problem, capabilities(), within(options, scratch)),
-         std::array{buffers.image, buffers.result}, scratch);
+         std::vector{buffers.image, buffers.result}, scratch);
 }
 
 }  // namespace onegpu

@@ -84,6 +84,10 @@ ConvProblem resolve(const ConvProblem& problem) {
       refuse(channels, "must be divisible by groups = " + std::to_string(p.groups));
     }
   }
+  require_floating(p.dtype_x ? "dtype_x" : "dtype", p.type_x());
+  require_floating(p.dtype_w ? "dtype_w" : "dtype", p.type_w());
+  require_floating(p.dtype_y ? "dtype_y" : "dtype", p.type_y());
+  require_valid_sums(p.accumulate);
   require_valid_pads(p);
   require_valid(p.activation);
   const Axis down = resolve_axis(vertical(p), p.auto_pad);

@@ -1,3 +1,4 @@
+#include <limits>
 #include <string>
 
 #include "core/rules.hpp"
@@ -35,6 +36,58 @@ void require_distinct_outputs(const GemmProblem& p, std::uint64_t stride) {
   }
 }
 
+void require_valid_inputs(const GemmProblem& p) {
+  const char* field_a = p.dtype_a ? "dtype_a" : "dtype";
+  const char* field_b = p.dtype_b ? "dtype_b" : "dtype";
+  if (is_block(p.dtype)) refuse("dtype", name(p.dtype), "block types are for dtype_b alone");
+  if (is_block(p.type_a())) refuse(field_a, name(p.type_a()), "block types are for dtype_b alone");
+  if (p.type_a() == DType::s32) refuse(field_a, "s32", "integer inputs are s8 or u8");
+  if (p.type_b() == DType::s32) refuse(field_b, "s32", "integer inputs are s8 or u8");
+  if (is_integer(p.type_a()) != is_integer(p.type_b())) {
+    refuse(field_b, name(p.type_b()),
+           "A is " + std::string(name(p.type_a())) + ": both inputs are integers, or neither");
+  }
+}
+
+void require_exact_sums(const GemmProblem& p) {
+  const auto largest = [](DType type) -> std::uint64_t { return type == DType::u8 ? 255 : 128; };
+  const std::uint64_t longest =
+      std::numeric_limits<std::int32_t>::max() / (largest(p.type_a()) * largest(p.type_b()));
+  if (p.k > longest) {
+    refuse({"k", p.k}, "a sum of more than " + std::to_string(longest) +
+                           " such products could "
+                           "overflow 32 bits");
+  }
+  if (p.narrow_to != Narrowing::none) {
+    refuse("narrow_to", name(p.narrow_to), "integer inputs are never rounded");
+  }
+  if (p.accumulate != DType::f32) {
+    refuse("accumulate", name(p.accumulate), "the sums of integer inputs are exact");
+  }
+}
+
+void require_valid_output(const GemmProblem& p) {
+  const bool integers = is_integer(p.type_a());
+  if (p.scales && !integers) refuse("scales", "on", "only integer inputs have scales");
+  if (p.dtype_c != DType::s32) return require_floating("dtype_c", p.dtype_c);
+  if (!integers) refuse("dtype_c", "s32", "that needs integer inputs");
+  if (p.alpha != 1 || p.beta != 0 || p.bias || p.scales ||
+      p.activation.kind != ActivationKind::none) {
+    refuse("dtype_c", "s32", "that takes no alpha, beta, bias, scales or activation");
+  }
+}
+
+void require_whole_blocks(const GemmProblem& p) {
+  const TypeTraits& type = traits(p.type_b());
+  for (const Field& field : {Field{"k", p.k}, Field{"ldb", p.ldb}, Field{"offset_b", p.offset_b},
+                             Field{"stride_b", p.stride_b.value_or(0)}}) {
+    if (field.value % type.block_elements != 0) {
+      refuse(field, "must be a whole number of " + std::string(type.name) + " blocks, which hold " +
+                        std::to_string(type.block_elements) + " weights each");
+    }
+  }
+}
+
 }  // namespace
 
 GemmProblem resolve(const GemmProblem& problem) {
@@ -51,6 +104,14 @@ GemmProblem resolve(const GemmProblem& problem) {
   require_finite("alpha", p.alpha);
   require_finite("beta", p.beta);
   require_valid(p.activation);
+  require_valid_inputs(p);
+  require_valid_sums(p.accumulate);
+  require_valid_output(p);
+  if (is_integer(p.type_a())) require_exact_sums(p);
+  if (is_block(p.type_b())) {
+    require_whole_blocks(p);
+    p.trans_b = true;
+  }
   resolve_layout(p.trans_a ? k : m, p.trans_a ? m : k, batch, "lda", p.lda, "stride_a", p.stride_a);
   resolve_layout(p.trans_b ? n : k, p.trans_b ? k : n, batch, "ldb", p.ldb, "stride_b", p.stride_b);
   resolve_layout(m, n, batch, "ldc", p.ldc, "stride_c", p.stride_c);

@@ -7,9 +7,32 @@
 
 namespace onegpu {
 
+void refuse(const char* field, std::string_view value, const std::string& rule) {
+  throw InvalidArgument(field, std::string(field) + " is " + std::string(value) + ", but " + rule);
+}
+
 void refuse(const Field& field, const std::string& rule) {
-  throw InvalidArgument(
-      field.name, std::string(field.name) + " is " + std::to_string(field.value) + ", but " + rule);
+  refuse(field.name, std::to_string(field.value), rule);
+}
+
+void require_floating(const char* field, DType type) {
+  if (!is_floating(type)) refuse(field, name(type), "must be f32, f16 or bf16");
+}
+
+void require_valid_sums(DType accumulate) {
+  if (accumulate != DType::f32 && accumulate != DType::f16) {
+    refuse("accumulate", name(accumulate), "must be f32 or f16");
+  }
+}
+
+void require_permitted(Mode mode, Narrowing narrow_to, DType accumulate) {
+  if (mode != Mode::deterministic) return;
+  if (narrow_to != Narrowing::none) {
+    refuse("narrow_to", name(narrow_to), "deterministic mode narrows nothing");
+  }
+  if (accumulate != DType::f32) {
+    refuse("accumulate", name(accumulate), "deterministic mode keeps its sums in f32");
+  }
 }
 
 void require_at_least(std::uint64_t least, std::initializer_list<Field> fields) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string>
+#include <string_view>
 
 #include "onegpu/types.hpp"
 
@@ -22,6 +23,14 @@ struct Field {
 
 /// Each field lies between `least` and max_elements.
 void require_at_least(std::uint64_t least, std::initializer_list<Field> fields);
+
+/// Throws "FIELD is VALUE, but RULE".
+[[noreturn]] void refuse(const char* field, std::string_view value, const std::string& rule);
+
+void require_floating(const char* field, DType type);
+void require_valid_sums(DType accumulate);
+/// A permission to lose precision is refused in deterministic mode.
+void require_permitted(Mode mode, Narrowing narrow_to, DType accumulate);
 
 void require_finite(const char* name, float value);
 void require_valid(const Activation& activation);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/arithmetic.hpp"
+#include "core/rules.hpp"
 #include "onegpu/error.hpp"
 #include "ops/packing.hpp"
 #include "ops/selection.hpp"
@@ -69,6 +70,10 @@ void add_chunks(Draft& draft, const ConvProblem& p, const Sizes& sizes, const Va
 Plan plan_from(std::span<const Variant> table, const ConvProblem& problem,
                const Capabilities& device, const KernelOptions& options) {
   const ConvProblem p = resolve(problem);
+  require_permitted(options.mode, p.narrow_to, p.accumulate);
+  if (p.type_x() != p.dtype || p.type_w() != p.dtype || p.type_y() != p.dtype) {
+    throw Unsupported("no kernel takes these types");
+  }
   const Sizes sizes(p);
   require_indexable(p, sizes);
   const std::uint64_t element = size_of(p.dtype);
@@ -94,6 +99,7 @@ Plan plan_from(std::span<const Variant> table, const ConvProblem& problem,
       operand("bias", p.offset_bias, p.bias ? p.out_channels : 0),
       operand("residual", p.offset_residual, p.residual ? p.batch * sizes.result : 0)};
   result.operands[conv_y].written = true;
+  if (options.prepared) result.operands.push_back({"prepared"});
   return result;
 }
 
@@ -105,6 +111,27 @@ Plan plan(const ConvProblem& problem, const Capabilities& device, const KernelOp
 
 std::vector<VariantInfo> conv_variants(const Capabilities& device) {
   return ops::describe(ops::conv_table(), device);
+}
+
+std::vector<std::string> variants_taking(const ConvProblem& problem, const KernelOptions& options) {
+  const Capabilities ample{1024,  65535,
+                           49152, std::uint64_t{1} << 40,
+                           32,    0,
+                           8192,  true,
+                           true,  true,
+                           true,  true,
+                           true,  {{DType::f16, 16, 16, 16}, {DType::bf16, 16, 16, 16}}};
+  std::vector<std::string> names;
+  for (const VariantInfo& variant : conv_variants(ample)) {
+    KernelOptions forced = options;
+    forced.variant = variant.name;
+    try {
+      names.push_back(plan(problem, ample, forced).variant);
+    } catch (const Unsupported&) {
+      continue;
+    }
+  }
+  return names;
 }
 
 }  // namespace onegpu

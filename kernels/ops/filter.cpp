@@ -62,4 +62,26 @@ std::vector<VariantInfo> filter_variants(const Capabilities& device) {
   return infos;
 }
 
+std::vector<std::string> variants_taking(const FilterProblem& problem,
+                                         const KernelOptions& options) {
+  const Capabilities ample{1024,  65535,
+                           49152, std::uint64_t{1} << 40,
+                           32,    0,
+                           8192,  true,
+                           true,  true,
+                           true,  true,
+                           true,  {{DType::f16, 16, 16, 16}, {DType::bf16, 16, 16, 16}}};
+  std::vector<std::string> names;
+  for (const VariantInfo& variant : filter_variants(ample)) {
+    KernelOptions forced = options;
+    forced.variant = variant.name;
+    try {
+      names.push_back(plan(problem, ample, forced).variant);
+    } catch (const Unsupported&) {
+      continue;
+    }
+  }
+  return names;
+}
+
 }  // namespace onegpu

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "core/rules.hpp"
+#include "onegpu/error.hpp"
 #include "ops/packing.hpp"
 #include "ops/selection.hpp"
 
@@ -42,6 +44,11 @@ struct Stored {
 Plan plan_from(std::span<const Variant> table, const GemmProblem& problem,
                const Capabilities& device, const KernelOptions& options) {
   const GemmProblem p = resolve(problem);
+  require_permitted(options.mode, p.narrow_to, p.accumulate);
+  if (!is_floating(p.dtype) || p.type_a() != p.dtype || p.type_b() != p.dtype ||
+      p.dtype_c != DType::f32) {
+    throw Unsupported("no kernel takes these types");
+  }
   const Stored a{operand_a,
                  "a",
                  p.dtype,
@@ -92,6 +99,7 @@ Plan plan_from(std::span<const Variant> table, const GemmProblem& problem,
   result.operands = {reads_inputs ? a.operand(p.batch) : Operand{"a"},
                      reads_inputs ? b.operand(p.batch) : Operand{"b"}, c.operand(p.batch),
                      p.bias ? bias.operand(1) : Operand{"bias"}};
+  if (options.prepared) result.operands.push_back({"prepared"});
   return result;
 }
 
@@ -103,6 +111,27 @@ Plan plan(const GemmProblem& problem, const Capabilities& device, const KernelOp
 
 std::vector<VariantInfo> gemm_variants(const Capabilities& device) {
   return ops::describe(ops::gemm_table(), device);
+}
+
+std::vector<std::string> variants_taking(const GemmProblem& problem, const KernelOptions& options) {
+  const Capabilities ample{1024,  65535,
+                           49152, std::uint64_t{1} << 40,
+                           32,    0,
+                           8192,  true,
+                           true,  true,
+                           true,  true,
+                           true,  {{DType::f16, 16, 16, 16}, {DType::bf16, 16, 16, 16}}};
+  std::vector<std::string> names;
+  for (const VariantInfo& variant : gemm_variants(ample)) {
+    KernelOptions forced = options;
+    forced.variant = variant.name;
+    try {
+      names.push_back(plan(problem, ample, forced).variant);
+    } catch (const Unsupported&) {
+      continue;
+    }
+  }
+  return names;
 }
 
 }  // namespace onegpu

@@ -51,6 +51,7 @@ Plan select(const Candidates& candidates, const Capabilities& device,
   std::string last_refusal;
   for (const Variant& variant : candidates.table) {
     if (!variant.takes(candidates.type) || !candidates.suits(variant) ||
+        std::ranges::count(options.avoided, variant.name()) != 0 ||
         !obstacle(variant, candidates.type, device, options).empty()) {
       continue;
     }

@@ -44,8 +44,8 @@ void require_no_overlap(const std::vector<Region>& regions) {
   }
 }
 
-vk::Launch prepare(const Dispatch& dispatch, vk::Pipelines& pipelines,
-                   const std::vector<VkDeviceAddress>& operands, VkDeviceAddress scratch) {
+vk::Launch launch_of(const Dispatch& dispatch, vk::Pipelines& pipelines,
+                     const std::vector<VkDeviceAddress>& operands, VkDeviceAddress scratch) {
   vk::Launch launch{.pipeline = pipelines.get(dispatch.kernel),
                     .workgroups = dispatch.workgroups,
                     .flops = dispatch.flops,
@@ -135,7 +135,7 @@ void CommandList::record(const Plan& plan, std::span<const BufferSlice> operands
   std::vector<vk::Launch> launches;
   for (const Dispatch& dispatch : plan.dispatches) {
     launches.push_back(
-        prepare(dispatch, recording_->context().pipelines(), addresses, scratch_address));
+        launch_of(dispatch, recording_->context().pipelines(), addresses, scratch_address));
   }
   if (!plan.table.empty()) {
     const vk::Allocation& home = *regions.front().allocation;
@@ -145,6 +145,19 @@ void CommandList::record(const Plan& plan, std::span<const BufferSlice> operands
   if (!launches.empty()) launches.front().independent = false;
   for (const vk::Launch& launch : launches) recording_->launch(launch);
   for (const Region& region : regions) recording_->hold(region.allocation);
+}
+
+void CommandList::prepare(const Plan& plan, std::span<const BufferSlice> operands) {
+  Plan preparation{.operands = plan.operands, .dispatches = plan.preparation};
+  for (std::uint32_t i = 0; i < preparation.operands.size(); ++i) {
+    const bool is_used = std::ranges::any_of(plan.preparation, [&](const Dispatch& dispatch) {
+      return std::ranges::count(dispatch.addresses, i, &Address::operand) != 0;
+    });
+    Operand& operand = preparation.operands[i];
+    if (!is_used) operand.end = operand.begin;
+    operand.written = operand.name == "prepared";
+  }
+  record(preparation, operands);
 }
 
 void CommandList::fill(const Buffer& buffer, std::uint32_t word) {

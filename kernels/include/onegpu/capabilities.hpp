@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,7 +10,9 @@
 
 namespace onegpu {
 
-/// A subgroup-wide m x n x k matrix multiply-add with f32 accumulation.
+struct Profile;
+
+/// A subgroup-wide m x n x k matrix multiply-add. Sums are f32, or 32-bit integers for s8 and u8.
 struct MatrixShape {
   DType input = DType::f16;
   std::uint32_t m = 0, n = 0, k = 0;
@@ -21,7 +24,7 @@ struct Capabilities {
   std::uint32_t max_workgroup_count = 65535;
   std::uint32_t max_shared_bytes = 16384;
   std::uint64_t max_buffer_bytes = std::uint64_t{1} << 30;
-  std::uint32_t subgroup_size = 0;  ///< The size that kernels can pin; 0 if they cannot.
+  std::uint32_t subgroup_size = 0;  ///< The size that kernels can rely on; 0 if there is none.
   std::uint32_t compute_units = 0;  ///< 0 where the driver does not say.
   /// Steps of one loop. Software drivers cut longer loops short, and a GPU has its watchdog.
   std::uint32_t max_loop_steps = 8192;
@@ -32,6 +35,12 @@ struct Capabilities {
   bool preserve_inf_nan = false;  ///< Shaders can demand Inf, NaN and signed zeros in f32.
   bool preserve_subnormals = false;
   std::vector<MatrixShape> matrix_shapes;  ///< Empty if the device or this build has none.
+  bool storage_8bit = false;               ///< With 8-bit integer arithmetic.
+  bool integer_dot = false;  ///< It has an instruction for the dot product of four 8-bit integers.
+  bool half_arithmetic = false;  ///< Shaders can compute in f16.
+  bool is_cpu = false;           ///< Matrix units and shared memory are emulated.
+  /// Its measured speeds, for the default choice. Without one, they are estimated from the above.
+  std::shared_ptr<const Profile> profile;
 };
 
 enum class DeviceType { discrete, integrated, virtual_gpu, cpu, other };

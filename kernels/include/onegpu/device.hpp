@@ -23,6 +23,7 @@
 namespace onegpu {
 
 namespace vk {
+struct Access;
 class Allocation;
 class Context;
 class Memory;
@@ -63,6 +64,7 @@ class Buffer {
   friend class Device;
   friend class CommandList;
   friend class Shader;
+  friend struct vk::Access;
   std::shared_ptr<vk::Memory> memory_;
 };
 
@@ -86,11 +88,11 @@ struct Scratch {
 };
 
 struct GemmBuffers {
-  BufferSlice a, b, c, bias;
+  BufferSlice a, b, c, bias, scale_a, scale_b, prepared;
 };
 
 struct ConvBuffers {
-  BufferSlice x, w, y, bias, residual;
+  BufferSlice x, w, y, bias, residual, prepared;
 };
 
 struct FilterBuffers {
@@ -114,6 +116,9 @@ class CommandList {
   /// `operands` are in the order of plan.operands; those that it does not use may be empty.
   void record(const Plan& plan, std::span<const BufferSlice> operands,
               const std::optional<Scratch>& scratch = {});
+  /// Records plan.preparation, which reads B or the weights and writes the operand `prepared`.
+  /// The other operands may be empty.
+  void prepare(const Plan& plan, std::span<const BufferSlice> operands);
 
   /// Sets every 32-bit word of the buffer.
   void fill(const Buffer& buffer, std::uint32_t word);
@@ -135,6 +140,7 @@ class CommandList {
  private:
   friend class Device;
   friend class Shader;
+  friend struct vk::Access;
   explicit CommandList(std::shared_ptr<vk::Context> context);
   [[nodiscard]] const Capabilities& capabilities() const;
   [[nodiscard]] std::shared_ptr<vk::Allocation> allocation(const Buffer& buffer,
@@ -176,6 +182,7 @@ class Device {
 
  private:
   friend class Shader;
+  friend struct vk::Access;
   std::shared_ptr<vk::Context> context_;
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -72,5 +73,9 @@ Plan plan(const FilterProblem& problem, const Capabilities& device,
           const KernelOptions& options = {});
 
 std::vector<VariantInfo> filter_variants(const Capabilities& device);
+
+/// The variants that take the problem on a device that has all they need. Throws InvalidArgument.
+std::vector<std::string> variants_taking(const FilterProblem& problem,
+                                         const KernelOptions& options);
 
 }  // namespace onegpu

@@ -16,17 +16,21 @@ struct KernelOptions {
   bool matrix_units = true;
   /// In f32 elements. Under a limit, a planner works in chunks or picks a variant that needs less.
   std::uint64_t max_scratch = std::numeric_limits<std::uint64_t>::max();
+  /// B or the weights are constant, so the passes over them alone go into Plan::preparation.
+  bool prepared = false;
+  std::vector<std::string> avoided;  ///< Variants that are passed over unless they are forced.
 };
 
 /// One row of an operation's variant table.
 struct VariantInfo {
   std::string name;
-  std::string family;       ///< Variants of a family differ only in their tiles.
-  std::string description;  ///< One line on how it works.
-  std::vector<DType> dtypes;
+  std::string family;          ///< Variants of a family differ only in their tiles.
+  std::string description;     ///< One line on how it works.
+  std::vector<DType> dtypes;   ///< That it takes for A, or for the images.
   bool deterministic = false;  ///< Every variant runs in fast mode; these also in deterministic.
   bool matrix_units = false;
-  std::string unavailable_reason;  ///< Why the device runs it for no problem; else empty.
+  std::string unavailable_reason;    ///< Why the device runs it for no problem; else empty.
+  bool needs_block_weights = false;  ///< It takes no B but one of a block type.
 };
 
 /// The bytes of a buffer that a plan touches.
@@ -69,6 +73,11 @@ struct Plan {
   std::uint64_t scratch = 0;  ///< In f32 elements.
   std::vector<Dispatch> dispatches;
   std::vector<std::uint32_t> table;  ///< Copied to the start of the scratch before they run.
+  /// Runs once, before the first call and whenever B or the weights change. It writes the operand
+  /// `prepared`, which calls then read. Both are empty where there is nothing to prepare.
+  std::vector<Dispatch> preparation;
+  double estimated_cycles = 0;  ///< Of the dispatches, by the device's profile. 0 for a filter.
+  std::string note;             ///< Says so if a forced variant's name now stands for another.
 };
 
 }  // namespace onegpu

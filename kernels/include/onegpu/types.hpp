@@ -8,7 +8,75 @@
 
 namespace onegpu {
 
-enum class DType { f32, f16, bf16 };
+/// Each has a row in type_table. The block types have ggml's names and bytes.
+enum class DType {
+  f32,
+  f16,
+  bf16,
+  s8,
+  u8,
+  s32,
+  q4_0,
+  q4_1,
+  q5_0,
+  q5_1,
+  q8_0,
+  q2_k,
+  q3_k,
+  q4_k,
+  q5_k,
+  q6_k,
+  iq4_nl,
+  mxfp4,
+};
+
+enum class TypeKind { floating, integer, block };
+
+struct TypeTraits {
+  std::string_view name;
+  TypeKind kind = TypeKind::floating;
+  std::uint32_t block_elements = 1;  ///< Elements that are stored together.
+  std::uint32_t block_bytes = 0;
+  std::uint32_t precision =
+      0;  ///< Significant bits of a float or an integer, or of a block's code.
+};
+
+/// In the order of DType.
+inline constexpr std::array<TypeTraits, 18> type_table{{
+    {"f32", TypeKind::floating, 1, 4, 24},
+    {"f16", TypeKind::floating, 1, 2, 11},
+    {"bf16", TypeKind::floating, 1, 2, 8},
+    {"s8", TypeKind::integer, 1, 1, 7},
+    {"u8", TypeKind::integer, 1, 1, 8},
+    {"s32", TypeKind::integer, 1, 4, 31},
+    {"q4_0", TypeKind::block, 32, 18, 4},
+    {"q4_1", TypeKind::block, 32, 20, 4},
+    {"q5_0", TypeKind::block, 32, 22, 5},
+    {"q5_1", TypeKind::block, 32, 24, 5},
+    {"q8_0", TypeKind::block, 32, 34, 8},
+    {"q2_k", TypeKind::block, 256, 84, 2},
+    {"q3_k", TypeKind::block, 256, 110, 3},
+    {"q4_k", TypeKind::block, 256, 144, 4},
+    {"q5_k", TypeKind::block, 256, 176, 5},
+    {"q6_k", TypeKind::block, 256, 210, 6},
+    {"iq4_nl", TypeKind::block, 32, 18, 4},
+    {"mxfp4", TypeKind::block, 32, 17, 4},
+}};
+
+constexpr const TypeTraits& traits(DType type) { return type_table.at(static_cast<size_t>(type)); }
+constexpr bool is_floating(DType type) { return traits(type).kind == TypeKind::floating; }
+constexpr bool is_integer(DType type) { return traits(type).kind == TypeKind::integer; }
+constexpr bool is_block(DType type) { return traits(type).kind == TypeKind::block; }
+
+/// The bytes of one element, or of one block.
+constexpr std::uint64_t size_of(DType type) { return traits(type).block_bytes; }
+/// The bytes of so many elements, which are a whole number of blocks.
+constexpr std::uint64_t bytes_of(DType type, std::uint64_t elements) {
+  return elements / traits(type).block_elements * size_of(type);
+}
+
+/// What a fast kernel may round its inputs to. tf32 has the precision of f16 and the range of f32.
+enum class Narrowing { none, tf32, f16, bf16 };
 
 enum class Mode {
   fast,           ///< Any order and matrix units, with f32 accumulation.
@@ -30,19 +98,28 @@ enum class ActivationKind {
 };
 
 // The names that users see, in the order of each enumeration.
-inline constexpr std::array<std::string_view, 3> dtype_names{"f32", "f16", "bf16"};
+inline constexpr auto type_names = [] {
+  std::array<std::string_view, type_table.size()> names;
+  for (size_t i = 0; i < names.size(); ++i) names.at(i) = type_table.at(i).name;
+  return names;
+}();
+/// The floating-point types, which come first.
+inline constexpr std::array<std::string_view, 3> dtype_names{type_names[0], type_names[1],
+                                                             type_names[2]};
+inline constexpr std::array<std::string_view, 4> narrowing_names{"none", "tf32", "f16", "bf16"};
 inline constexpr std::array<std::string_view, 2> mode_names{"fast", "deterministic"};
 inline constexpr std::array<std::string_view, 11> activation_names{
     "none", "relu",         "leaky-relu", "clip",     "sigmoid",  "tanh",
     "silu", "hard-sigmoid", "hard-swish", "gelu-erf", "gelu-tanh"};
 
-constexpr std::string_view name(DType type) { return dtype_names.at(static_cast<size_t>(type)); }
+constexpr std::string_view name(DType type) { return traits(type).name; }
+constexpr std::string_view name(Narrowing narrowing) {
+  return narrowing_names.at(static_cast<size_t>(narrowing));
+}
 constexpr std::string_view name(Mode mode) { return mode_names.at(static_cast<size_t>(mode)); }
 constexpr std::string_view name(ActivationKind kind) {
   return activation_names.at(static_cast<size_t>(kind));
 }
-
-constexpr std::uint64_t size_of(DType type) { return type == DType::f32 ? 4 : 2; }
 
 struct Activation {
   ActivationKind kind = ActivationKind::none;

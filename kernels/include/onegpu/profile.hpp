@@ -1,0 +1,40 @@
+// The measured speeds of one kind of device, from which the planners estimate each variant's time.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "onegpu/capabilities.hpp"
+
+namespace onegpu {
+
+struct TileSpeed {
+  double rate = 1;      ///< Multiply-adds a cycle of one compute unit.
+  double resident = 1;  ///< Workgroups that a compute unit holds at a time.
+};
+
+/// Times are in cycles. They only rank variants, so any steady clock will do.
+struct Profile {
+  std::string device;  ///< The name of the device that was measured.
+  double cycles_per_us = 1750;
+  double compute_units = 32;
+  double bytes_per_unit_cycle = 13;  ///< Of a pass that only moves data, read plus written.
+  /// From the end of one dispatch until the next, which waits for it, has its first data.
+  double barrier_cycles = 4500;
+  double memory_latency = 720;
+  double round_cycles = 2900;          ///< To fill and drain a tile's loop.
+  double aligned_store_cycles = 0.17;  ///< For each output.
+  double store_cycles = 0.42;
+  /// By operation and variant, as in "gemm/plain-64x64x16". Any other's speed is estimated.
+  std::map<std::string, TileSpeed, std::less<>> tiles;
+};
+
+/// What the planners assume of a device without a profile, with a speed for every variant.
+Profile estimated_profile(const Capabilities& device);
+
+/// The profile that the library has for a device of this name; else null.
+std::shared_ptr<const Profile> builtin_profile(const std::string& device_name);
+
+}  // namespace onegpu
