@@ -12,11 +12,13 @@ add_library(onegpu_cli STATIC
   parser.cpp
   progress.cpp
   report_files.cpp
+  resume.cpp
   run_options.cpp
+  run_record.cpp
   running.cpp
   verdict.cpp)
 target_link_libraries(onegpu_cli
-  PUBLIC onegpu_peaks onegpu_report onegpu_run onegpu_suite onegpu_tune
+  PUBLIC onegpu_peaks onegpu_report onegpu_run onegpu_suite onegpu_tune onegpu_worker
   PRIVATE CLI11::CLI11 onegpu::spdlog)
 
 add_executable(onegpu-bench main.cpp)

@@ -14,6 +14,7 @@ enum class ExitCode {
   failed = 1,     ///< A wrong result, or a regression.
   bad_input = 2,  ///< Nothing ran.
   trouble = 3,    ///< No device, a case in error, a report not written, or nothing supported.
+  hung_up = 129,
   interrupted = 130,
   terminated = 143,
 };

@@ -3,22 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <unordered_set>
 
 #include "cli/console.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/progress.hpp"
+#include "cli/run_record.hpp"
 #include "cli/verdict.hpp"
+#include "model/describe.hpp"
 #include "model/operation.hpp"
 #include "ops/operation.hpp"
 #include "ops/parallel.hpp"
-#include "peaks/peaks.hpp"
-#include "report/comparison_view.hpp"
 #include "report/summary.hpp"
-#include "run/runner.hpp"
 #include "suite/selection.hpp"
 #include "tune/tuned_run.hpp"
+#include "worker/isolated_runner.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -48,49 +47,24 @@ void check_overlap(const Workload& workload, const Report& baseline) {
                                entry_id(workload.front())));
 }
 
-/// The files come first: a reader that closes the pipe must not cost them.
-ExitCode publish(const Report& report, const OutputPaths& outputs, const Comparison* comparison) {
-  ExitCode code = exit_code_of(report.results);
-  if (comparison != nullptr && comparison->failures() > 0) code = ExitCode::failed;
-  const auto attempt = [&](const auto& write) {
-    try {
-      write();
-    } catch (const WriteError& error) {
-      log_error(error.what());
-      code = worse(code, ExitCode::trouble);
-    }
-  };
-  attempt([&] { write_outputs(report, outputs, comparison); });
-  if (writes_to_stdout(outputs)) {
-    for (const std::string& line : summary_lines(report)) log_note(line);
-    if (comparison != nullptr) log_note(to_terminal(view(*comparison), false));
-    return code;
-  }
-  attempt([&] {
-    print(to_terminal(report, use_colour()));
-    if (comparison != nullptr) print('\n' + to_terminal(view(*comparison), use_colour()));
-  });
-  return code;
-}
-
 class Session {
  public:
   Session(const DeviceRun& run, const RunOptions& options)
       : progress_(options.quiet), runner_(runner_options(run.device, options.validate)) {}
 
-  const Device& device() { return runner_.device(); }
-  [[nodiscard]] bool validation_spoke() const { return validation_spoke_; }
+  const DeviceInfo& device() { return runner_.device(); }
+  [[nodiscard]] bool validation_spoke() const { return validation_messages_ > 0; }
 
   void load_tuning(const std::string& file) {
-    if (tuning_.emplace(file, device().info()).winners() > 0) return;
+    if (tuning_.emplace(file, device()).winners() > 0) return;
     log_warning(fmt::format("{} has no winners for {}: tune on it", file,
-                            device_text(device_record(device().info()))));
+                            device_text(device_record(device()))));
   }
 
-  /// Empty after an interruption.
-  const Peaks& find_peaks() {
+  /// Measures them unless some are `known`. Empty after an interruption.
+  const Peaks& find_peaks(const Peaks& known) {
     try {
-      peaks_ = measure_peaks(runner_);
+      peaks_ = known.empty() ? runner_.measure_peaks() : known;
     } catch (const Interrupted&) {
       peaks_.clear();
     }
@@ -109,11 +83,13 @@ class Session {
       return result;
     }
     progress_.begin(index + 1, workload.size(), entry_id(entry));
+    const std::size_t messages_before = validation_messages_;
     try {
       const auto run_case = [this](const Case& the_case) { return runner_.run(the_case); };
       Result result =
           tuning_ ? run_tuned(entry.the_case, *tuning_, run_case) : run_case(entry.the_case);
       result.limit = binding_limit(result, peaks_);
+      if (validation_messages_ > messages_before) add_line(result, validation_remark);
       return result;
     } catch (const Interrupted&) {
       return std::nullopt;
@@ -124,7 +100,7 @@ class Session {
   RunnerOptions runner_options(DeviceOptions device, bool validate) {
     if (validate) {
       device.on_validation_message = [this](const std::string& message) {
-        validation_spoke_ = true;
+        ++validation_messages_;
         log_error("validation layer: " + message);
       };
     }
@@ -134,8 +110,8 @@ class Session {
   }
 
   Progress progress_;
-  std::atomic<bool> validation_spoke_ = false;
-  Runner runner_;
+  std::size_t validation_messages_ = 0;
+  IsolatedRunner runner_;
   std::optional<Tuning> tuning_;
   Peaks peaks_;
 };
@@ -158,7 +134,7 @@ ExitCode list_cases(Workload workload, const RunOptions& options, Report report)
     for (std::uint64_t i = begin; i < end; ++i) report.results[i] = planned(workload[i]);
   });
   workload = {};
-  return publish(report, options.outputs, nullptr);
+  return RunRecord({}, options.outputs).publish(report, nullptr);
 }
 
 ExitCode run_on_device(Workload workload, const DeviceRun& run, const RunOptions& options,
@@ -167,8 +143,8 @@ ExitCode run_on_device(Workload workload, const DeviceRun& run, const RunOptions
   Capabilities capabilities = complete_capabilities();
   const bool on_device = needs_device(workload);
   if (on_device) {
-    report.device = device_record(session.device().info());
-    capabilities = session.device().capabilities();
+    report.device = device_record(session.device());
+    capabilities = session.device().capabilities;
   }
   settle(workload, capabilities, options);
   if (run.baseline) check_overlap(workload, *run.baseline);
@@ -176,13 +152,21 @@ ExitCode run_on_device(Workload workload, const DeviceRun& run, const RunOptions
     session.load_tuning(options.tuning);
     report.tuning = options.tuning;
   }
-  if (on_device && options.peaks) report.device.peaks = session.find_peaks();
+  if (run.earlier) run.earlier->require_same_setup(report);
+  if (on_device && options.peaks) {
+    report.device.peaks =
+        session.find_peaks(run.earlier ? run.earlier->report().device.peaks : Peaks());
+  }
 
+  RunRecord record(std::move(report), run.outputs);
+  if (run.earlier) record.resume(*run.earlier, workload);
   for (std::size_t index = 0; index < workload.size(); ++index) {
+    if (record.has(index)) continue;
     std::optional<Result> result = session.run(workload, index);
     if (!result) break;
-    report.results.push_back(std::move(*result));
+    record.add(index, std::move(*result));
   }
+  report = record.report();
 
   ExitCode code = ExitCode::ok;
   std::optional<Comparison> comparison;
@@ -198,7 +182,7 @@ ExitCode run_on_device(Workload workload, const DeviceRun& run, const RunOptions
   const std::optional<ExitCode> stopped = interruption();
   report.complete = !stopped;
   if (session.validation_spoke()) code = worse(code, ExitCode::trouble);
-  code = worse(code, publish(report, run.outputs, comparison ? &*comparison : nullptr));
+  code = worse(code, record.publish(report, comparison ? &*comparison : nullptr));
   return stopped.value_or(code);
 }
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "cli/resume.hpp"
 #include "cli/run_options.hpp"
 #include "onegpu/device.hpp"
 #include "suite/workload.hpp"
@@ -13,6 +14,7 @@ struct DeviceRun {
   DeviceOptions device;
   OutputPaths outputs;
   std::optional<Report> baseline;
+  std::optional<EarlierRun> earlier;  ///< To resume.
 };
 
 /// As describe(), with the work that the case is.

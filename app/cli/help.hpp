@@ -19,7 +19,7 @@ inline constexpr std::string_view exit_codes_help =
     "  1         A wrong result, or a regression\n"
     "  2         Bad usage or input, or a selection that matches nothing\n"
     "  3         No usable device, a case in error, a report not written, or no case supported\n"
-    "  130, 143  Interrupted; the report is valid and marked incomplete\n";
+    "  130, 143  Interrupted (129 by SIGHUP); the report is valid and marked incomplete\n";
 
 /// As in "onegpu-bench run [OPTIONS] FILE...".
 std::string usage_of(const Command& command);

@@ -13,7 +13,7 @@ std::atomic<int> signals_seen{0};
 
 extern "C" void on_signal(int number) {
   std::signal(number, on_signal);
-  exit_code = static_cast<int>(number == SIGINT ? ExitCode::interrupted : ExitCode::terminated);
+  exit_code = 128 + number;  // As a shell gives it, and as ExitCode names it.
   // Not the second: timeout(1) signals the process and then its group.
   if (++signals_seen >= 3) std::_Exit(exit_code);
 }
@@ -22,6 +22,8 @@ extern "C" void on_signal(int number) {
 
 void catch_interrupts() {
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, on_signal);
+  // A run under nohup is meant to outlive its terminal.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) std::signal(SIGHUP, on_signal);
 }
 
 std::optional<ExitCode> interruption() {

@@ -1,4 +1,4 @@
-// Ctrl-C and SIGTERM, turned into a request to stop.
+// Ctrl-C, SIGTERM and SIGHUP, turned into a request to stop.
 #pragma once
 
 #include <optional>

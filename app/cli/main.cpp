@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <new>
 
 #include "cli/commands.hpp"
@@ -9,6 +10,7 @@
 #include "cli/parser.hpp"
 #include "model/text.hpp"
 #include "report/report.hpp"
+#include "worker/worker.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -38,7 +40,9 @@ ExitCode dispatch(const std::vector<std::string>& words) {
     log_note(program_help(all_commands()));
     return ExitCode::bad_input;
   }
-  if (words[0] == "--version" || words[0] == "-V") {
+  if (words[0] == worker_argument && words.size() == 2) {
+    serve_as_worker(std::stoi(words[1]));
+  } else if (words[0] == "--version" || words[0] == "-V") {
     print(version_text());
   } else if (words[0] == "help" || asks_for_help(words[0])) {
     print(words.size() > 1 ? command_help(command_named(words[1])) : program_help(all_commands()));
@@ -69,5 +73,6 @@ ExitCode guarded(const std::vector<std::string>& words) {
 }  // namespace onegpu::app
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A write beyond `ulimit -f` then fails as on a full disk.
   return static_cast<int>(onegpu::app::guarded({argv + std::min(argc, 1), argv + argc}));
 }

@@ -43,6 +43,7 @@ std::vector<Option> run_flags() {
       select_flag(),
       {"--shard", "I/N", "Run part I of N, of about equal cost; I counts from 1"},
       {"--dry-run", "", "List the cases as planned, without a device"},
+      {"--resume", "", "With --json, keep what this command finished before, and run the rest"},
       {"--baseline", "FILE", "Gate on this JSON report, and measure suspects again"},
       {"--allow-missing", "", "Pass although cases of the baseline did not run"},
       {"--tuning", "FILE", "Use the winners that the tune command stored for this device"},
@@ -68,10 +69,17 @@ RunOptions run_options(const Arguments& arguments) {
                      .peaks = arguments.is_on("--peaks"),
                      .every_device = lower_case(trim(arguments.value("--device"))) == every_device,
                      .dry_run = arguments.is_on("--dry-run"),
+                     .resume = arguments.is_on("--resume"),
                      .validate = arguments.is_on("--validate"),
                      .quiet = arguments.is_on("--quiet")};
   if (arguments.has("--shard")) {
     options.shard = parse_at({arguments.value("--shard")}, "--shard", parse_shard);
+  }
+  if (options.resume && !is_replaceable(options.outputs.json)) {
+    throw InputError("--resume needs --json FILE, where the earlier run left its results");
+  }
+  if (options.resume && options.dry_run) {
+    throw InputError("--dry-run would replace the report that --resume goes on from");
   }
   options.gate.subset = options.shard || !options.globs.empty();
   return options;

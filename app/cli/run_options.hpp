@@ -24,6 +24,7 @@ struct RunOptions {
   bool peaks = false;
   bool every_device = false;
   bool dry_run = false;
+  bool resume = false;
   bool validate = false;
   bool quiet = false;
 };

@@ -72,6 +72,7 @@ std::vector<DeviceRun> plan_runs(const Workload& workload, const Arguments& argu
     in_use.push_back(baseline.json);
     if (!baseline.json.empty()) run.baseline = read_report(baseline.json);
     check_outputs(run.outputs, in_use);
+    if (options.resume) run.earlier = EarlierRun::find(run.outputs.json);
     runs.push_back(std::move(run));
   }
   if (runs.size() > 1 && std::ranges::any_of(workload, [](const Entry& entry) {

@@ -15,10 +15,10 @@
 #include "model/text.hpp"
 #include "report/files.hpp"
 #include "report/summary.hpp"
-#include "run/runner.hpp"
 #include "suite/selection.hpp"
 #include "tune/tuned_run.hpp"
 #include "tune/tuning_view.hpp"
+#include "worker/isolated_runner.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -72,10 +72,10 @@ ExitCode exit_code_of(const TuningTally& tally) {
 ExitCode tune_device(const Workload& workload, const DeviceOptions& which,
                      const TuneOptions& options) {
   Progress progress(options.quiet);
-  Runner runner({.device = which,
-                 .on_progress = [&](std::string_view stage) { progress.stage(stage); },
-                 .interrupted = [] { return interruption().has_value(); }});
-  const DeviceInfo device = runner.device().info();
+  IsolatedRunner runner({.device = which,
+                         .on_progress = [&](std::string_view stage) { progress.stage(stage); },
+                         .interrupted = [] { return interruption().has_value(); }});
+  const DeviceInfo device = runner.device();
   const std::vector<TuningTask> tasks = tuning_tasks(workload, device.capabilities);
   tuning::Section section = stored(options.file).section_of(device);
 

@@ -8,8 +8,9 @@
 namespace onegpu::app {
 
 ExitCode worse(ExitCode one, ExitCode other) {
-  constexpr std::array rising{ExitCode::ok,     ExitCode::bad_input,   ExitCode::trouble,
-                              ExitCode::failed, ExitCode::interrupted, ExitCode::terminated};
+  constexpr std::array rising{ExitCode::ok,        ExitCode::bad_input, ExitCode::trouble,
+                              ExitCode::failed,    ExitCode::hung_up,   ExitCode::interrupted,
+                              ExitCode::terminated};
   return *std::max(std::ranges::find(rising, one), std::ranges::find(rising, other));
 }
 

@@ -148,4 +148,8 @@ Result planned_result(const Case& the_case) {
   return result;
 }
 
+void add_line(Result& result, std::string_view line) {
+  result.message.append(result.message.empty() ? "" : "\n").append(line);
+}
+
 }  // namespace onegpu::app

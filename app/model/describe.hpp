@@ -33,4 +33,7 @@ std::string rerun_command(const Case& the_case);
 /// The case's result before it has run: all that describes it, with the status `planned`.
 Result planned_result(const Case& the_case);
 
+/// To the result's message.
+void add_line(Result& result, std::string_view line);
+
 }  // namespace onegpu::app

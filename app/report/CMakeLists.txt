@@ -9,6 +9,7 @@ add_library(onegpu_report STATIC
   csv.cpp
   differences.cpp
   html.cpp
+  journal.cpp
   json_reader.cpp
   json_text.cpp
   json_writer.cpp

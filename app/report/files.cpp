@@ -1,11 +1,11 @@
 #include "report/files.hpp"
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <random>
-#include <sstream>
 #include <system_error>
 
 #include "model/case.hpp"
@@ -68,6 +68,34 @@ class Draft {
   fs::path target_, draft_;
 };
 
+std::string read_limited(const std::string& path, bool allow_zeros) {
+  const auto refuse = [&](const std::string& cause) {
+    throw InputError("cannot read " + path + ": " + cause);
+  };
+  const std::string too_large =
+      "it is larger than the limit of " + std::to_string(read_limit >> 30) + " GiB a file";
+  std::ifstream file(path, std::ios::binary);
+  file.peek();  // A folder opens, and fails only when it is read.
+  if (file.fail()) refuse(last_error().message());
+  std::string text;
+  std::error_code no_size;
+  if (const std::uintmax_t size = fs::file_size(path, no_size); !no_size) {
+    if (size > read_limit) refuse(too_large);
+    text.reserve(size);
+  }
+  std::array<char, 1 << 16> buffer{};
+  while (file.read(buffer.data(), buffer.size()) || file.gcount() > 0) {
+    const std::string_view block(buffer.data(), static_cast<std::size_t>(file.gcount()));
+    if (!allow_zeros && block.find('\0') != std::string_view::npos) {
+      refuse("it has zero bytes, so it is not a report, which is JSON in UTF-8");
+    }
+    if (text.size() + block.size() > read_limit) refuse(too_large);
+    text += block;
+  }
+  if (file.bad()) refuse(last_error().message());
+  return text;
+}
+
 }  // namespace
 
 void check_writable(const std::string& path) {
@@ -87,13 +115,35 @@ void replace_file(const std::string& path, std::string_view content) {
   }
 }
 
-std::string read_text(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  file.peek();  // A folder opens, and fails only when it is read.
-  if (file.fail()) throw InputError("cannot read " + path + ": " + last_error().message());
-  std::ostringstream text;
-  text << file.rdbuf();
-  return std::move(text).str();
+bool is_replaceable(const std::string& path) {
+  return !path.empty() && path != stdout_path && !is_stream(path);
 }
+
+std::string sibling(const std::string& path, std::string_view suffix) {
+  std::error_code unresolved;
+  const fs::path target = fs::canonical(path, unresolved);
+  return (!unresolved && fs::is_symlink(path) ? target.string() : path) + std::string(suffix);
+}
+
+std::optional<std::string> keep_beside(const std::string& path) {
+  std::error_code error;
+  if (!is_replaceable(path) || !fs::is_regular_file(path, error) || fs::is_empty(path, error)) {
+    return std::nullopt;
+  }
+  std::string copy = sibling(path, ".previous");
+  for (int number = 2; fs::exists(copy, error); ++number) {
+    copy = sibling(path, ".previous." + std::to_string(number));
+  }
+  if (!fs::copy_file(path, copy, error)) {
+    std::error_code absent;
+    fs::remove(copy, absent);
+    throw_if(error, copy);
+  }
+  return copy;
+}
+
+std::string read_text(const std::string& path) { return read_limited(path, true); }
+
+std::string read_json_text(const std::string& path) { return read_limited(path, false); }
 
 }  // namespace onegpu::app

@@ -172,6 +172,6 @@ Report parse_report(std::string_view text, const std::string& source) {
   }
 }
 
-Report read_report(const std::string& path) { return parse_report(read_text(path), path); }
+Report read_report(const std::string& path) { return parse_report(read_json_text(path), path); }
 
 }  // namespace onegpu::app

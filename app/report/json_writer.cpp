@@ -93,4 +93,12 @@ std::string to_json(const Report& report) {
   return out;
 }
 
+std::string to_json(const Result& result) {
+  std::string out;
+  Writer members(out, false);
+  list_keys(members, result);
+  members.close();
+  return out;
+}
+
 }  // namespace onegpu::app

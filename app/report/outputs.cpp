@@ -26,6 +26,14 @@ std::filesystem::path identity_of(const std::string& path) {
 
 }  // namespace
 
+std::vector<std::string> paths_of(const OutputPaths& paths) {
+  std::vector<std::string> given;
+  for (const auto member : path_members) {
+    if (!(paths.*member).empty()) given.push_back(paths.*member);
+  }
+  return given;
+}
+
 bool writes_to_stdout(const OutputPaths& paths) {
   return std::ranges::any_of(path_members,
                              [&](auto member) { return paths.*member == stdout_path; });

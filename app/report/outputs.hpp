@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "report/compare.hpp"
 #include "report/files.hpp"
@@ -15,6 +16,9 @@ namespace onegpu::app {
 struct OutputPaths {
   std::string json, csv, junit, benchmark_json, markdown, html;
 };
+
+/// Those that are not empty.
+std::vector<std::string> paths_of(const OutputPaths& paths);
 
 /// If so, nothing else may be printed there.
 bool writes_to_stdout(const OutputPaths& paths);

@@ -16,10 +16,6 @@
 namespace onegpu::app {
 namespace {
 
-void add_line(Result& result, const std::string& line) {
-  result.message += (result.message.empty() ? "" : "\n") + line;
-}
-
 void record(const Examination& examination, Result& result) {
   result.status = examination.status;
   result.verification = examination.verification;
@@ -31,11 +27,6 @@ void record_fault(Status status, const std::string& message, Result& result) {
   if (result.status != Status::failed) result.status = status;
   result.timing.reset();
   add_line(result, message);
-}
-
-/// A minute, and for the work what a slow software driver needs.
-std::chrono::duration<double> time_limit(const Operation& operation, const Case& the_case) {
-  return std::chrono::duration<double>(the_case.timeout.value_or(60 + operation.flops() / 1e9));
 }
 
 /// What a case shares with its shrunk forms.
@@ -133,6 +124,11 @@ void check_candidate(const Case& the_case, const Executor& executor, Result& res
 }  // namespace
 
 bool needs_device(const Case& the_case) { return the_case.candidate.empty(); }
+
+std::chrono::duration<double> time_limit(const Operation& operation, const Case& the_case) {
+  // A minute, and for the work what a slow software driver needs.
+  return std::chrono::duration<double>(the_case.timeout.value_or(60 + operation.flops() / 1e9));
+}
 
 Runner::Runner(RunnerOptions options)
     : options_(std::move(options)), executor_(options_.interrupted) {

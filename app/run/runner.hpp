@@ -1,6 +1,7 @@
 // Turns cases into results.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include "model/case.hpp"
 #include "model/result.hpp"
 #include "onegpu/device.hpp"
+#include "ops/operation.hpp"
 #include "run/executor.hpp"
 
 namespace onegpu::app {
@@ -19,6 +21,9 @@ void check_files(const Case& the_case);
 
 /// False for a case that only checks another program's output.
 bool needs_device(const Case& the_case);
+
+/// How long one submission of the case may take.
+std::chrono::duration<double> time_limit(const Operation& operation, const Case& the_case);
 
 struct RunnerOptions {
   DeviceOptions device;
@@ -36,6 +41,8 @@ class Runner {
 
   /// The device, opened on first use and again after it was lost. Throws NoDevice.
   const Device& device();
+  /// False after a loss or a timeout, when abandoned work may still be running.
+  [[nodiscard]] bool has_device() const { return device_.has_value(); }
 
   /// Submits a list of short work and waits for it. Throws DeviceLost or Interrupted.
   void execute(CommandList& commands);

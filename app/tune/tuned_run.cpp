@@ -34,7 +34,7 @@ Result run_tuned(const Case& the_case, const Tuning& tuning,
     note = "the tuned variant " + tuned.variant + " was passed over: " + result.message;
   }
   Result result = run(the_case);
-  if (!note.empty()) result.message += (result.message.empty() ? "" : "\n") + note;
+  if (!note.empty()) add_line(result, note);
   return result;
 }
 

@@ -4,6 +4,7 @@
 #include "measure/measure.hpp"
 #include "run/device_tensor.hpp"
 #include "support/device_test.hpp"
+#include "support/variable.hpp"
 #include "verify/fill.hpp"
 
 namespace onegpu::app::test {
@@ -122,21 +123,6 @@ TEST_F(Running, FilesAreCheckedBeforeAnythingRuns) {
   expect_refusal("save=" + folder.path("absent/c.npy"), "cannot write");
   expect_refusal("save_inputs=" + row, "cannot make the folder");
 }
-
-class Variable {
- public:
-  Variable(const char* name, const std::string& value) : name_(name) {
-    if (const char* old = std::getenv(name)) old_ = old;
-    setenv(name, value.c_str(), 1);
-  }
-  Variable(const Variable&) = delete;
-  Variable& operator=(const Variable&) = delete;
-  ~Variable() { old_ ? setenv(name_, old_->c_str(), 1) : unsetenv(name_); }
-
- private:
-  const char* name_;
-  std::optional<std::string> old_;
-};
 
 /// A driver under the layer of tests/support/fault_layer.cpp.
 class FaultyDriver : public testing::Test {

@@ -4,9 +4,12 @@
 //   silent  vkQueueSubmit drops its commands, but signals its fence
 //   hang    vkWaitForFences times out, for as long as the variable keeps its value
 //   memory  vkAllocateMemory returns VK_ERROR_OUT_OF_DEVICE_MEMORY
+//   crash   vkCreateComputePipelines raises SIGSEGV
+//   stall   vkCreateComputePipelines does not return
 #include <vulkan/vk_layer.h>
 
 #include <chrono>
+#include <csignal>
 #include <cstdlib>
 #include <string>
 #include <string_view>
@@ -22,6 +25,7 @@ struct State {
   PFN_vkQueueSubmit submit = nullptr;
   PFN_vkWaitForFences wait = nullptr;
   PFN_vkAllocateMemory allocate = nullptr;
+  PFN_vkCreateComputePipelines compile = nullptr;
   std::string fault;
   int calls = 0;
   bool lost = false;
@@ -63,6 +67,14 @@ VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* info,
                   const VkAllocationCallbacks* callbacks, VkDeviceMemory* memory) {
   if (strikes("memory")) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   return state().allocate(device, info, callbacks, memory);
+}
+
+VkResult compile(VkDevice device, VkPipelineCache cache, uint32_t count,
+                 const VkComputePipelineCreateInfo* infos, const VkAllocationCallbacks* callbacks,
+                 VkPipeline* pipelines) {
+  if (strikes("crash")) std::raise(SIGSEGV);
+  if (strikes("stall")) std::this_thread::sleep_for(std::chrono::hours(1));
+  return state().compile(device, cache, count, infos, callbacks, pipelines);
 }
 
 /// Takes this layer's link off the chain that the loader passes down.
@@ -107,6 +119,8 @@ VkResult create_device(VkPhysicalDevice adapter, const VkDeviceCreateInfo* info,
   s.wait = reinterpret_cast<PFN_vkWaitForFences>(s.device_function(*device, "vkWaitForFences"));
   s.allocate =
       reinterpret_cast<PFN_vkAllocateMemory>(s.device_function(*device, "vkAllocateMemory"));
+  s.compile = reinterpret_cast<PFN_vkCreateComputePipelines>(
+      s.device_function(*device, "vkCreateComputePipelines"));
   s.lost = false;
   return result;
 }
@@ -124,6 +138,7 @@ extern "C" PFN_vkVoidFunction faults_device_function(VkDevice device, const char
   if (wanted == "vkQueueSubmit") return untyped(submit);
   if (wanted == "vkWaitForFences") return untyped(wait_for_fences);
   if (wanted == "vkAllocateMemory") return untyped(allocate);
+  if (wanted == "vkCreateComputePipelines") return untyped(compile);
   return state().device_function(device, name);
 }
 

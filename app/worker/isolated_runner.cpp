@@ -1,0 +1,120 @@
+#include "worker/isolated_runner.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "model/describe.hpp"
+#include "ops/operation.hpp"
+#include "worker/messages.hpp"
+#include "worker/worker.hpp"
+
+namespace onegpu::app {
+namespace {
+
+Result error_result(const Case& the_case, const Operation& operation, const std::string& cause) {
+  Result result = planned_result(the_case);
+  result.flops = operation.flops();
+  result.bytes = operation.bytes();
+  result.status = Status::error;
+  add_line(result, cause);
+  return result;
+}
+
+}  // namespace
+
+IsolatedRunner::IsolatedRunner(RunnerOptions options, WorkerOptions worker)
+    : options_(std::move(options)), worker_options_(std::move(worker)), host_runner_(options_) {}
+
+const DeviceInfo& IsolatedRunner::device() {
+  if (!device_) {
+    open();
+    device_ = list_devices().at(*options_.device.index);
+  }
+  return *device_;
+}
+
+Peaks IsolatedRunner::measure_peaks() {
+  device();
+  open();
+  return ask({{"peaks", true}}).get<Peaks>();
+}
+
+Result IsolatedRunner::run(const Case& the_case) {
+  if (!needs_device(the_case)) return host_runner_.run(the_case);
+  const auto operation = operation_of(the_case.problem);
+  try {
+    device();
+    open();
+    return decode_result(ask({{"run", encode(the_case)}}, time_limit(*operation, the_case)));
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
+    if (stage_ != "shrinking") return error_result(the_case, *operation, error.what());
+    // The case had failed by then, and a wrong result stays one.
+    Case unshrunk = the_case;
+    unshrunk.shrink = false;
+    Result result = run(unshrunk);
+    add_line(result, fmt::format("not shrunk: {}", error.what()));
+    return result;
+  }
+}
+
+void IsolatedRunner::open() {
+  stage_.clear();
+  if (worker_) return;
+  worker_.emplace(worker_options_.program,
+                  std::vector<std::string>{"onegpu-bench", std::string(worker_argument)},
+                  Subprocess::Channel::last_argument);
+  Json how{{"validate", options_.device.on_validation_message != nullptr}};
+  if (options_.device.index) how["index"] = *options_.device.index;
+  // A later worker must not settle for another device.
+  options_.device.index = ask({{"open", how}}).get<std::uint32_t>();
+}
+
+Json IsolatedRunner::ask(const Json& request, Subprocess::Seconds time_limit) {
+  std::string bytes;
+  Json::to_cbor(request, bytes);
+  worker_->send(bytes);
+  try {
+    const Json last_word = await_answer(worker_options_.patience + time_limit);
+    if (last_word.contains("failure")) {
+      const auto cause = last_word.at("failure").get<std::string>();
+      if (last_word.at("no_device").get<bool>()) throw NoDevice(cause);
+      throw Error(cause);
+    }
+    if (last_word.at("spent").get<bool>()) kill_worker();
+    return last_word.at("answer");
+  } catch (const ProcessFailure& failure) {
+    worker_.reset();
+    throw Error(fmt::format("the process that runs the driver {}{}", failure.what(),
+                            stage_.empty() ? "" : " while " + stage_));
+  } catch (...) {
+    worker_.reset();
+    throw;
+  }
+}
+
+Json IsolatedRunner::await_answer(Subprocess::Seconds patience) {
+  const auto checkpoint = [this] {
+    // Even the report of an interrupted run names its device.
+    if (device_ && options_.interrupted && options_.interrupted()) throw Interrupted();
+  };
+  for (;;) {
+    Json message = Json::parse(worker_->read_line(patience, checkpoint));
+    if (message.contains("answer") || message.contains("failure")) return message;
+    if (message.contains("validation")) {
+      options_.device.on_validation_message(message.at("validation").get<std::string>());
+    } else if (message.contains("stage")) {
+      stage_ = message.at("stage").get<std::string>();
+      if (options_.on_progress) options_.on_progress(stage_);
+    }
+  }
+}
+
+void IsolatedRunner::kill_worker() {
+  worker_->kill();
+  worker_.reset();
+}
+
+}  // namespace onegpu::app

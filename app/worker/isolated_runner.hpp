@@ -1,0 +1,54 @@
+// Runs cases in a worker process, so that a driver that crashes or hangs costs one case.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+
+#include "peaks/limits.hpp"
+#include "process/subprocess.hpp"
+#include "run/runner.hpp"
+
+namespace onegpu::app {
+
+struct WorkerOptions {
+  /// A build of onegpu-bench. This name still means the running one after its file is replaced.
+  std::string program =
+      std::filesystem::exists("/proc/self/exe") ? "/proc/self/exe" : "onegpu-bench";
+  /// How long the driver may hold the worker up, beyond a case's time limit.
+  Subprocess::Seconds patience{120};
+};
+
+class IsolatedRunner {
+ public:
+  /// Of the device's options, only the index and the validation reach the worker.
+  explicit IsolatedRunner(RunnerOptions options, WorkerOptions worker = {});
+
+  /// Opens the device on first use. Throws NoDevice or Error.
+  const DeviceInfo& device();
+
+  /// Throws Error or Interrupted.
+  Peaks measure_peaks();
+
+  /// As Runner::run(). Work that is given up ends with its worker, before the next case starts.
+  Result run(const Case& the_case);
+
+ private:
+  using Json = nlohmann::ordered_json;
+
+  /// Starts a worker unless there is one.
+  void open();
+  Json ask(const Json& request, Subprocess::Seconds time_limit = {});
+  Json await_answer(Subprocess::Seconds patience);
+  void kill_worker();
+
+  RunnerOptions options_;
+  WorkerOptions worker_options_;
+  Runner host_runner_;  ///< For the cases that need no device.
+  std::optional<Subprocess> worker_;
+  std::optional<DeviceInfo> device_;
+  std::string stage_;  ///< Of the case that is running.
+};
+
+}  // namespace onegpu::app

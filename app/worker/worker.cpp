@@ -1,0 +1,105 @@
+#include "worker/worker.hpp"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "peaks/peaks.hpp"
+#include "run/runner.hpp"
+#include "worker/messages.hpp"
+
+namespace onegpu::app {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds between_signs_of_life{200};
+
+class Worker {
+ public:
+  explicit Worker(int socket) : socket_(socket) {}
+
+  void answer(const Json& request) {
+    try {
+      Json answer = work_on(request);
+      tell({{"answer", std::move(answer)}, {"spent", !runner_->has_device()}});
+    } catch (const NoDevice& error) {
+      tell({{"failure", error.what()}, {"no_device", true}});
+    } catch (const std::exception& error) {
+      tell({{"failure", error.what()}, {"no_device", false}});
+    }
+  }
+
+ private:
+  Json work_on(const Json& request) {
+    if (request.contains("open")) return open(request.at("open"));
+    if (request.contains("peaks")) return measure_peaks(runner_.value());
+    return encode(runner_.value().run(decode_case(request.at("run"))));
+  }
+
+  std::uint32_t open(const Json& how) {
+    RunnerOptions options{.on_progress =
+                              [this](std::string_view stage) {
+                                tell({{"stage", stage}});
+                              },
+                          .interrupted = [this] { return !is_wanted(); }};
+    if (how.contains("index")) options.device.index = how.at("index").get<std::uint32_t>();
+    if (how.at("validate").get<bool>()) {
+      options.device.on_validation_message = [this](const std::string& message) {
+        tell({{"validation", message}});
+      };
+    }
+    return runner_.emplace(std::move(options)).device().info().index;
+  }
+
+  /// Gives a sign of life now and then, and so finds out when nobody listens any more.
+  bool is_wanted() {
+    if (Clock::now() - last_word_.load() >= between_signs_of_life) tell(Json::object());
+    return !abandoned_;
+  }
+
+  /// For any thread.
+  void tell(const Json& message) {
+    const std::string line = compact(message) + '\n';
+    const std::scoped_lock one_at_a_time(writing_);
+    last_word_ = Clock::now();
+    for (std::size_t done = 0; done < line.size() && !abandoned_;) {
+      const ssize_t sent = send(socket_, line.data() + done, line.size() - done, MSG_NOSIGNAL);
+      abandoned_ = sent < 0;
+      done += static_cast<std::size_t>(sent);
+    }
+  }
+
+  int socket_;
+  std::mutex writing_;
+  std::atomic<Clock::time_point> last_word_ = Clock::now();
+  std::atomic<bool> abandoned_ = false;
+  std::optional<Runner> runner_;
+};
+
+}  // namespace
+
+void serve_as_worker(int socket) {
+  // A job scheduler signals every process of a job. What then happens is for the run to decide.
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) std::signal(number, SIG_IGN);
+  fcntl(socket, F_SETFD, FD_CLOEXEC);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> requests(fdopen(socket, "rb"), std::fclose);
+  if (!requests) throw InputError(std::string(worker_argument) + " is for the program's own use");
+  Worker worker(socket);
+  for (;;) {
+    const Json request =
+        Json::from_cbor(requests.get(), /*strict=*/false, /*allow_exceptions=*/false);
+    if (request.is_discarded()) return;
+    worker.answer(request);
+  }
+}
+
+}  // namespace onegpu::app
