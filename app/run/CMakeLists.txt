@@ -7,6 +7,7 @@ add_library(onegpu_run STATIC
   rig.cpp
   runner.cpp
   spirv_module.cpp
+  spirv_reflection.cpp
   user_shader.cpp)
 target_link_libraries(onegpu_run PUBLIC onegpu_measure onegpu_verify PRIVATE onegpu_files)
 
