@@ -1,5 +1,5 @@
 # The tool's dependencies, as the targets Threads::Threads, CLI11::CLI11,
-# nlohmann_json::nlohmann_json and onegpu::{fmt,spdlog,yaml,libyaml,csv,png,xxhash}.
+# nlohmann_json::nlohmann_json and onegpu::{fmt,spdlog,yaml,libyaml,csv,png,xxhash,highway}.
 # They are header-only or static where the system offers that, so that the tool is one file.
 
 find_package(Threads REQUIRED)
@@ -33,6 +33,7 @@ onegpu_import(libyaml HEADER yaml.h LIBRARIES yaml)
 onegpu_import(csv HEADER csv.h LIBRARIES csv)
 onegpu_import(png HEADER png.h LIBRARIES png16 z)
 onegpu_import(xxhash HEADER xxhash.h LIBRARIES xxhash)
+onegpu_import(highway HEADER hwy/highway.h)
 
 # The package's own header-only target links the shared fmt.
 onegpu_import(spdlog HEADER spdlog/spdlog.h)

@@ -6,8 +6,7 @@ add_library(onegpu_ops STATIC
   contraction.cpp
   contraction_reference.cpp
   epilogue.cpp
-  micro_kernel_fused.cpp
-  micro_kernel_textbook.cpp
+  micro_kernel.cpp
   npy.cpp
   operation.cpp
   parallel.cpp
@@ -20,8 +19,7 @@ add_library(onegpu_ops STATIC
   gemm/gemm.cpp)
 target_link_libraries(onegpu_ops
   PUBLIC onegpu_model Threads::Threads
-  PRIVATE onegpu::png xtensor)
+  PRIVATE onegpu::highway onegpu::png xtensor)
 # The loops that pack operands are vectorised only at this level.
 set_source_files_properties(array.cpp contraction_reference.cpp filter/stencil.cpp
                             PROPERTIES COMPILE_OPTIONS -O3)
-set_source_files_properties(micro_kernel_fused.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

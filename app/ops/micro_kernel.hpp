@@ -1,11 +1,12 @@
-// The innermost loop of the reference, in each width of vector that x86-64 has.
+// The innermost loop of the reference, in each width of vector that the processor may have.
 #pragma once
 
 #include <cstddef>
 
 namespace onegpu::app {
 
-enum class VectorLevel { sse2, avx2, avx512 };
+/// `baseline` is what the compiler may assume, which on Arm is NEON. The others are of x86-64.
+enum class VectorLevel { baseline, sse4, avx2, avx512 };
 
 /// The widest that this CPU runs. Results do not depend on it.
 VectorLevel best_vector_level();

@@ -1,12 +1,11 @@
 #include "verify/compare.hpp"
 
-#include <pmmintrin.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "ops/epilogue.hpp"
+#include "ops/flush_to_zero.hpp"
 #include "ops/parallel.hpp"
 
 namespace onegpu::app {
@@ -14,18 +13,6 @@ namespace {
 
 constexpr std::size_t listed_elements = 5;
 constexpr double infinity = std::numeric_limits<double>::infinity();
-
-/// While it lives, this thread takes subnormal operands and results for zero.
-class FlushToZero {
- public:
-  FlushToZero() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
-  FlushToZero(const FlushToZero&) = delete;
-  FlushToZero& operator=(const FlushToZero&) = delete;
-  ~FlushToZero() { _mm_setcsr(saved_); }
-
- private:
-  unsigned saved_ = _mm_getcsr();
-};
 
 bool identical(double a, double b) {
   return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);

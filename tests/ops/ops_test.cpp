@@ -80,7 +80,7 @@ void expect_naive_values(P problem, VectorLevel level) {
 TEST(Reference, EqualsTheNaiveLoopsInEveryWidthOfVector) {
   for (std::uint64_t seed = 0; seed < 120; ++seed) {
     SCOPED_TRACE(seed);
-    const auto level = std::min(static_cast<VectorLevel>(seed % 3), best_vector_level());
+    const auto level = std::min(static_cast<VectorLevel>(seed % 4), best_vector_level());
     expect_naive_values(std::get<GemmProblem>(random_gemm(seed)), level);
     expect_naive_values(std::get<ConvProblem>(random_conv(seed)), level);
   }
