@@ -37,7 +37,7 @@ Allocation::Allocation(const Gpu& gpu, std::uint64_t bytes, Residence residence)
     throw Unsupported("a buffer of " + std::to_string(bytes) + " bytes is needed, and the largest" +
                       " that this device allows has " + std::to_string(limit));
   }
-  const VolkDeviceTable& api = gpu.api();
+  const DeviceFunctions& api = gpu.api();
   const bool on_device = residence == Residence::device;
   const std::string action = "allocating " + std::to_string(bytes) + " bytes";
 

@@ -1,10 +1,12 @@
-// The Vulkan entry points, and results turned into the library's errors.
+// Vulkan's types and habits, and its results turned into the library's errors.
 #pragma once
 
-#include <private_volk.h>
+#include <vulkan/vulkan_core.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "onegpu/error.hpp"
@@ -34,6 +36,11 @@ std::vector<Item> enumerate(const Item& blank, Function function, Arguments... a
   function(arguments..., &count, items.data());
   items.resize(count);
   return items;
+}
+
+inline bool lists(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
+  return std::ranges::any_of(extensions,
+                             [&](const auto& listed) { return listed.extensionName == name; });
 }
 
 /// Puts `link` into the pNext chain of `head`.

@@ -1,64 +1,41 @@
-// Command lists: checks a plan against the buffers it is given, then records it.
-#include <algorithm>
+// Command lists: they find the addresses of their buffers, and keep those alive.
+#include <array>
+#include <functional>
 #include <string>
 #include <utility>
+#include <vector>
 
-#include "core/arithmetic.hpp"
 #include "core/rules.hpp"
 #include "onegpu/device.hpp"
+#include "vulkan/plan_recording.hpp"
 #include "vulkan/recording.hpp"
 
 namespace onegpu {
 namespace {
 
-/// An operand or the scratch, placed in memory.
-struct Region {
-  Operand operand;
-  std::shared_ptr<vk::Allocation> allocation;
-  std::uint64_t origin = 0;
+vk::Place place_in(const vk::Allocation& allocation, std::uint64_t origin = 0) {
+  return {allocation.address(), allocation.size(), origin, allocation.buffer()};
+}
 
-  [[nodiscard]] std::uint64_t begin() const { return origin + operand.begin; }
-  [[nodiscard]] std::uint64_t end() const { return origin + operand.end; }
+/// The places of a call's operands, and the memory that they lie in.
+struct Placement {
+  std::vector<vk::Place> operands;
+  std::vector<std::shared_ptr<vk::Allocation>> allocations;
 };
 
-void require_fit(const Region& region) {
-  const std::uint64_t size = region.allocation->size();
-  if (region.origin > size || region.end() > size) {
-    const std::string& name = region.operand.name;
-    throw InvalidArgument(name, name + " reaches byte " + std::to_string(region.end()) +
-                                    ", but its buffer has only " + std::to_string(size));
+/// Those that `dispatches` do not use may have no buffer, or any.
+template <typename FindAllocation>
+Placement place_operands(const Plan& plan, std::span<const Dispatch> dispatches,
+                         std::span<const BufferSlice> slices, FindAllocation find_allocation) {
+  vk::require_operand_count(plan, slices.size());
+  Placement placement{std::vector<vk::Place>(slices.size())};
+  for (std::uint32_t i = 0; i < slices.size(); ++i) {
+    if (!vk::uses_operand(plan, dispatches, i)) continue;
+    const auto allocation = find_allocation(slices[i].buffer, plan.operands[i].name);
+    placement.operands[i] = place_in(*allocation, slices[i].byte_offset);
+    placement.allocations.push_back(allocation);
   }
-}
-
-void require_no_overlap(const std::vector<Region>& regions) {
-  for (const Region& output : regions) {
-    for (const Region& other : regions) {
-      if (output.operand.written && &other != &output && other.allocation == output.allocation &&
-          output.begin() < other.end() && other.begin() < output.end()) {
-        const std::string& name = output.operand.name;
-        throw InvalidArgument(name, name + " is written, so it must not overlap " +
-                                        other.operand.name + ", but both take byte " +
-                                        std::to_string(std::max(output.begin(), other.begin())));
-      }
-    }
-  }
-}
-
-vk::Launch launch_of(const Dispatch& dispatch, vk::Pipelines& pipelines,
-                     const std::vector<VkDeviceAddress>& operands, VkDeviceAddress scratch) {
-  vk::Launch launch{.pipeline = pipelines.get(dispatch.kernel),
-                    .workgroups = dispatch.workgroups,
-                    .flops = dispatch.flops,
-                    .independent = dispatch.independent};
-  std::size_t next = 2;
-  for (const Address& place : dispatch.addresses) {
-    const VkDeviceAddress address =
-        (place.operand == Address::scratch ? scratch : operands.at(place.operand)) + place.offset;
-    launch.push.at(next++) = static_cast<std::uint32_t>(address);
-    launch.push.at(next++) = static_cast<std::uint32_t>(address >> 32);
-  }
-  for (const std::uint32_t word : dispatch.words) launch.push.at(next++) = word;
-  return launch;
+  return placement;
 }
 
 }  // namespace
@@ -94,70 +71,32 @@ std::shared_ptr<vk::Allocation> CommandList::allocation(const Buffer& buffer,
 
 void CommandList::record(const Plan& plan, std::span<const BufferSlice> operands,
                          const std::optional<Scratch>& scratch) {
-  if (operands.size() != plan.operands.size()) {
-    refuse({"operands", operands.size()}, "the plan has " + std::to_string(plan.operands.size()));
-  }
-  if (plan.table.size() > plan.scratch) {
-    refuse({"scratch", plan.scratch}, "the plan's table has " + std::to_string(plan.table.size()));
-  }
-  std::vector<Region> regions;
-  VkDeviceAddress scratch_address = 0;
+  vk::Context& context = recording_->context();
+  Placement placement = place_operands(plan, plan.dispatches, operands,
+                                       std::bind_front(&CommandList::allocation, this));
+  vk::Place working_memory;
   if (plan.scratch != 0) {
-    const Operand whole{"scratch", 0, plan.scratch * sizeof(float), true};
-    if (!scratch) {
-      regions.push_back({whole, recording_->context().scratch(whole.end)});
-    } else if (scratch->elements() < plan.scratch) {
+    if (scratch && scratch->elements() < plan.scratch) {
       refuse({"scratch", scratch->elements()},
              "the plan needs " + std::to_string(plan.scratch) + " elements");
-    } else {
-      regions.push_back(
-          {whole, allocation(scratch->buffer, "scratch"), scratch->offset * sizeof(float)});
     }
-    scratch_address =
-        round_up(regions.back().allocation->address() + regions.back().origin, scratch_alignment);
+    const auto home = scratch ? allocation(scratch->buffer, "scratch")
+                              : context.scratch(plan.scratch * sizeof(float));
+    working_memory = place_in(*home, scratch ? scratch->offset * sizeof(float) : 0);
+    placement.allocations.push_back(home);
   }
-  std::vector<VkDeviceAddress> addresses(operands.size());
-  for (std::size_t i = 0; i < operands.size(); ++i) {
-    const Operand& operand = plan.operands[i];
-    if (operand.begin == operand.end) continue;
-    const std::uint64_t origin = operands[i].byte_offset;
-    if (origin % 16 != 0) {
-      throw InvalidArgument(operand.name, "the byte_offset of " + operand.name + " is " +
-                                              std::to_string(origin) +
-                                              ", but must be a multiple of 16");
-    }
-    require_fit(regions.emplace_back(
-        Region{operand, allocation(operands[i].buffer, operand.name), origin}));
-    addresses[i] = regions.back().allocation->address() + origin;
-  }
-  require_no_overlap(regions);
-
-  std::vector<vk::Launch> launches;
-  for (const Dispatch& dispatch : plan.dispatches) {
-    launches.push_back(
-        launch_of(dispatch, recording_->context().pipelines(), addresses, scratch_address));
-  }
-  if (!plan.table.empty()) {
-    const vk::Allocation& home = *regions.front().allocation;
-    recording_->update(home, scratch_address - home.address(), plan.table);
-  }
-  // The first of a plan always waits for the commands before it.
-  if (!launches.empty()) launches.front().independent = false;
-  for (const vk::Launch& launch : launches) recording_->launch(launch);
-  for (const Region& region : regions) recording_->hold(region.allocation);
+  vk::record_run(recording_->encoder(), plan, context.pipelines().of(plan.dispatches),
+                 placement.operands, working_memory);
+  for (const auto& used : placement.allocations) recording_->hold(used);
 }
 
 void CommandList::prepare(const Plan& plan, std::span<const BufferSlice> operands) {
-  Plan preparation{.operands = plan.operands, .dispatches = plan.preparation};
-  for (std::uint32_t i = 0; i < preparation.operands.size(); ++i) {
-    const bool is_used = std::ranges::any_of(plan.preparation, [&](const Dispatch& dispatch) {
-      return std::ranges::count(dispatch.addresses, i, &Address::operand) != 0;
-    });
-    Operand& operand = preparation.operands[i];
-    if (!is_used) operand.end = operand.begin;
-    operand.written = operand.name == "prepared";
-  }
-  record(preparation, operands);
+  const Placement placement = place_operands(plan, plan.preparation, operands,
+                                             std::bind_front(&CommandList::allocation, this));
+  vk::record_preparation(recording_->encoder(), plan,
+                         recording_->context().pipelines().of(plan.preparation),
+                         placement.operands);
+  for (const auto& used : placement.allocations) recording_->hold(used);
 }
 
 void CommandList::fill(const Buffer& buffer, std::uint32_t word) {
@@ -165,11 +104,11 @@ void CommandList::fill(const Buffer& buffer, std::uint32_t word) {
 }
 
 void CommandList::copy(const Buffer& from, const Buffer& to) {
-  const Region source{{"from", 0, from.size()}, allocation(from, "from")};
-  const Region target{{"to", 0, from.size(), true}, allocation(to, "to")};
-  require_fit(target);
-  require_no_overlap({source, target});
-  recording_->copy(source.allocation, target.allocation, {0, 0, from.size()});
+  const auto source = allocation(from, "from");
+  const auto target = allocation(to, "to");
+  vk::require_sound(std::array{vk::Region{"from", place_in(*source), 0, from.size()},
+                               vk::Region{"to", place_in(*target), 0, from.size(), true}});
+  recording_->copy(source, target, {0, 0, from.size()});
 }
 
 std::uint32_t CommandList::timestamp() { return recording_->timestamp(); }

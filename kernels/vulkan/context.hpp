@@ -2,22 +2,28 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "vulkan/allocation.hpp"
-#include "vulkan/gpu.hpp"
-#include "vulkan/kit.hpp"
+#include "vulkan/opened_gpu.hpp"
 #include "vulkan/pipelines.hpp"
+#include "vulkan/submission_objects.hpp"
 
 namespace onegpu::vk {
 
 class Context {
  public:
-  explicit Context(const DeviceOptions& options) : gpu_(options), pipelines_(gpu_) {}
+  explicit Context(const DeviceOptions& options) : opened_(options), pipelines_(gpu()) {}
 
-  [[nodiscard]] const Gpu& gpu() const { return gpu_; }
+  [[nodiscard]] const Gpu& gpu() const { return opened_.gpu(); }
+  [[nodiscard]] VkQueue queue() const { return opened_.queue(); }
   Pipelines& pipelines() { return pipelines_; }
+  /// Whether each kernel family that has been checked gave its known answer.
+  std::map<std::string, bool>& trusted_families() { return trusted_families_; }
 
   /// One scratch serves every command list, since they run one after another.
   std::shared_ptr<Allocation> scratch(std::uint64_t bytes) {
@@ -27,16 +33,16 @@ class Context {
     return grown(staging_, bytes, Residence::host);
   }
 
-  std::unique_ptr<Kit> take_kit() {
-    if (spare_kits_.empty()) return std::make_unique<Kit>(gpu_);
-    std::unique_ptr<Kit> kit = std::move(spare_kits_.back());
-    spare_kits_.pop_back();
-    return kit;
+  std::unique_ptr<SubmissionObjects> take_objects() {
+    if (spare_objects_.empty()) return std::make_unique<SubmissionObjects>(gpu());
+    std::unique_ptr<SubmissionObjects> objects = std::move(spare_objects_.back());
+    spare_objects_.pop_back();
+    return objects;
   }
   /// None of its commands may be running.
-  void give_back(std::unique_ptr<Kit> kit) {
-    if (gpu_.api().vkResetCommandPool(gpu_.device(), kit->pool.get(), 0) == VK_SUCCESS) {
-      spare_kits_.push_back(std::move(kit));
+  void give_back(std::unique_ptr<SubmissionObjects> objects) {
+    if (gpu().api().vkResetCommandPool(gpu().device(), objects->pool.get(), 0) == VK_SUCCESS) {
+      spare_objects_.push_back(std::move(objects));
     }
   }
 
@@ -45,15 +51,16 @@ class Context {
                                     Residence residence) {
     if (!kept || kept->size() < bytes) {
       kept.reset();
-      kept = std::make_shared<Allocation>(gpu_, bytes, residence);
+      kept = std::make_shared<Allocation>(gpu(), bytes, residence);
     }
     return kept;
   }
 
-  Gpu gpu_;
+  OpenedGpu opened_;
   Pipelines pipelines_;
   std::shared_ptr<Allocation> scratch_, staging_;
-  std::vector<std::unique_ptr<Kit>> spare_kits_;
+  std::vector<std::unique_ptr<SubmissionObjects>> spare_objects_;
+  std::map<std::string, bool> trusted_families_;
 };
 
 /// What a Buffer refers to.
@@ -61,6 +68,20 @@ class Memory {
  public:
   std::shared_ptr<Context> context;
   std::shared_ptr<Allocation> allocation;
+};
+
+/// The way in to the public classes, for the library's own code.
+struct Access {
+  static const std::shared_ptr<Context>& context(const Device& device) { return device.context_; }
+  static CommandList commands(const std::shared_ptr<Context>& context) {
+    return CommandList(context);
+  }
+  static Buffer allocate(const std::shared_ptr<Context>& context, std::uint64_t bytes) {
+    Buffer buffer;
+    buffer.memory_ = std::make_shared<Memory>(
+        Memory{context, std::make_shared<Allocation>(context->gpu(), bytes, Residence::device)});
+    return buffer;
+  }
 };
 
 }  // namespace onegpu::vk

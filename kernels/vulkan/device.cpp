@@ -66,10 +66,7 @@ const DeviceInfo& Device::info() const { return context_->gpu().info(); }
 
 Buffer Device::allocate(std::uint64_t bytes) const {
   if (bytes == 0) refuse({"bytes", bytes}, "must be at least 1");
-  Buffer buffer;
-  buffer.memory_ = std::make_shared<vk::Memory>(vk::Memory{
-      context_, std::make_shared<vk::Allocation>(context_->gpu(), bytes, vk::Residence::device)});
-  return buffer;
+  return vk::Access::allocate(context_, bytes);
 }
 
 CommandList Device::commands() const { return CommandList(context_); }

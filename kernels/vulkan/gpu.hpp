@@ -1,31 +1,26 @@
-// An open logical device with its queue.
+// A logical device, whoever opened it. This owns nothing.
 #pragma once
 
-#include "onegpu/device.hpp"
+#include <utility>
+
 #include "vulkan/adapter.hpp"
-#include "vulkan/instance.hpp"
+#include "vulkan/functions.hpp"
 
 namespace onegpu::vk {
 
 class Gpu {
  public:
-  explicit Gpu(const DeviceOptions& options);
-  Gpu(const Gpu&) = delete;
-  Gpu& operator=(const Gpu&) = delete;
-  ~Gpu();
+  Gpu(const InstanceFunctions& instance, Adapter adapter, VkDevice device)
+      : adapter_(std::move(adapter)), api_{instance.vkGetDeviceProcAddr, device} {}
 
   [[nodiscard]] const Adapter& adapter() const { return adapter_; }
   [[nodiscard]] const DeviceInfo& info() const { return adapter_.info; }
-  [[nodiscard]] const VolkDeviceTable& api() const { return api_; }
-  [[nodiscard]] VkDevice device() const { return device_; }
-  [[nodiscard]] VkQueue queue() const { return queue_; }
+  [[nodiscard]] const DeviceFunctions& api() const { return api_; }
+  [[nodiscard]] VkDevice device() const { return api_.owner; }
 
  private:
-  Instance instance_;
   Adapter adapter_;
-  VkDevice device_;
-  VolkDeviceTable api_{};
-  VkQueue queue_ = VK_NULL_HANDLE;
+  DeviceFunctions api_;
 };
 
 }  // namespace onegpu::vk

@@ -1,8 +1,8 @@
 #include "vulkan/instance.hpp"
 
-#include <algorithm>
-#include <mutex>
 #include <utility>
+
+#include "vulkan/loader.hpp"
 
 namespace onegpu::vk {
 namespace {
@@ -22,25 +22,8 @@ VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBi
   return VK_FALSE;
 }
 
-void load_loader() {
-  static const VkResult loaded = volkInitialize();
-  if (loaded != VK_SUCCESS) {
-    throw NoDevice(
-        "the Vulkan loader was not found. Install it (libvulkan1 on Debian and Ubuntu) and your "
-        "GPU's driver");
-  }
-}
-
-}  // namespace
-
-bool lists(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
-  return std::ranges::any_of(extensions,
-                             [&](const auto& listed) { return listed.extensionName == name; });
-}
-
-Instance::Instance(MessageHandler on_validation_message)
-    : on_message_(std::move(on_validation_message)) {
-  load_loader();
+InstanceFunctions create_instance(bool validated) {
+  const LoaderFunctions loader{open_loader()};
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pEngineName = "onegpu",
                                       .apiVersion = VK_API_VERSION_1_3};
@@ -48,7 +31,7 @@ Instance::Instance(MessageHandler on_validation_message)
                             .pApplicationInfo = &application};
   std::vector<const char*> extensions;
   // Without this the loader hides MoltenVK.
-  if (lists(enumerate(VkExtensionProperties{}, vkEnumerateInstanceExtensionProperties, nullptr),
+  if (lists(enumerate(VkExtensionProperties{}, loader.vkEnumerateInstanceExtensionProperties, nullptr),
             VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
     extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     info.flags |= VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
@@ -57,7 +40,7 @@ Instance::Instance(MessageHandler on_validation_message)
   VkValidationFeaturesEXT checks{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
                                  .enabledValidationFeatureCount = 1,
                                  .pEnabledValidationFeatures = &synchronization};
-  if (on_message_) {
+  if (validated) {
     extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
     info.enabledLayerCount = 1;
@@ -67,17 +50,21 @@ Instance::Instance(MessageHandler on_validation_message)
   info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
   info.ppEnabledExtensionNames = extensions.data();
 
-  const VkResult result = vkCreateInstance(&info, nullptr, &instance_);
+  VkInstance instance = VK_NULL_HANDLE;
+  const VkResult result = loader.vkCreateInstance(&info, nullptr, &instance);
   if (result == VK_ERROR_INCOMPATIBLE_DRIVER) throw NoDevice(no_driver);
   if (result == VK_ERROR_LAYER_NOT_PRESENT) {
     throw Unsupported(std::string(validation_layer) +
                       " did not load. Install vulkan-validationlayers, or set VK_LAYER_PATH");
   }
   check(result, "creating a Vulkan instance");
-  // The core entry points are the loader's own, and serve every instance.
-  static std::once_flag entry_points;
-  std::call_once(entry_points, volkLoadInstanceOnly, instance_);
+  return {loader.find, instance};
+}
 
+}  // namespace
+
+Instance::Instance(MessageHandler on_validation_message)
+    : on_message_(std::move(on_validation_message)), api_(create_instance(on_message_ != nullptr)) {
   if (!on_message_) return;
   const VkDebugUtilsMessengerCreateInfoEXT messenger{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
@@ -86,21 +73,21 @@ Instance::Instance(MessageHandler on_validation_message)
       .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
       .pfnUserCallback = forward_message,
       .pUserData = &on_message_};
-  check(function<PFN_vkCreateDebugUtilsMessengerEXT>("vkCreateDebugUtilsMessengerEXT")(
-            instance_, &messenger, nullptr, &messenger_),
+  check(api_.vkCreateDebugUtilsMessengerEXT(
+            api_.owner, &messenger, nullptr, &messenger_),
         "listening to the validation layer");
 }
 
 Instance::~Instance() {
   if (messenger_ != VK_NULL_HANDLE) {
-    function<PFN_vkDestroyDebugUtilsMessengerEXT>("vkDestroyDebugUtilsMessengerEXT")(
-        instance_, messenger_, nullptr);
+    api_.vkDestroyDebugUtilsMessengerEXT(
+        api_.owner, messenger_, nullptr);
   }
-  vkDestroyInstance(instance_, nullptr);
+  api_.vkDestroyInstance(api_.owner, nullptr);
 }
 
 std::vector<VkPhysicalDevice> Instance::devices() const {
-  auto found = enumerate(VkPhysicalDevice{}, vkEnumeratePhysicalDevices, instance_);
+  auto found = enumerate(VkPhysicalDevice{}, api_.vkEnumeratePhysicalDevices, api_.owner);
   if (found.empty()) throw NoDevice(no_driver);
   return found;
 }

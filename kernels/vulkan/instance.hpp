@@ -3,10 +3,9 @@
 
 #include <functional>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "vulkan/api.hpp"
+#include "vulkan/functions.hpp"
 
 namespace onegpu::vk {
 
@@ -22,19 +21,12 @@ class Instance {
 
   /// Throws NoDevice if there is none.
   [[nodiscard]] std::vector<VkPhysicalDevice> devices() const;
-
-  /// For entry points that volk is too old to know, or that belong to this instance alone.
-  template <typename Function>
-  [[nodiscard]] Function function(const char* name) const {
-    return reinterpret_cast<Function>(vkGetInstanceProcAddr(instance_, name));
-  }
+  [[nodiscard]] const InstanceFunctions& api() const { return api_; }
 
  private:
   MessageHandler on_message_;
-  VkInstance instance_ = VK_NULL_HANDLE;
+  InstanceFunctions api_;
   VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
 };
-
-bool lists(const std::vector<VkExtensionProperties>& extensions, std::string_view name);
 
 }  // namespace onegpu::vk

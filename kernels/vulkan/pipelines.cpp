@@ -1,6 +1,7 @@
 #include "vulkan/pipelines.hpp"
 
 #include <string_view>
+#include <utility>
 
 #include "vulkan/spirv.hpp"
 
@@ -26,8 +27,8 @@ double value_of(const VkPipelineExecutableStatisticKHR& statistic) {
 
 }  // namespace
 
-Pipelines::Pipelines(const Gpu& gpu)
-    : gpu_(gpu), layout_(gpu.device(), gpu.api().vkDestroyPipelineLayout) {
+Pipelines::Pipelines(const Gpu& gpu, VkPipelineCache cache)
+    : gpu_(gpu), cache_(cache), layout_(gpu.device(), gpu.api().vkDestroyPipelineLayout) {
   const VkPushConstantRange range{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT,
                                   .size = push_words * 4};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -38,15 +39,27 @@ Pipelines::Pipelines(const Gpu& gpu)
 }
 
 VkPipeline Pipelines::get(const Kernel& kernel) {
-  auto found = built_.find(kernel);
-  if (found == built_.end()) found = built_.emplace(kernel, build(kernel, 0)).first;
-  return found->second->get();
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = built_.find(kernel); found != built_.end()) return found->second->get();
+  }
+  // Other threads go on meanwhile. If one builds the same, the first to finish is kept.
+  Pipeline fresh = build(kernel);
+  const std::scoped_lock lock(mutex_);
+  return built_.try_emplace(kernel, std::move(fresh)).first->second->get();
 }
 
-Pipelines::Pipeline Pipelines::build(const Kernel& kernel, VkPipelineCreateFlags flags) const {
-  const VolkDeviceTable& api = gpu_.api();
+std::vector<VkPipeline> Pipelines::of(std::span<const Dispatch> dispatches) {
+  std::vector<VkPipeline> pipelines;
+  for (const Dispatch& dispatch : dispatches) pipelines.push_back(get(dispatch.kernel));
+  return pipelines;
+}
+
+Pipelines::Pipeline Pipelines::build(const Kernel& kernel) const {
+  const DeviceFunctions& api = gpu_.api();
+  const Adapter& adapter = gpu_.adapter();
   const std::string action = "compiling the shader " + kernel.shader;
-  const auto code = module_for(kernel.shader, gpu_.info());
+  const auto code = module_for(kernel.shader, adapter);
   const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                         .codeSize = code.size() * 4,
                                         .pCode = code.data()};
@@ -61,32 +74,34 @@ Pipelines::Pipeline Pipelines::build(const Kernel& kernel, VkPipelineCreateFlags
                                        .pData = kernel.constants.data()};
   VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      .flags = flags,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                 .module = shader.get(),
                 .pName = "main",
                 .pSpecializationInfo = &constants},
       .layout = layout_.get()};
+  // Vulkan promises that this changes no code, so one pipeline serves to run and to inspect.
+  if (adapter.reports_statistics) info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo pinned{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
       .requiredSubgroupSize = kernel.subgroup_size};
   if (kernel.subgroup_size != 0) {
-    info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
-    chain(info.stage, pinned);
+    if (adapter.pins_subgroups) chain(info.stage, pinned);
+    if (adapter.fills_subgroups) {
+      info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    }
   }
   auto pipeline = std::make_unique<Owned<VkPipeline>>(gpu_.device(), api.vkDestroyPipeline);
-  check(api.vkCreateComputePipelines(gpu_.device(), VK_NULL_HANDLE, 1, &info, nullptr,
+  check(api.vkCreateComputePipelines(gpu_.device(), cache_, 1, &info, nullptr,
                                      pipeline->out()),
         action);
   return pipeline;
 }
 
-std::vector<KernelStatistic> Pipelines::statistics(const Kernel& kernel) const {
+std::vector<KernelStatistic> Pipelines::statistics(const Kernel& kernel) {
   if (!gpu_.adapter().reports_statistics) return {};
-  const Pipeline pipeline = build(kernel, VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR);
   const VkPipelineExecutableInfoKHR executable{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = pipeline->get()};
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = get(kernel)};
   const VkPipelineExecutableStatisticKHR blank{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR};
   std::vector<KernelStatistic> figures;
   for (const auto& statistic : enumerate(blank, gpu_.api().vkGetPipelineExecutableStatisticsKHR,

@@ -17,11 +17,7 @@ struct Shader::State {
         set_layout(device, api.vkDestroyDescriptorSetLayout),
         layout(device, api.vkDestroyPipelineLayout),
         pool(device, api.vkDestroyDescriptorPool),
-        pipeline(device, api.vkDestroyPipeline) {
-    VkPhysicalDeviceProperties properties{};
-    vkGetPhysicalDeviceProperties(context->gpu().adapter().handle, &properties);
-    limits = properties.limits;
-  }
+        pipeline(device, api.vkDestroyPipeline) {}
 
   void create_layouts(std::uint32_t count) {
     if (count > limits.maxPerStageDescriptorStorageBuffers) {
@@ -94,8 +90,8 @@ struct Shader::State {
 
   std::shared_ptr<vk::Context> context;
   VkDevice device;
-  const VolkDeviceTable& api;
-  VkPhysicalDeviceLimits limits{};
+  const vk::DeviceFunctions& api;
+  VkPhysicalDeviceLimits limits = context->gpu().adapter().limits;
   std::vector<Buffer> buffers;
   vk::Owned<VkDescriptorSetLayout> set_layout;
   vk::Owned<VkPipelineLayout> layout;

@@ -1,7 +1,7 @@
 #include "vulkan/spirv.hpp"
 
 #include <algorithm>
-#include <array>
+#include <spirv/unified1/spirv.hpp>
 #include <string>
 
 #include "onegpu/error.hpp"
@@ -12,58 +12,62 @@ namespace {
 using Words = std::vector<std::uint32_t>;
 
 constexpr std::size_t header_words = 5;
-constexpr std::uint32_t op_entry_point = 15;
-constexpr std::uint32_t op_execution_mode = 16;
-constexpr std::uint32_t op_capability = 17;
-constexpr std::uint32_t op_loop_merge = 246;
-constexpr std::uint32_t dont_unroll = 2;
 
-struct FloatControl {
-  std::uint32_t capability, execution_mode;
-};
-constexpr FloatControl denorm_preserve{4464, 4459};
-constexpr FloatControl signed_zero_inf_nan_preserve{4466, 4461};
-constexpr FloatControl rounding_mode_rte{4467, 4462};
-
-constexpr std::uint32_t instruction(std::uint32_t opcode, std::uint32_t words) {
-  return words << 16 | opcode;
+constexpr std::uint32_t first_word(spv::Op opcode, std::uint32_t length) {
+  return length << spv::WordCountShift | opcode;
 }
 
-void declare(Words& code, const FloatControl& control, std::uint32_t width) {
-  auto at = code.begin() + header_words;
-  while ((*at & 0xffff) != op_entry_point) at += *at >> 16;
-  const std::uint32_t entry_point = at[2];
-  code.insert(at + (*at >> 16),
-              {instruction(op_execution_mode, 4), entry_point, control.execution_mode, width});
-  code.insert(code.begin() + header_words, {instruction(op_capability, 2), control.capability});
+Words::iterator next(Words::iterator instruction) {
+  return instruction + (*instruction >> spv::WordCountShift);
+}
+
+/// Declares the mode for f32 and f16, as far as each is wanted.
+void declare(Words& code, spv::Capability capability, spv::ExecutionMode mode,
+             const FloatControl& control, bool for_f32, bool for_f16) {
+  Widths widths = for_f32 ? control.declarations_for(32) : Widths();
+  if (for_f16) widths.merge(control.declarations_for(16));
+  if (widths.empty()) return;
+  for (const std::uint32_t width : widths) {
+    auto entry = code.begin() + header_words;
+    while ((*entry & spv::OpCodeMask) != spv::OpEntryPoint) entry = next(entry);
+    const std::uint32_t function = entry[2];
+    code.insert(next(entry), {first_word(spv::OpExecutionMode, 4), function, mode, width});
+  }
+  code.insert(code.begin() + header_words, {first_word(spv::OpCapability, 2), capability});
 }
 
 void keep_loops_rolled(Words& code) {
-  for (auto at = code.begin() + header_words; at != code.end(); at += *at >> 16) {
-    if (*at == instruction(op_loop_merge, 4)) at[3] = dont_unroll;
+  for (auto at = code.begin() + header_words; at != code.end(); at = next(at)) {
+    if (*at == first_word(spv::OpLoopMerge, 4)) at[3] = spv::LoopControlDontUnrollMask;
   }
+}
+
+bool uses_cooperative_matrices(const Words& code) {
+  // Debian 12's headers are older than its number, so the extension is found by its name.
+  const std::string_view bytes(reinterpret_cast<const char*>(code.data()), code.size() * 4);
+  return bytes.find("SPV_KHR_cooperative_matrix") != std::string_view::npos;
 }
 
 }  // namespace
 
-Words module_for(std::string_view name, const DeviceInfo& info) {
-  const Capabilities& device = info.capabilities;
+Words module_for(std::string_view name, const Adapter& adapter) {
+  const Capabilities& device = adapter.info.capabilities;
+  const FloatControls& controls = adapter.float_controls;
   const auto modules = embedded_modules();
   const auto found = std::ranges::find(modules, name, &Module::name);
   if (found == modules.end()) throw Unsupported("this build has no shader " + std::string(name));
   Words code(found->code.begin(), found->code.end());
   // A CPU emulates each matrix operation in hundreds of instructions. Unrolled, a tile of them
   // takes minutes to compile.
-  if (info.type == DeviceType::cpu && name.find("/matrix") != std::string_view::npos) {
+  if (adapter.info.type == DeviceType::cpu && uses_cooperative_matrices(code)) {
     keep_loops_rolled(code);
   }
-  if (device.round_to_nearest) declare(code, rounding_mode_rte, 32);
-  if (device.preserve_inf_nan) declare(code, signed_zero_inf_nan_preserve, 32);
-  if (device.preserve_subnormals) declare(code, denorm_preserve, 32);
-  if (device.exact_f16) {
-    declare(code, rounding_mode_rte, 16);
-    declare(code, denorm_preserve, 16);
-  }
+  declare(code, spv::CapabilityRoundingModeRTE, spv::ExecutionModeRoundingModeRTE,
+          controls.round_to_nearest, device.round_to_nearest, device.exact_f16);
+  declare(code, spv::CapabilityDenormPreserve, spv::ExecutionModeDenormPreserve,
+          controls.preserve_subnormals, device.preserve_subnormals, device.exact_f16);
+  declare(code, spv::CapabilitySignedZeroInfNanPreserve, spv::ExecutionModeSignedZeroInfNanPreserve,
+          controls.preserve_inf_nan, device.preserve_inf_nan, false);
   return code;
 }
 

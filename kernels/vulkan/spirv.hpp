@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "onegpu/capabilities.hpp"
+#include "vulkan/adapter.hpp"
 
 namespace onegpu::vk {
 
@@ -20,6 +20,6 @@ std::span<const Module> embedded_modules();
 
 /// The module with the strictest float controls that the device has. A module may only declare
 /// those, and patching it spares a compiled copy for each combination.
-std::vector<std::uint32_t> module_for(std::string_view name, const DeviceInfo& info);
+std::vector<std::uint32_t> module_for(std::string_view name, const Adapter& adapter);
 
 }  // namespace onegpu::vk

@@ -14,7 +14,7 @@ constexpr std::uint32_t pool_size = 256;
 
 std::uint32_t Timestamps::write(VkCommandBuffer commands) {
   if (gpu_.info().timestamp_bits == 0) throw Unsupported("this device has no timestamps");
-  const VolkDeviceTable& api = gpu_.api();
+  const DeviceFunctions& api = gpu_.api();
   if (count_ % pool_size == 0) {
     const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                      .queryType = VK_QUERY_TYPE_TIMESTAMP,

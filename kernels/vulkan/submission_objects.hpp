@@ -9,8 +9,8 @@
 
 namespace onegpu::vk {
 
-struct Kit {
-  explicit Kit(const Gpu& gpu)
+struct SubmissionObjects {
+  explicit SubmissionObjects(const Gpu& gpu)
       : end_marker(gpu, 4, Residence::host),
         fence(gpu.device(), gpu.api().vkDestroyFence),
         pool(gpu.device(), gpu.api().vkDestroyCommandPool) {

@@ -1,0 +1,120 @@
+#include "vulkan/plan_recording.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "core/arithmetic.hpp"
+#include "core/rules.hpp"
+
+namespace onegpu::vk {
+namespace {
+
+/// The number of the first workgroup, and a zero.
+constexpr std::size_t leading_words = 2;
+constexpr std::uint64_t operand_alignment = 16;
+
+/// Plans can be made by hand.
+void require_recordable(const Plan& plan, std::span<const Dispatch> dispatches, bool has_scratch) {
+  for (const Dispatch& dispatch : dispatches) {
+    const std::size_t words = leading_words + 2 * dispatch.addresses.size() + dispatch.words.size();
+    if (words > push_words) refuse({"words", words}, "a dispatch has room for 32");
+    for (const Address& address : dispatch.addresses) {
+      if (address.operand == Address::scratch ? has_scratch
+                                              : address.operand < plan.operands.size()) {
+        continue;
+      }
+      refuse({"operand", address.operand}, "a dispatch has no such operand");
+    }
+  }
+}
+
+std::vector<Region> regions_of(const Plan& plan, std::span<const Dispatch> dispatches,
+                               std::span<const Place> places) {
+  require_operand_count(plan, places.size());
+  std::vector<Region> regions;
+  regions.reserve(places.size() + 1);
+  for (std::uint32_t i = 0; i < places.size(); ++i) {
+    if (!uses_operand(plan, dispatches, i)) continue;
+    const Operand& operand = plan.operands[i];
+    if (places[i].address() % operand_alignment != 0) {
+      throw InvalidArgument(operand.name, "the byte_offset of " + operand.name + " is " +
+                                              std::to_string(places[i].origin) +
+                                              ", but must be a multiple of 16");
+    }
+    regions.push_back({operand.name, places[i], operand.begin, operand.end, operand.written});
+  }
+  return regions;
+}
+
+PushConstants push_constants(const Dispatch& dispatch, std::span<const Place> operands,
+                             VkDeviceAddress scratch) {
+  PushConstants push{};
+  std::size_t next = leading_words;
+  for (const auto& [operand, offset] : dispatch.addresses) {
+    const VkDeviceAddress address =
+        (operand == Address::scratch ? scratch : operands[operand].address()) + offset;
+    push[next++] = static_cast<std::uint32_t>(address);
+    push[next++] = static_cast<std::uint32_t>(address >> 32);
+  }
+  std::ranges::copy(dispatch.words, push.begin() + next);
+  return push;
+}
+
+void encode(Encoder& encoder, std::span<const Dispatch> dispatches,
+            std::span<const VkPipeline> pipelines, std::span<const Place> operands,
+            VkDeviceAddress scratch) {
+  for (std::size_t i = 0; i < dispatches.size(); ++i) {
+    const Dispatch& dispatch = dispatches[i];
+    // The first always waits for the commands before it.
+    if (i == 0 || !dispatch.independent) encoder.after_barrier(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
+    encoder.dispatch(dispatch, pipelines[i], push_constants(dispatch, operands, scratch));
+  }
+}
+
+}  // namespace
+
+void require_operand_count(const Plan& plan, std::size_t count) {
+  if (count != plan.operands.size()) {
+    refuse({"operands", count}, "the plan has " + std::to_string(plan.operands.size()));
+  }
+}
+
+bool uses_operand(const Plan& plan, std::span<const Dispatch> dispatches, std::uint32_t operand) {
+  const auto reaches_it = [&](const Dispatch& dispatch) {
+    return std::ranges::count(dispatch.addresses, operand, &Address::operand) != 0;
+  };
+  return plan.operands[operand].begin != plan.operands[operand].end &&
+         std::ranges::any_of(dispatches, reaches_it);
+}
+
+void record_run(Encoder& encoder, const Plan& plan, std::span<const VkPipeline> pipelines,
+                std::span<const Place> operands, const Place& scratch) {
+  require_recordable(plan, plan.dispatches, true);
+  if (plan.table.size() > plan.scratch) {
+    refuse({"scratch", plan.scratch}, "the plan's table has " + std::to_string(plan.table.size()));
+  }
+  std::vector<Region> regions = regions_of(plan, plan.dispatches, operands);
+  if (plan.scratch != 0) {
+    regions.insert(regions.begin(), {"scratch", scratch, 0, plan.scratch * sizeof(float), true});
+  }
+  require_sound(regions);
+
+  // A plan's scratch size leaves room for this.
+  const VkDeviceAddress aligned = round_up(scratch.address(), scratch_alignment);
+  if (!plan.table.empty()) {
+    encoder.update(scratch.buffer, aligned - scratch.buffer_address, plan.table);
+  }
+  encode(encoder, plan.dispatches, pipelines, operands, aligned);
+}
+
+void record_preparation(Encoder& encoder, const Plan& plan, std::span<const VkPipeline> pipelines,
+                        std::span<const Place> operands) {
+  require_recordable(plan, plan.preparation, false);
+  std::vector<Region> regions = regions_of(plan, plan.preparation, operands);
+  for (Region& region : regions) region.written = region.name == "prepared";
+  require_sound(regions);
+  encode(encoder, plan.preparation, pipelines, operands, 0);
+}
+
+}  // namespace onegpu::vk
