@@ -1,1 +1,2 @@
 onegpu_add_python_test(test_released_files)
+add_subdirectory(program)
