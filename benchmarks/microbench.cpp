@@ -53,8 +53,7 @@ struct Loaded {
   Loaded(const Device& device, const Case& the_case)
       : operation(operation_of(the_case.problem)),
         inputs(make_inputs(*operation, the_case, Pass::values)),
-        rig(device, *operation, library_program(device.capabilities(), *operation, {the_case.mode}),
-            run_to_end) {
+        rig(device, *operation, library_program(device, *operation, {the_case.mode}), run_to_end) {
     rig.run(*operation, inputs);
   }
 

@@ -25,17 +25,6 @@ add_library(onegpu_kernels STATIC
   ops/selection.cpp
   ops/tiling.cpp
   ops/variant.cpp
-  vulkan/adapter.cpp
-  vulkan/allocation.cpp
-  vulkan/command_list.cpp
-  vulkan/device.cpp
-  vulkan/gpu.cpp
-  vulkan/instance.cpp
-  vulkan/pipelines.cpp
-  vulkan/recording.cpp
-  vulkan/shader.cpp
-  vulkan/spirv.cpp
-  vulkan/timestamps.cpp
   operations.cpp)
 add_library(onegpu::kernels ALIAS onegpu_kernels)
 
@@ -48,5 +37,7 @@ target_include_directories(onegpu_kernels
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders)
 target_link_libraries(onegpu_kernels PRIVATE ${CMAKE_DL_LIBS})
 
+add_subdirectory(trust)
+add_subdirectory(vulkan)
 onegpu_add_private_volk(onegpu_kernels)
 onegpu_embed_shaders(onegpu_kernels)

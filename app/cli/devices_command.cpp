@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/device_choice.hpp"
+#include "onegpu/trust.hpp"
 #include "peaks/peaks.hpp"
 #include "report/summary.hpp"
 #include "report/table.hpp"
@@ -30,7 +31,9 @@ std::string facts_of(const DeviceInfo& device) {
   add("matrix units", record.matrix_shapes.empty()
                           ? "none"
                           : fmt::format("{}", fmt::join(record.matrix_shapes, ", ")));
-  for (const auto& [limit, value] : record.limits) add(limit, std::to_string(value));
+  for (const auto& [limit, value] : record.limits) {
+    add(limit, limit == "compute_units" && value == 0 ? "not reported" : std::to_string(value));
+  }
   return text;
 }
 
@@ -71,22 +74,45 @@ Table peaks_of(const DeviceInfo& device) {
   return table;
 }
 
+/// Prints each family's known answer, and returns whether all were right.
+bool check_answers(const DeviceInfo& device) {
+  Table table{
+      .columns = {{"op"}, {"kernel family"}, {"variant"}, {"type"}, {"known answer"}, {"fault"}}};
+  std::size_t wrong = 0;
+  for (const FamilyCheck& check : check_families(Device({.index = device.index}))) {
+    const bool right = check.fault.empty();
+    wrong += right ? 0 : 1;
+    table.rows.push_back({{check.operation},
+                          {check.family},
+                          {check.variant},
+                          {std::string(name(check.type))},
+                          right ? Cell{"right", Tone::good} : Cell{"WRONG", Tone::bad},
+                          {check.fault}});
+  }
+  print('\n' + to_terminal(table, use_colour()));
+  print(fmt::format("\n{} known answers: {} right, {} wrong\n", table.rows.size(),
+                    table.rows.size() - wrong, wrong));
+  return wrong == 0;
+}
+
 ExitCode show_devices(const Arguments& arguments) {
   std::vector<DeviceInfo> devices = list_devices();
   if (arguments.has("--device")) devices = match_devices(devices, arguments.value("--device"));
   bool any_usable = false;
+  ExitCode code = ExitCode::ok;
   for (const DeviceInfo& device : devices) {
     print((&device == devices.data() ? "" : "\n") + facts_of(device));
     if (!device.unusable_reason.empty()) continue;
     any_usable = true;
     print('\n' + to_terminal(families_of(device), use_colour()));
+    if (arguments.is_on("--check") && !check_answers(device)) code = ExitCode::failed;
     if (arguments.is_on("--peaks")) print('\n' + to_terminal(peaks_of(device), use_colour()));
   }
   if (const std::string missing = build_limitation(); !missing.empty()) {
     print('\n' + missing + '\n');
   }
   if (!any_usable) throw NoDevice("no device is usable: install a driver with Vulkan 1.3");
-  return ExitCode::ok;
+  return code;
 }
 
 }  // namespace
@@ -98,6 +124,8 @@ Command devices_command() {
       .name = "devices",
       .summary = "List the devices, their limits, and the kernel families that each can run",
       .options = {device,
+                  {"--check", "",
+                   "Get a small known answer from every kernel family; exit 1 if one is wrong"},
                   {"--peaks", "", "Measure the speed of its arithmetic, matrix units and memory"}},
       .run = show_devices};
 }

@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <variant>
 
 #include "cli/case_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/device_choice.hpp"
-#include "peaks/resources.hpp"
+#include "onegpu/resources.hpp"
 #include "report/summary.hpp"
 #include "report/table.hpp"
 #include "suite/selection.hpp"
@@ -38,9 +39,15 @@ Table catalogue(const Capabilities& device, const Arguments& arguments) {
 }
 
 /// The plan's variant, or nothing if no variant runs the case.
-std::string chosen_for(const Case& the_case, const Capabilities& device) {
+std::string chosen_for(const Case& the_case, const Capabilities& device, const Device* compiler) {
+  const Planner planner = [&](const KernelOptions& options) {
+    return std::visit([&](const auto& problem) { return plan(problem, device, options); },
+                      the_case.problem);
+  };
+  const KernelOptions how{the_case.mode, the_case.variant, the_case.matrix_units};
   try {
-    return plan_of(the_case, device).variant;
+    return (compiler != nullptr ? plan_without_spills(*compiler, planner, how) : planner(how))
+        .variant;
   } catch (const Unsupported&) {
     return {};
   }
@@ -67,7 +74,7 @@ Remark statistics_of(const Plan& plan, const Device& compiler) {
 /// `compiler` is null where there is no device.
 Document answers_for(Case the_case, const Capabilities& device, const Device* compiler,
                      bool all_statistics) {
-  const std::string chosen = chosen_for(the_case, device);
+  const std::string chosen = chosen_for(the_case, device, compiler);
   Document document;
   Table table{.columns = {{"variant"},
                           {"runs it"},

@@ -1,2 +1,2 @@
-add_library(onegpu_peaks STATIC limits.cpp peaks.cpp probes.cpp resources.cpp)
+add_library(onegpu_peaks STATIC limits.cpp peaks.cpp probes.cpp)
 target_link_libraries(onegpu_peaks PUBLIC onegpu_run PRIVATE onegpu_measure onegpu_report)

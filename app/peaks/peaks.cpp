@@ -109,7 +109,7 @@ Peaks measure_peaks(Runner& runner) {
         arithmetic_rate(runner, [&](ProbeSize size) { return plain_probe(fused, size); });
   }
   for (const MatrixShape& shape : device.matrix_shapes) {
-    if (device.subgroup_size == 0) break;
+    if (device.subgroup_size == 0 || !is_floating(shape.input)) continue;
     const double rate =
         arithmetic_rate(runner, [&](ProbeSize size) { return matrix_probe(shape, device, size); });
     double& best = peaks[matrix_peak(shape.input)];

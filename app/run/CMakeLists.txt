@@ -15,3 +15,4 @@ find_program(glslang NAMES glslang glslangValidator NAMES_PER_DIR
              HINTS ${ONEGPU_TOOLCHAIN}/bin ENV VULKAN_SDK PATH_SUFFIXES bin NO_CACHE)
 set_source_files_properties(user_shader.cpp PROPERTIES
   COMPILE_DEFINITIONS ONEGPU_BUILD_GLSLANG="${glslang}")
+target_include_directories(onegpu_run SYSTEM PRIVATE ${ONEGPU_SPIRV_DIR})

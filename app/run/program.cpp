@@ -1,9 +1,13 @@
 #include "run/program.hpp"
 
+#include "onegpu/resources.hpp"
+
 namespace onegpu::app {
 
-Program library_program(const Capabilities& device, const Operation& operation, KernelOptions how) {
-  Plan chosen = operation.plan(device, how);
+Program library_program(const Device& compiler, const Operation& operation, KernelOptions how) {
+  const Capabilities& device = compiler.capabilities();
+  Plan chosen = plan_without_spills(
+      compiler, [&](const KernelOptions& tried) { return operation.plan(device, tried); }, how);
   how.variant = chosen.variant;
   return [device, how, chosen = std::move(chosen), own = &operation](const Operation& asked) {
     const Plan plan = &asked == own ? chosen : asked.plan(device, how);

@@ -23,6 +23,7 @@ struct Call {
 /// Makes the call for an operation, and for its plain() with the same kernel. Throws Unsupported.
 using Program = std::function<Call(const Operation&)>;
 
-Program library_program(const Capabilities& device, const Operation& operation, KernelOptions how);
+/// It passes over kernels that spill, as the library does, but never over one that is wrong.
+Program library_program(const Device& compiler, const Operation& operation, KernelOptions how);
 
 }  // namespace onegpu::app

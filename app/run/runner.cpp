@@ -70,7 +70,7 @@ class Trial {
     const std::uint64_t room = require_memory(*operation_, device_.info(),
                                               case_.cache == Cache::cold ? eviction_bytes : 0);
     if (shader) return shader_program(device_, *shader);
-    return library_program(device_.capabilities(), *operation_,
+    return library_program(device_, *operation_,
                            {.mode = case_.mode,
                             .variant = case_.variant,
                             .matrix_units = case_.matrix_units,

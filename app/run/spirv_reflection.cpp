@@ -166,8 +166,7 @@ SpirvInterface reflect(std::span<const std::uint32_t> code, std::string_view ent
   const Declarations module(code);
   const Constants constants = constants_of(module, specialization);
   SpirvInterface found{
-    .workgroup = workgroup_of(module, compute_entry_point(module, entry_point), constants)
-  };
+      .workgroup = workgroup_of(module, compute_entry_point(module, entry_point), constants)};
   for (const auto& [id, constant] : constants) {
     if (const auto spec_id = module.decoration(id, spv::DecorationSpecId)) {
       found.constants[*spec_id] = constant;

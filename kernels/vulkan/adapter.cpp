@@ -4,7 +4,6 @@
 #include <span>
 #include <string>
 
-#include "onegpu/profile.hpp"
 #include "vulkan/properties.hpp"
 
 namespace onegpu::vk {
@@ -58,7 +57,6 @@ void describe_abilities(const InstanceFunctions& api, const Properties& properti
   Capabilities& capabilities = adapter.info.capabilities;
   capabilities = capabilities_of(properties, features);
   capabilities.matrix_shapes = matrix_shapes(api, adapter.handle, features);
-  capabilities.profile = builtin_profile(adapter.info.name);
   adapter.float_controls = float_controls_of(properties, features);
   adapter.pins_subgroups = pins_subgroups(properties, features);
   adapter.fills_subgroups = features.v13.computeFullSubgroups != 0;

@@ -31,7 +31,8 @@ InstanceFunctions create_instance(bool validated) {
                             .pApplicationInfo = &application};
   std::vector<const char*> extensions;
   // Without this the loader hides MoltenVK.
-  if (lists(enumerate(VkExtensionProperties{}, loader.vkEnumerateInstanceExtensionProperties, nullptr),
+  if (lists(enumerate(VkExtensionProperties{}, loader.vkEnumerateInstanceExtensionProperties,
+                      nullptr),
             VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
     extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     info.flags |= VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
@@ -73,15 +74,13 @@ Instance::Instance(MessageHandler on_validation_message)
       .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
       .pfnUserCallback = forward_message,
       .pUserData = &on_message_};
-  check(api_.vkCreateDebugUtilsMessengerEXT(
-            api_.owner, &messenger, nullptr, &messenger_),
+  check(api_.vkCreateDebugUtilsMessengerEXT(api_.owner, &messenger, nullptr, &messenger_),
         "listening to the validation layer");
 }
 
 Instance::~Instance() {
   if (messenger_ != VK_NULL_HANDLE) {
-    api_.vkDestroyDebugUtilsMessengerEXT(
-        api_.owner, messenger_, nullptr);
+    api_.vkDestroyDebugUtilsMessengerEXT(api_.owner, messenger_, nullptr);
   }
   api_.vkDestroyInstance(api_.owner, nullptr);
 }

@@ -52,7 +52,8 @@ VkDevice open_device(const InstanceFunctions& api, const Adapter& adapter) {
       .enabledExtensionCount = static_cast<std::uint32_t>(adapter.extensions.size()),
       .ppEnabledExtensionNames = adapter.extensions.data()};
   VkDevice device = VK_NULL_HANDLE;
-  check(api.vkCreateDevice(adapter.handle, &info, nullptr, &device), "opening " + adapter.info.name);
+  check(api.vkCreateDevice(adapter.handle, &info, nullptr, &device),
+        "opening " + adapter.info.name);
   return device;
 }
 

@@ -92,8 +92,7 @@ Pipelines::Pipeline Pipelines::build(const Kernel& kernel) const {
     }
   }
   auto pipeline = std::make_unique<Owned<VkPipeline>>(gpu_.device(), api.vkDestroyPipeline);
-  check(api.vkCreateComputePipelines(gpu_.device(), cache_, 1, &info, nullptr,
-                                     pipeline->out()),
+  check(api.vkCreateComputePipelines(gpu_.device(), cache_, 1, &info, nullptr, pipeline->out()),
         action);
   return pipeline;
 }

@@ -67,7 +67,8 @@ void encode(Encoder& encoder, std::span<const Dispatch> dispatches,
   for (std::size_t i = 0; i < dispatches.size(); ++i) {
     const Dispatch& dispatch = dispatches[i];
     // The first always waits for the commands before it.
-    if (i == 0 || !dispatch.independent) encoder.after_barrier(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
+    if (i == 0 || !dispatch.independent)
+      encoder.after_barrier(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
     encoder.dispatch(dispatch, pipelines[i], push_constants(dispatch, operands, scratch));
   }
 }

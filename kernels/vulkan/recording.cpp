@@ -77,8 +77,8 @@ void Recording::submit() {
     throw InvalidArgument("commands", "wait for a command list before submitting it again");
   }
   if (state_ == State::recording) {
-    api.vkCmdFillBuffer(after_barrier(VK_PIPELINE_STAGE_TRANSFER_BIT), objects_->end_marker.buffer(), 0,
-                        4, ~0U);
+    api.vkCmdFillBuffer(after_barrier(VK_PIPELINE_STAGE_TRANSFER_BIT),
+                        objects_->end_marker.buffer(), 0, 4, ~0U);
     after_barrier(VK_PIPELINE_STAGE_HOST_BIT);
     end_piece();
   }

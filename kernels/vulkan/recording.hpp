@@ -26,7 +26,9 @@ class Recording {
   /// Throws InvalidArgument once the commands are submitted.
   Encoder& encoder();
   /// The open command buffer, after a barrier from the commands so far to one of `stage`.
-  VkCommandBuffer after_barrier(VkPipelineStageFlags stage) { return encoder().after_barrier(stage); }
+  VkCommandBuffer after_barrier(VkPipelineStageFlags stage) {
+    return encoder().after_barrier(stage);
+  }
   /// Keeps alive what a command refers to.
   void hold(std::shared_ptr<const void> resource);
   void copy(const std::shared_ptr<Allocation>& from, const std::shared_ptr<Allocation>& to,

@@ -1,6 +1,7 @@
 // Buffers and command lists, as a program that calls the library uses them.
 #include <chrono>
 #include <numeric>
+#include <utility>
 
 #include "support/device_test.hpp"
 #include "vulkan/context.hpp"
@@ -124,6 +125,22 @@ TEST_F(Commands, ARefusedCallRecordsNothing) {
   run(commands);
   EXPECT_THAT(c.read<float>(), Each(7));
   EXPECT_THAT(later.read<float>(), ElementsAre(5));
+}
+
+TEST_F(Commands, APreparationNeedsOnlyTheOperandsThatItTouches) {
+  // The product stands for any pass that reads constant operands and writes `prepared`.
+  Plan made = plan(scalar, capabilities());
+  made.preparation = std::exchange(made.dispatches, {});
+  made.operands[2] = {"prepared", 0, 4};
+  made.operands.push_back({"output", 0, 4, true});
+  std::vector<BufferSlice> operands{floats({6}), floats({7}), {}, {}, {}};
+  EXPECT_THAT([&] { commands.prepare(made, operands); }, refuses("prepared"));
+  operands[2] = operands[1];
+  EXPECT_THAT([&] { commands.prepare(made, operands); }, refuses("prepared"));
+  operands[2] = floats({0});
+  commands.prepare(made, operands);
+  run(commands);
+  EXPECT_THAT(operands[2].buffer.read<float>(), ElementsAre(42));
 }
 
 TEST_F(Commands, MarksTimeWhatLiesBetweenThem) {

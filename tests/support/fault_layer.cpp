@@ -6,14 +6,17 @@
 //   memory  vkAllocateMemory returns VK_ERROR_OUT_OF_DEVICE_MEMORY
 //   crash   vkCreateComputePipelines raises SIGSEGV
 //   stall   vkCreateComputePipelines does not return
+// With no count, ONEGPU_FAULT=matrix makes every cooperative multiply-add return its addend.
 #include <vulkan/vk_layer.h>
 
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <spirv/unified1/spirv.hpp>
 #include <string>
 #include <string_view>
 #include <thread>
+#include <vector>
 
 namespace {
 
@@ -26,6 +29,7 @@ struct State {
   PFN_vkWaitForFences wait = nullptr;
   PFN_vkAllocateMemory allocate = nullptr;
   PFN_vkCreateComputePipelines compile = nullptr;
+  PFN_vkCreateShaderModule create_module = nullptr;
   std::string fault;
   int calls = 0;
   bool lost = false;
@@ -77,6 +81,29 @@ VkResult compile(VkDevice device, VkPipelineCache cache, uint32_t count,
   return state().compile(device, cache, count, infos, callbacks, pipelines);
 }
 
+VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo* info,
+                       const VkAllocationCallbacks* callbacks, VkShaderModule* module) {
+  constexpr uint32_t multiply_add = 4459;  // OpCooperativeMatrixMulAddKHR, which Debian 12 lacks.
+  const char* fault = std::getenv("ONEGPU_FAULT");
+  if (fault == nullptr || std::string_view(fault) != "matrix") {
+    return state().create_module(device, info, callbacks, module);
+  }
+  std::vector<uint32_t> code(info->pCode, info->pCode + 5);
+  for (const uint32_t* at = info->pCode + 5; at < info->pCode + info->codeSize / 4;) {
+    const uint32_t* const next = at + (*at >> spv::WordCountShift);
+    if ((*at & spv::OpCodeMask) == multiply_add) {
+      code.insert(code.end(), {4 << spv::WordCountShift | spv::OpCopyObject, at[1], at[2], at[5]});
+    } else {
+      code.insert(code.end(), at, next);
+    }
+    at = next;
+  }
+  VkShaderModuleCreateInfo broken = *info;
+  broken.codeSize = code.size() * 4;
+  broken.pCode = code.data();
+  return state().create_module(device, &broken, callbacks, module);
+}
+
 /// Takes this layer's link off the chain that the loader passes down.
 template <typename Info>
 auto* take_link(const void* chain, VkStructureType type) {
@@ -121,6 +148,8 @@ VkResult create_device(VkPhysicalDevice adapter, const VkDeviceCreateInfo* info,
       reinterpret_cast<PFN_vkAllocateMemory>(s.device_function(*device, "vkAllocateMemory"));
   s.compile = reinterpret_cast<PFN_vkCreateComputePipelines>(
       s.device_function(*device, "vkCreateComputePipelines"));
+  s.create_module = reinterpret_cast<PFN_vkCreateShaderModule>(
+      s.device_function(*device, "vkCreateShaderModule"));
   s.lost = false;
   return result;
 }
@@ -139,6 +168,7 @@ extern "C" PFN_vkVoidFunction faults_device_function(VkDevice device, const char
   if (wanted == "vkWaitForFences") return untyped(wait_for_fences);
   if (wanted == "vkAllocateMemory") return untyped(allocate);
   if (wanted == "vkCreateComputePipelines") return untyped(compile);
+  if (wanted == "vkCreateShaderModule") return untyped(create_module);
   return state().device_function(device, name);
 }
 

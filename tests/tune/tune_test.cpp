@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "model/describe.hpp"
+#include "onegpu/resources.hpp"
 #include "peaks/limits.hpp"
-#include "peaks/resources.hpp"
 #include "suite/selection.hpp"
 #include "support/cases.hpp"
 #include "tune/contest.hpp"
@@ -258,6 +258,9 @@ TEST(Resources, AreFoundUnderEachDriversNames) {
   EXPECT_THAT(found({{"Spilled VGPRs", 3}, {"VGPRs", 256}, {"Scratch size", 768}}),
               ElementsAre(256, 768));
   EXPECT_THAT(found({{"Scratch Memory Size", 64}}), ElementsAre(std::nullopt, 64));
+  EXPECT_THAT(found({{"Number of GPRs", 120}, {"SLM size", 16}}), ElementsAre(120, 16));
+  EXPECT_THAT(found({{"GPRs", 255}, {"Scratch", 24}, {"Spills", 6}}), ElementsAre(255, 24));
+  EXPECT_THAT(found({{"Registers used", 32}, {"STP Count", 3}}), ElementsAre(128, 12));
 }
 
 }  // namespace

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "onegpu/device.hpp"
 
-namespace onegpu::app {
+namespace onegpu {
 
 /// Each is absent where the driver does not say.
 struct Resources {
@@ -21,4 +22,15 @@ Resources resources_from(std::span<const KernelStatistic> statistics);
 /// Each once, and first the one that does the most arithmetic.
 std::vector<Kernel> kernels_of(const Plan& plan);
 
-}  // namespace onegpu::app
+/// Of the plan's kernel that spills most. It compiles them all.
+std::uint64_t spilled_bytes(const Device& device, const Plan& plan);
+
+/// One problem's plan() on one device.
+using Planner = std::function<Plan(const KernelOptions&)>;
+
+/// The best plan whose kernels do not spill, unless that is estimated to be several times slower.
+/// A forced variant stays, and so does the choice of a profile, which has measured what spills
+/// cost.
+Plan plan_without_spills(const Device& device, const Planner& planner, KernelOptions options);
+
+}  // namespace onegpu

@@ -1,0 +1,22 @@
+target_sources(onegpu_kernels PRIVATE
+  adapter.cpp
+  allocation.cpp
+  command_list.cpp
+  device.cpp
+  encoder.cpp
+  features.cpp
+  instance.cpp
+  loader.cpp
+  opened_gpu.cpp
+  pipelines.cpp
+  plan_recording.cpp
+  properties.cpp
+  recording.cpp
+  regions.cpp
+  shader.cpp
+  spirv.cpp
+  timestamps.cpp)
+
+find_path(ONEGPU_SPIRV_DIR spirv/unified1/spirv.hpp
+          HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
+target_include_directories(onegpu_kernels SYSTEM PRIVATE ${ONEGPU_SPIRV_DIR})
