@@ -1,5 +1,5 @@
 # The tool's dependencies, as the targets Threads::Threads, CLI11::CLI11,
-# nlohmann_json::nlohmann_json and onegpu::{fmt,spdlog,yaml,libyaml,csv,png,xxhash,highway}.
+# nlohmann_json::nlohmann_json and onegpu::NAME for each name below.
 # They are header-only or static where the system offers that, so that the tool is one file.
 
 find_package(Threads REQUIRED)
@@ -32,6 +32,7 @@ onegpu_import(yaml HEADER yaml-cpp/yaml.h LIBRARIES yaml-cpp)
 onegpu_import(libyaml HEADER yaml.h LIBRARIES yaml)
 onegpu_import(csv HEADER csv.h LIBRARIES csv)
 onegpu_import(png HEADER png.h LIBRARIES png16 z)
+onegpu_import(pugixml HEADER pugixml.hpp LIBRARIES pugixml)
 onegpu_import(xxhash HEADER xxhash.h LIBRARIES xxhash)
 onegpu_import(highway HEADER hwy/highway.h)
 

@@ -18,7 +18,8 @@ add_library(onegpu_cli STATIC
   running.cpp
   verdict.cpp)
 target_link_libraries(onegpu_cli
-  PUBLIC onegpu_peaks onegpu_report onegpu_run onegpu_suite onegpu_tune onegpu_worker
+  PUBLIC onegpu_gate onegpu_page
+         onegpu_peaks onegpu_report onegpu_run onegpu_suite onegpu_tune onegpu_worker
   PRIVATE CLI11::CLI11 onegpu::spdlog)
 
 add_executable(onegpu-bench main.cpp)

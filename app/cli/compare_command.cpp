@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/report_files.hpp"
-#include "report/comparison_view.hpp"
+#include "gate/comparison_view.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -19,7 +19,7 @@ ExitCode compare(const Arguments& arguments) {
   const bool passed = comparison.failures() == 0;
   try {
     write_outputs(comparison, paths);
-    if (!writes_to_stdout(paths)) print(to_terminal(view(comparison), use_colour()));
+    if (!writes_to_stdout(paths)) print(to_terminal(to_document(comparison), use_colour()));
   } catch (const WriteError& error) {
     if (passed) throw;
     log_error(error.what());  // A regression goes before a file that was not written.

@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/report_files.hpp"
-#include "report/overview_view.hpp"
+#include "page/overview_view.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -14,10 +14,10 @@ ExitCode report(const Arguments& arguments) {
                                                     .reference = arguments.value("--reference")});
   check_outputs(paths, inputs);
   write_outputs({{paths.html, [&] { return to_html(overview); }},
-                 {paths.markdown, [&] { return to_markdown(view(overview)); }},
+                 {paths.markdown, [&] { return to_markdown(to_document(overview)); }},
                  {paths.csv, [&] { return to_csv(overview); }}});
   if (!writes_to_stdout(paths)) {
-    Document document = view(overview);
+    Document document = to_document(overview);
     // The cases are in the files, if there are any.
     if (!(paths.html + paths.markdown + paths.csv).empty()) document.tables.pop_back();
     print(to_terminal(document, use_colour()));

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "report/outputs.hpp"
+#include "gate/outputs.hpp"
 
 namespace onegpu::app {
 

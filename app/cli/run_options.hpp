@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "report/compare.hpp"
-#include "report/outputs.hpp"
+#include "gate/compare.hpp"
+#include "gate/outputs.hpp"
 
 namespace onegpu::app {
 

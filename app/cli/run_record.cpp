@@ -8,7 +8,7 @@
 
 #include "cli/console.hpp"
 #include "cli/verdict.hpp"
-#include "report/comparison_view.hpp"
+#include "gate/comparison_view.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
 
@@ -86,11 +86,11 @@ ExitCode RunRecord::publish(const Report& report, const Comparison* comparison) 
   attempt([&] { write_files(report, comparison); });
   if (writes_to_stdout(outputs_)) {
     for (const std::string& line : summary_lines(report)) log_note(line);
-    if (comparison != nullptr) log_note(to_terminal(view(*comparison), false));
+    if (comparison != nullptr) log_note(to_terminal(to_document(*comparison), false));
   } else {
     attempt([&] {
       print(to_terminal(report, use_colour()));
-      if (comparison != nullptr) print('\n' + to_terminal(view(*comparison), use_colour()));
+      if (comparison != nullptr) print('\n' + to_terminal(to_document(*comparison), use_colour()));
     });
   }
   for (const std::string& note : notes_) log_note(note);

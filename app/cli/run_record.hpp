@@ -9,8 +9,8 @@
 
 #include "cli/command.hpp"
 #include "cli/resume.hpp"
+#include "gate/outputs.hpp"
 #include "report/journal.hpp"
-#include "report/outputs.hpp"
 
 namespace onegpu::app {
 

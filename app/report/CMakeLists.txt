@@ -4,23 +4,16 @@ target_link_libraries(onegpu_files PUBLIC onegpu_model)
 
 add_library(onegpu_report STATIC
   benchmark_json.cpp
-  compare.cpp
-  comparison_view.cpp
   csv.cpp
-  differences.cpp
-  html.cpp
   journal.cpp
   json_reader.cpp
   json_text.cpp
   json_writer.cpp
   junit.cpp
   outputs.cpp
-  overview.cpp
-  overview_view.cpp
   report.cpp
   run_view.cpp
   shard.cpp
-  significance.cpp
   summary.cpp
   table.cpp
   text.cpp
@@ -28,13 +21,7 @@ add_library(onegpu_report STATIC
 target_include_directories(onegpu_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(onegpu_report
   PUBLIC onegpu_model onegpu_files
-  PRIVATE nlohmann_json::nlohmann_json onegpu::xxhash)
-
-include(${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake)
-onegpu_embed_text(onegpu_report page_markup page/page.html)
-onegpu_embed_text(onegpu_report page_style page/style.css)
-onegpu_embed_text(onegpu_report page_script
-  page/elements.js page/charts.js page/speed.js page/scaling.js page/correctness.js page/main.js)
+  PRIVATE nlohmann_json::nlohmann_json onegpu::pugixml onegpu::xxhash)
 
 add_custom_target(onegpu_commit
   COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR}

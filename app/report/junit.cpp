@@ -1,7 +1,11 @@
+#include "report/junit.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
+#include <array>
+#include <pugixml.hpp>
+#include <sstream>
 
 #include "report/formats.hpp"
 #include "report/summary.hpp"
@@ -10,115 +14,85 @@
 namespace onegpu::app {
 namespace {
 
-struct TestCase {
-  std::string group, name;
-  double microseconds = 0;
-  std::string outcome;  ///< The element failure, error or skipped; empty for a pass.
-  std::string text;
-};
-
-using Properties = std::vector<std::pair<std::string, std::string>>;
-
-std::string attribute(std::string_view text) { return xml_text(printable(text)); }
-
-std::string to_xml(const TestCase& test) {
-  const std::string start =
-      fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.9f}")", attribute(test.group),
-                  attribute(test.name), test.microseconds / 1e6);
-  if (test.outcome.empty()) return start + "/>\n";
-  return fmt::format("{0}>\n      <{1} message=\"{2}\">{3}</{1}>\n    </testcase>\n", start,
-                     test.outcome, attribute(test.text.substr(0, test.text.find('\n'))),
-                     xml_text(printable_lines(test.text, "")));
+/// XML has no way to write a control character, so those are spelled out.
+void set_text(pugi::xml_node element, const char* attribute, std::string_view text) {
+  element.append_attribute(attribute) = printable(text).c_str();
 }
 
-std::string to_xml(const std::vector<TestCase>& tests, const Properties& properties) {
-  const auto count = [&](std::string_view outcome) {
-    return std::ranges::count(tests, outcome, &TestCase::outcome);
-  };
-  std::string out =
-      fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
-<testsuites {0}>
-  <testsuite {0} skipped="{1}">
-    <properties>
-)",
-                  fmt::format(R"(name="onegpu-bench" tests="{}" failures="{}" errors="{}")",
-                              tests.size(), count("failure"), count("error")),
-                  count("skipped"));
-  for (const auto& [key, value] : properties) {
-    out += fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", attribute(key),
-                       attribute(value));
-  }
-  out += "    </properties>\n";
-  for (const TestCase& test : tests) out += to_xml(test);
-  return out + "  </testsuite>\n</testsuites>\n";
+void add_test(pugi::xml_node suite, const JunitTest& test) {
+  constexpr std::array outcome_elements{"", "failure", "error", "skipped"};
+  pugi::xml_node element = suite.append_child("testcase");
+  set_text(element, "classname", test.group);
+  set_text(element, "name", test.name);
+  set_text(element, "time", fmt::format("{:.9f}", test.microseconds / 1e6));
+  if (test.outcome == JunitOutcome::passed) return;
+  const pugi::xml_node outcome =
+      element.append_child(outcome_elements.at(static_cast<std::size_t>(test.outcome)));
+  set_text(outcome, "message", test.text.substr(0, test.text.find('\n')));
+  outcome.text() = printable_lines(test.text, "").c_str();
 }
 
-TestCase test_of(const Result& result) {
-  TestCase test{.group = result.suite.empty() ? result.op : result.suite,
-                .name = result.id,
-                .microseconds = has_speed(result) ? result.timing->median_us : 0,
-                .text = result.message.empty() && !is_failure(result)
-                            ? std::string(name(result.status))
-                            : explanation(result)};
-  if (result.status == Status::failed) {
-    test.outcome = "failure";
-  } else if (result.status == Status::error) {
-    test.outcome = "error";
-  } else if (result.status != Status::passed) {
-    test.outcome = "skipped";
-  }
-  return test;
+JunitOutcome outcome_of(Status status) {
+  if (status == Status::passed) return JunitOutcome::passed;
+  if (status == Status::failed) return JunitOutcome::failure;
+  return status == Status::error ? JunitOutcome::error : JunitOutcome::skipped;
 }
 
-TestCase test_of(const ComparedCase& row) {
-  TestCase test{.group = "gate",
-                .name = row.id,
-                .microseconds = row.new_us.value_or(0),
-                .text = fmt::format("{}: {}", name(row.verdict), row.detail)};
-  if (row.fails) {
-    test.outcome = "failure";
-  } else if (row.verdict > Verdict::slower) {
-    test.outcome = "skipped";
-  }
-  return test;
+JunitTest test_of(const Result& result) {
+  const std::string text = explanation(result);
+  return {.group = result.suite.empty() ? result.op : result.suite,
+          .name = result.id,
+          .microseconds = has_speed(result) ? result.timing->median_us : 0,
+          .outcome = outcome_of(result.status),
+          .text = text.empty() ? std::string(name(result.status)) : text};
 }
 
 }  // namespace
 
-std::string to_junit(const Report& report, const Comparison* comparison) {
-  std::vector<TestCase> tests;
-  std::unordered_map<std::string_view, std::size_t> index_of;
-  for (const Result& result : report.results) {
-    index_of[result.id] = tests.size();
-    tests.push_back(test_of(result));
-  }
-  const Comparison none;
-  for (const ComparedCase& row : (comparison != nullptr ? *comparison : none).cases) {
-    if (!row.fails || row.verdict == Verdict::new_failure) continue;
-    const auto found = index_of.find(row.id);
-    TestCase verdict = test_of(row);
-    if (found == index_of.end()) {
-      tests.push_back(std::move(verdict));
-    } else {
-      verdict.group = tests[found->second].group;
-      tests[found->second] = std::move(verdict);
-    }
-  }
+JunitSuite junit_suite(const Report& report) {
+  JunitSuite suite{
+      .properties = {{"device", device_text(report.device)}, {"commit", report.tool.commit}}};
+  for (const Result& result : report.results) suite.tests.push_back(test_of(result));
   if (!report.complete) {
-    tests.push_back({"run", "complete", 0, "error", "The run ended before its last case."});
+    suite.tests.push_back(
+        {"run", "complete", 0, JunitOutcome::error, "The run ended before its last case."});
   }
-  Properties properties{{"device", device_text(report.device)}, {"commit", report.tool.commit}};
-  for (const std::string& caveat : caveats(report)) properties.emplace_back("note", caveat);
-  for (const auto& [key, value] : report.tags) properties.emplace_back("tag:" + key, value);
-  return to_xml(tests, properties);
+  for (const std::string& caveat : caveats(report)) suite.properties.emplace_back("note", caveat);
+  for (const auto& [key, value] : report.tags) suite.properties.emplace_back("tag:" + key, value);
+  return suite;
 }
 
-std::string to_junit(const Comparison& comparison) {
-  std::vector<TestCase> tests;
-  for (const ComparedCase& row : comparison.cases) tests.push_back(test_of(row));
-  Properties properties{{"base", comparison.base}, {"new", comparison.next}};
-  for (const std::string& note : comparison.notes) properties.emplace_back("note", note);
-  return to_xml(tests, properties);
+std::string to_xml(const JunitSuite& suite) {
+  const auto count = [&](JunitOutcome outcome) {
+    return std::ranges::count(suite.tests, outcome, &JunitTest::outcome);
+  };
+  pugi::xml_document document;
+  const pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+  set_text(declaration, "version", "1.0");
+  set_text(declaration, "encoding", "UTF-8");
+  pugi::xml_node outer = document.append_child("testsuites");
+  pugi::xml_node inner = outer.append_child("testsuite");
+  for (pugi::xml_node element : {outer, inner}) {
+    set_text(element, "name", "onegpu-bench");
+    element.append_attribute("tests") = suite.tests.size();
+    element.append_attribute("failures") = count(JunitOutcome::failure);
+    element.append_attribute("errors") = count(JunitOutcome::error);
+  }
+  inner.append_attribute("skipped") = count(JunitOutcome::skipped);
+
+  pugi::xml_node properties = inner.append_child("properties");
+  for (const auto& [key, value] : suite.properties) {
+    const pugi::xml_node property = properties.append_child("property");
+    set_text(property, "name", key);
+    set_text(property, "value", value);
+  }
+  for (const JunitTest& test : suite.tests) add_test(inner, test);
+
+  std::ostringstream text;
+  document.save(text, "  ");
+  return std::move(text).str();
 }
+
+std::string to_junit(const Report& report) { return to_xml(junit_suite(report)); }
 
 }  // namespace onegpu::app

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "model/case.hpp"
-#include "report/comparison_view.hpp"
 #include "report/formats.hpp"
 #include "report/json.hpp"
+#include "report/table.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -68,22 +68,12 @@ void write_outputs(std::initializer_list<Output> outputs) {
   if (!failures.empty()) throw WriteError(failures);
 }
 
-void write_outputs(const Report& report, const OutputPaths& paths, const Comparison* comparison) {
-  const auto markdown = [&] {
-    return (comparison ? to_markdown(view(*comparison)) + '\n' : "") + to_markdown(view(report));
-  };
+void write_outputs(const Report& report, const OutputPaths& paths) {
   write_outputs({{paths.json, [&] { return to_json(report); }},
                  {paths.csv, [&] { return to_csv(report); }},
-                 {paths.junit, [&] { return to_junit(report, comparison); }},
+                 {paths.junit, [&] { return to_junit(report); }},
                  {paths.benchmark_json, [&] { return to_benchmark_json(report); }},
-                 {paths.markdown, markdown}});
-}
-
-void write_outputs(const Comparison& comparison, const OutputPaths& paths) {
-  write_outputs({{paths.json, [&] { return to_json(comparison); }},
-                 {paths.csv, [&] { return to_csv(comparison); }},
-                 {paths.junit, [&] { return to_junit(comparison); }},
-                 {paths.markdown, [&] { return to_markdown(view(comparison)); }}});
+                 {paths.markdown, [&] { return to_markdown(to_document(report)); }}});
 }
 
 OutputPaths for_device(const OutputPaths& paths, std::uint32_t device_index) {

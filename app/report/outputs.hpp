@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "report/compare.hpp"
 #include "report/files.hpp"
 #include "report/report.hpp"
 
@@ -35,11 +34,7 @@ struct Output {
 /// Writes every file that it can, then throws WriteError if one failed.
 void write_outputs(std::initializer_list<Output> outputs);
 
-/// After `run --baseline`, the JUnit and Markdown files hold the comparison too.
-void write_outputs(const Report& report, const OutputPaths& paths,
-                   const Comparison* comparison = nullptr);
-
-void write_outputs(const Comparison& comparison, const OutputPaths& paths);
+void write_outputs(const Report& report, const OutputPaths& paths);
 
 /// For `--device all`: r.json becomes r.0.json for device 0. Throws InputError for stdout.
 OutputPaths for_device(const OutputPaths& paths, std::uint32_t device_index);

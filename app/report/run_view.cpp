@@ -39,7 +39,7 @@ std::vector<Cell> row_of(const Result& result) {
 
 }  // namespace
 
-Document view(const Report& report) {
+Document to_document(const Report& report) {
   Document document{.title = "onegpu-bench", .closing = summary_lines(report)};
   if (report.device.type != "none") {
     document.opening.push_back("Device: " + device_text(report.device));

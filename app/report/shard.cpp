@@ -10,7 +10,7 @@
 #include <unordered_map>
 
 #include "model/case.hpp"
-#include "report/differences.hpp"
+#include "report/summary.hpp"
 
 namespace onegpu::app {
 namespace {

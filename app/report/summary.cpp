@@ -101,6 +101,10 @@ std::string tool_text(const ToolRecord& tool) {
   return fmt::format("{} {} ({})", tool.name, tool.version, tool.commit);
 }
 
+std::string setup_text(const Report& report) {
+  return device_text(report.device) + "; " + tool_text(report.tool);
+}
+
 std::vector<std::string> caveats(const Report& report) {
   std::vector<std::string> lines;
   if (report.device.type == "cpu") {

@@ -38,6 +38,9 @@ std::string peak_text(const std::string& key, double peak);
 /// As in "onegpu-bench 0.1.0 (1a2b3c4d5e6f)".
 std::string tool_text(const ToolRecord& tool);
 
+/// The device and the build, on one line.
+std::string setup_text(const Report& report);
+
 /// What a reader must know to trust the figures: a CPU device, a reduced build, an interruption.
 std::vector<std::string> caveats(const Report& report);
 

@@ -51,10 +51,10 @@ std::string to_markdown(const Document& document);
 std::string to_csv(const Table& table);
 
 /// The device, a row for each result, why cases did not pass, and the summary.
-Document view(const Report& report);
+Document to_document(const Report& report);
 
 inline std::string to_terminal(const Report& report, bool colour) {
-  return to_terminal(view(report), colour);
+  return to_terminal(to_document(report), colour);
 }
 
 }  // namespace onegpu::app

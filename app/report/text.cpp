@@ -69,14 +69,6 @@ std::string printable_lines(std::string_view text, std::string_view indent) {
   return out;
 }
 
-std::string xml_text(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    out += is_one_of(c, "<>&\"'") ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
-  }
-  return out;
-}
-
 std::string markdown_text(std::string_view text) {
   const std::string line = printable(text);
   std::string out;
@@ -84,7 +76,7 @@ std::string markdown_text(std::string_view text) {
     const char c = line[at];
     const bool inside_word = is_word_character(line, at - 1) && is_word_character(line, at + 1);
     if (is_one_of(c, "<>&")) {
-      out += xml_text({&c, 1});
+      out += fmt::format("&#{};", static_cast<int>(c));
       continue;
     }
     if (is_one_of(c, "\\`*[]|~#$@") || (c == '_' && !inside_word)) out += '\\';

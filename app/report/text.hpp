@@ -22,9 +22,6 @@ std::string printable(std::string_view text);
 /// printable() for each line, and `indent` before every line but the first.
 std::string printable_lines(std::string_view text, std::string_view indent);
 
-/// Escapes the markup characters of XML and HTML. The text must be printable.
-std::string xml_text(std::string_view text);
-
 std::string markdown_text(std::string_view text);
 
 /// One field. Text that a spreadsheet would run as a formula gets a leading apostrophe.

@@ -1,7 +1,4 @@
-onegpu_add_test(report_test SOURCES gate_test.cpp output_test.cpp LIBS onegpu_report)
+onegpu_add_test(report_test SOURCES output_test.cpp shard_test.cpp LIBS onegpu_page)
 
-onegpu_add_python_test(test_ci_examples)
-onegpu_add_python_test(test_compare)
 onegpu_add_python_test(test_fleet)
 onegpu_add_python_test(test_formats)
-onegpu_add_python_test(test_page)

@@ -3,10 +3,10 @@
 #include <filesystem>
 
 #include "model/case.hpp"
+#include "page/overview_view.hpp"
 #include "report/formats.hpp"
 #include "report/json.hpp"
 #include "report/outputs.hpp"
-#include "report/overview_view.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
 #include "samples.hpp"

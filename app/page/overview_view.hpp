@@ -3,13 +3,13 @@
 
 #include <string>
 
-#include "report/overview.hpp"
+#include "page/overview.hpp"
 #include "report/table.hpp"
 
 namespace onegpu::app {
 
 /// A row for each device, then a row for each case.
-Document view(const Overview& overview);
+Document to_document(const Overview& overview);
 
 /// A `summary` row for each device, then a `case` row for each case and device.
 std::string to_csv(const Overview& overview);

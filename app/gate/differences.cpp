@@ -1,4 +1,4 @@
-#include "report/differences.hpp"
+#include "gate/differences.hpp"
 
 #include <fmt/format.h>
 
@@ -56,10 +56,6 @@ bool same_tool(const Report& base, const Report& next) {
 
 bool same_setup(const Report& base, const Report& next) {
   return same_device(base, next) && same_tool(base, next);
-}
-
-std::string setup_text(const Report& report) {
-  return device_text(report.device) + "; " + tool_text(report.tool);
 }
 
 std::vector<std::string> differences(const Report& base, const Report& next,

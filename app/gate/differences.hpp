@@ -18,9 +18,6 @@ struct ResultPair {
 /// The same kind of device under the same tool, so that a longer time is a regression.
 bool same_setup(const Report& base, const Report& next);
 
-/// The device and the build, on one line.
-std::string setup_text(const Report& report);
-
 /// A sentence for each thing that a reader of the comparison must know.
 std::vector<std::string> differences(const Report& base, const Report& next,
                                      std::span<const ResultPair> pairs);

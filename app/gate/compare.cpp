@@ -1,4 +1,4 @@
-#include "report/compare.hpp"
+#include "gate/compare.hpp"
 
 #include <fmt/format.h>
 
@@ -6,9 +6,9 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "gate/differences.hpp"
+#include "gate/significance.hpp"
 #include "model/case.hpp"
-#include "report/differences.hpp"
-#include "report/significance.hpp"
 #include "report/summary.hpp"
 
 namespace onegpu::app {
@@ -38,7 +38,7 @@ std::vector<ResultPair> pair_up(const Report& base, const Report& next, bool sub
   return pairs;
 }
 
-std::string advice(const ResultPair& pair, const Judgement& judgement, double threshold) {
+std::string advice(const ResultPair& pair, const TimeJudgement& judgement, double threshold) {
   const std::size_t samples =
       std::min(pair.base->timing->samples_us.size(), pair.next->timing->samples_us.size());
   if (samples < enough_samples) return "too few samples: measure both with --iterations 30";
@@ -61,11 +61,11 @@ std::optional<double> explaining_clock(const ComparedCase& row, const ResultPair
 }
 
 void judge_time(ComparedCase& row, const ResultPair& pair, const TimeChange& change,
-                const Judge& judge) {
+                const TimeJudge& judge) {
   constexpr std::array verdicts{Verdict::same, Verdict::faster, Verdict::slower,
                                 Verdict::inconclusive};
-  const Judgement judgement = judge(change, row.threshold);
-  row.verdict = verdicts.at(static_cast<std::size_t>(judgement.change));
+  const TimeJudgement judgement = judge(change, row.threshold);
+  row.verdict = verdicts.at(static_cast<std::size_t>(judgement.verdict));
   row.base_us = change.base_us;
   row.new_us = change.new_us;
   row.ratio = change.new_us / change.base_us;
@@ -175,7 +175,7 @@ Comparison compare_reports(const Report& base, const Report& next, const GateOpt
     changes.push_back(time_change(*pair.base->timing, *pair.next->timing));
     sum += changes.back().difference;
   }
-  const Judge judge(changes);
+  const TimeJudge judge(changes);
   Comparison comparison{.base = setup_text(base),
                         .next = setup_text(next),
                         .times_gated = same_setup(base, next),

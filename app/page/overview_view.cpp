@@ -1,4 +1,4 @@
-#include "report/overview_view.hpp"
+#include "page/overview_view.hpp"
 
 #include <fmt/format.h>
 
@@ -48,11 +48,11 @@ Cell time_cell(const OverviewCell& cell) {
 }
 
 Cell digest_cell(const OverviewCase& row) {
-  const auto any = [&](Bits bits) {
-    return std::ranges::count(row.cells, bits, &OverviewCell::bits) > 0;
+  const auto any = [&](DigestAgreement agreement) {
+    return std::ranges::count(row.cells, agreement, &OverviewCell::agreement) > 0;
   };
-  if (any(Bits::differ)) return {"differ", Tone::bad};
-  return {any(Bits::agree) ? "agree" : ""};
+  if (any(DigestAgreement::differ)) return {"differ", Tone::bad};
+  return {any(DigestAgreement::agree) ? "agree" : ""};
 }
 
 Table case_table(const Overview& overview) {
@@ -79,7 +79,7 @@ Cell exact(const std::optional<double>& value) { return {value ? fmt::format("{}
 
 }  // namespace
 
-Document view(const Overview& overview) {
+Document to_document(const Overview& overview) {
   Document document{.title = "onegpu-bench: devices compared",
                     .tables = {device_table(overview), case_table(overview)}};
   document.opening.push_back(fmt::format(
@@ -127,7 +127,7 @@ std::string to_csv(const Overview& overview) {
                                  cell.timed() ? exact(result->timing->median_us) : Cell(),
                                  cell.timed() ? exact(giga_rate(result->flops, *result)) : Cell(),
                                  cell.timed() ? exact(giga_rate(result->bytes, *result)) : Cell(),
-                                 {std::string(name(cell.bits))}});
+                                 {std::string(name(cell.agreement))}});
       cells.resize(table.columns.size());
     }
   }

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "model/text.hpp"
+#include "page/overview_view.hpp"
 #include "report/json_text.hpp"
-#include "report/overview_view.hpp"
 #include "report/summary.hpp"
 
 namespace onegpu::app {
@@ -57,7 +57,7 @@ Json cell_json(const OverviewCell& cell) {
     json["error"] = result.verification->max_error_over_bound;
   } else {
     json["digest"] = result.verification->digest;
-    json["bits"] = name(cell.bits);
+    json["bits"] = name(cell.agreement);
   }
   return json;
 }

@@ -21,21 +21,21 @@ struct TimeChange {
 
 TimeChange time_change(const Timing& base, const Timing& next);
 
-enum class Change { same, faster, slower, unclear };
+enum class TimeVerdict { same, faster, slower, unclear };
 
-struct Judgement {
-  Change change = Change::unclear;
+struct TimeJudgement {
+  TimeVerdict verdict = TimeVerdict::unclear;
   double margin = 0;  ///< Half the width of the difference's 90% interval.
   bool drift_dominates = false;
 };
 
 /// Judges the cases of one comparison, knowing how many there are and how they scatter.
-class Judge {
+class TimeJudge {
  public:
-  explicit Judge(std::span<const TimeChange> changes);
+  explicit TimeJudge(std::span<const TimeChange> changes);
 
   /// `threshold` is a fraction: 0.05 for 5%.
-  [[nodiscard]] Judgement operator()(const TimeChange& change, double threshold) const;
+  [[nodiscard]] TimeJudgement operator()(const TimeChange& change, double threshold) const;
 
   /// The standard deviation of a case's difference from run to run, as all cases show it.
   [[nodiscard]] double drift() const { return drift_; }

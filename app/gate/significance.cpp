@@ -1,4 +1,4 @@
-#include "report/significance.hpp"
+#include "gate/significance.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -104,21 +104,21 @@ TimeChange time_change(const Timing& base, const Timing& next) {
           .noise = std::max(before.noise, after.noise)};
 }
 
-Judge::Judge(std::span<const TimeChange> changes)
+TimeJudge::TimeJudge(std::span<const TimeChange> changes)
     : drift_(estimate_drift(changes)),
       family_quantile_(
           upper_quantile(false_alarm_rate / std::max(1.0, static_cast<double>(changes.size())))) {}
 
-Judgement Judge::operator()(const TimeChange& change, double threshold) const {
+TimeJudgement TimeJudge::operator()(const TimeChange& change, double threshold) const {
   const double error = std::hypot(change.sampling_error, drift_);
   const double size = std::abs(change.difference);
   const double limit = std::log1p(threshold);
-  Judgement judgement{.margin = quantile_95 * error,
-                      .drift_dominates = drift_ > change.sampling_error};
+  TimeJudgement judgement{.margin = quantile_95 * error,
+                          .drift_dominates = drift_ > change.sampling_error};
   if (size + judgement.margin <= limit) {
-    judgement.change = Change::same;
+    judgement.verdict = TimeVerdict::same;
   } else if (size - judgement.margin > limit && size > family_quantile_ * error) {
-    judgement.change = change.difference > 0 ? Change::slower : Change::faster;
+    judgement.verdict = change.difference > 0 ? TimeVerdict::slower : TimeVerdict::faster;
   }
   return judgement;
 }

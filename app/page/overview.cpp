@@ -1,4 +1,4 @@
-#include "report/overview.hpp"
+#include "page/overview.hpp"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,9 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "gate/compare.hpp"
 #include "model/case.hpp"
 #include "model/text.hpp"
-#include "report/compare.hpp"
 #include "report/text.hpp"
 
 namespace onegpu::app {
@@ -52,18 +52,18 @@ std::size_t find_reference(std::span<const OverviewDevice> devices, const std::s
                                count_of(matches.size(), "report"), fmt::join(choices, "; ")));
 }
 
-Bits bits_of(const Result& own, std::span<const OverviewCell> cells) {
+DigestAgreement agreement_of(const Result& own, std::span<const OverviewCell> cells) {
   std::unordered_map<std::string_view, std::size_t> holders;
   for (const OverviewCell& cell : cells) {
     if (cell.result != nullptr && digests_comparable(own, *cell.result)) {
       ++holders[cell.result->verification->digest];
     }
   }
-  if (holders.empty()) return Bits::uncompared;
+  if (holders.empty()) return DigestAgreement::uncompared;
   const std::size_t like_own = holders.extract(own.verification->digest).mapped();
-  if (holders.empty()) return like_own > 1 ? Bits::agree : Bits::uncompared;
+  if (holders.empty()) return like_own > 1 ? DigestAgreement::agree : DigestAgreement::uncompared;
   const auto outvoted = [&](const auto& other) { return other.second < like_own; };
-  return std::ranges::all_of(holders, outvoted) ? Bits::agree : Bits::differ;
+  return std::ranges::all_of(holders, outvoted) ? DigestAgreement::agree : DigestAgreement::differ;
 }
 
 void count(OverviewDevice& device, const OverviewCell& cell) {
@@ -74,8 +74,8 @@ void count(OverviewDevice& device, const OverviewCell& cell) {
   } else {
     ++(cell.result->status == Status::passed ? device.passed : device.other);
   }
-  if (cell.bits == Bits::agree) ++device.digests_agree;
-  if (cell.bits == Bits::differ) ++device.digests_differ;
+  if (cell.agreement == DigestAgreement::agree) ++device.digests_agree;
+  if (cell.agreement == DigestAgreement::differ) ++device.digests_differ;
 }
 
 }  // namespace
@@ -125,7 +125,7 @@ Overview make_overview(std::span<const NamedReport> reports, const OverviewOptio
   for (OverviewCase& row : overview.cases) {
     for (std::size_t i = 0; i < reports.size(); ++i) {
       OverviewCell& cell = row.cells[i];
-      if (cell.result != nullptr) cell.bits = bits_of(*cell.result, row.cells);
+      if (cell.result != nullptr) cell.agreement = agreement_of(*cell.result, row.cells);
       count(overview.devices[i], cell);
     }
   }

@@ -13,20 +13,20 @@
 namespace onegpu::app {
 
 /// How a deterministic digest stands to those that other devices made of the same inputs.
-enum class Bits {
+enum class DigestAgreement {
   uncompared,
   agree,   ///< It is the one that most of them have.
   differ,  ///< Another is at least as common.
 };
 
-constexpr std::string_view name(Bits bits) {
-  if (bits == Bits::uncompared) return "";
-  return bits == Bits::agree ? "agree" : "differ";
+constexpr std::string_view name(DigestAgreement agreement) {
+  if (agreement == DigestAgreement::uncompared) return "";
+  return agreement == DigestAgreement::agree ? "agree" : "differ";
 }
 
 struct OverviewCell {
   const Result* result = nullptr;  ///< Null where the device lacks the case.
-  Bits bits = Bits::uncompared;
+  DigestAgreement agreement = DigestAgreement::uncompared;
 
   [[nodiscard]] bool timed() const { return result != nullptr && has_speed(*result); }
   /// The result's status, or "missing".

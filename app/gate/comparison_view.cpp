@@ -1,4 +1,4 @@
-#include "report/comparison_view.hpp"
+#include "gate/comparison_view.hpp"
 
 #include <fmt/format.h>
 
@@ -81,7 +81,7 @@ Json json_of(const ComparedCase& row) {
 
 }  // namespace
 
-Document view(const Comparison& comparison) {
+Document to_document(const Comparison& comparison) {
   Document document{.title = comparison.failures() == 0 ? "Gate passed" : "Gate failed",
                     .opening = {"Base: " + comparison.base, "New:  " + comparison.next},
                     .closing = closing_of(comparison)};

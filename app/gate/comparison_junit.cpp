@@ -1,0 +1,47 @@
+#include <fmt/format.h>
+
+#include "gate/comparison_view.hpp"
+#include "report/junit.hpp"
+
+namespace onegpu::app {
+namespace {
+
+JunitTest test_of(const ComparedCase& row) {
+  JunitTest test{.group = "gate",
+                 .name = row.id,
+                 .microseconds = row.new_us.value_or(0),
+                 .text = fmt::format("{}: {}", name(row.verdict), row.detail)};
+  if (row.fails) {
+    test.outcome = JunitOutcome::failure;
+  } else if (row.verdict > Verdict::slower) {
+    test.outcome = JunitOutcome::skipped;
+  }
+  return test;
+}
+
+}  // namespace
+
+std::string to_junit(const Report& report, const Comparison& comparison) {
+  JunitSuite suite = junit_suite(report);
+  for (std::size_t i = 0; i < comparison.cases.size(); ++i) {
+    const ComparedCase& row = comparison.cases[i];
+    if (!row.fails || row.verdict == Verdict::new_failure) continue;
+    JunitTest verdict = test_of(row);
+    if (i < report.results.size()) {
+      verdict.group = suite.tests[i].group;
+      suite.tests[i] = std::move(verdict);
+    } else {
+      suite.tests.push_back(std::move(verdict));
+    }
+  }
+  return to_xml(suite);
+}
+
+std::string to_junit(const Comparison& comparison) {
+  JunitSuite suite{.properties = {{"base", comparison.base}, {"new", comparison.next}}};
+  for (const ComparedCase& row : comparison.cases) suite.tests.push_back(test_of(row));
+  for (const std::string& note : comparison.notes) suite.properties.emplace_back("note", note);
+  return to_xml(suite);
+}
+
+}  // namespace onegpu::app
