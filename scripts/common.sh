@@ -86,6 +86,14 @@ install_toolchain() {
   fi
 }
 
+# Without it, the test that checks the manual's GitHub workflow is skipped.
+install_actionlint() {
+  local prefix package=actionlint=1.7.12
+  prefix=$(realpath -m "$toolchain")-actionlint
+  conda_has "$prefix" "$package" || conda_install "$prefix" "$package" ||
+    say "going on without actionlint, which needs micromamba, mamba or conda"
+}
+
 # configure PRESET FOLDER. After the first time, Ninja does it when a CMake file changes.
 configure() {
   local manifest=$root/$2/build.ninja
@@ -107,5 +115,6 @@ jobs_count() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 prepare() {
   install_packages "$@"
   install_toolchain
+  if [[ " $* " == *" test "* ]]; then install_actionlint; fi
   configure default build
 }

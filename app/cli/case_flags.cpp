@@ -85,9 +85,10 @@ std::vector<Option> problem_flags(const OperationModel& operation) {
       if (siblings[0] == &row) {
         flags.push_back(flag);
         flags.back().name = flag_name(row.shorthand);
-        flags.back().help = shorthand_help(siblings) + values_help(row, blank);
+        flags.back().help =
+            shorthand_help(siblings) + (row.spelled_out ? " alike" : values_help(row, blank));
       }
-      flag.help = row.help;
+      if (!row.spelled_out) flag.help = row.help;
     }
     flags.push_back(std::move(flag));
   }

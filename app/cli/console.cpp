@@ -3,7 +3,9 @@
 #include <spdlog/details/os.h>
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
+#include <sys/ioctl.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -27,6 +29,13 @@ bool takes_colour(std::FILE* stream) {
   return takes_escapes(stream) && environment("NO_COLOR").empty();
 }
 
+std::size_t width_of(std::FILE* stream) {
+  winsize size{};
+  if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0) return Terminal().width;
+  constexpr std::size_t usual_width = 80;  // A serial line or a container may not know its own.
+  return size.ws_col > 0 ? size.ws_col : usual_width;
+}
+
 void log(spdlog::level::level_enum level, std::string_view message) {
   show_status("");
   const auto colour = takes_colour(stderr) ? spdlog::color_mode::always : spdlog::color_mode::never;
@@ -42,16 +51,16 @@ void print(std::string_view text) {
   replace_file(std::string(stdout_path), text);
 }
 
-bool use_colour() { return takes_colour(stdout); }
+Terminal stdout_terminal() { return {takes_colour(stdout), width_of(stdout)}; }
 
 bool has_status_line() { return takes_escapes(stderr); }
 
 void show_status(std::string_view text) {
   // With spaces, not an escape sequence, and short enough not to wrap.
-  constexpr std::size_t width = 79;
   if (!has_status_line()) return;
-  std::string line = printable(text).substr(0, width);
-  line.resize(width, ' ');
+  const std::size_t width = width_of(stderr) - 1;
+  std::string line = wrapped(printable(text), width, "").front();
+  line.append(width - std::min(width, display_width(line)), ' ');
   std::fputs(('\r' + line + '\r').c_str(), stderr);
 }
 

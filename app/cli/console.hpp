@@ -3,13 +3,15 @@
 
 #include <string_view>
 
+#include "report/table.hpp"
+
 namespace onegpu::app {
 
 /// Throws WriteError.
 void print(std::string_view text);
 
-/// True if stdout is a terminal and NO_COLOR is unset or empty.
-bool use_colour();
+/// Standard output. Only a terminal has a width, and colour unless NO_COLOR says otherwise.
+Terminal stdout_terminal();
 
 /// True if stderr is a terminal that can rewrite a line.
 bool has_status_line();

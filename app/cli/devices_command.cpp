@@ -89,7 +89,7 @@ bool check_answers(const DeviceInfo& device) {
                           right ? Cell{"right", Tone::good} : Cell{"WRONG", Tone::bad},
                           {check.fault}});
   }
-  print('\n' + to_terminal(table, use_colour()));
+  print('\n' + to_terminal(table, stdout_terminal()));
   print(fmt::format("\n{} known answers: {} right, {} wrong\n", table.rows.size(),
                     table.rows.size() - wrong, wrong));
   return wrong == 0;
@@ -104,9 +104,9 @@ ExitCode show_devices(const Arguments& arguments) {
     print((&device == devices.data() ? "" : "\n") + facts_of(device));
     if (!device.unusable_reason.empty()) continue;
     any_usable = true;
-    print('\n' + to_terminal(families_of(device), use_colour()));
+    print('\n' + to_terminal(families_of(device), stdout_terminal()));
     if (arguments.is_on("--check") && !check_answers(device)) code = ExitCode::failed;
-    if (arguments.is_on("--peaks")) print('\n' + to_terminal(peaks_of(device), use_colour()));
+    if (arguments.is_on("--peaks")) print('\n' + to_terminal(peaks_of(device), stdout_terminal()));
   }
   if (const std::string missing = build_limitation(); !missing.empty()) {
     print('\n' + missing + '\n');

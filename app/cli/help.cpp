@@ -4,26 +4,48 @@
 
 #include <algorithm>
 
+#include "cli/console.hpp"
 #include "model/text.hpp"
+#include "report/text.hpp"
 
 namespace onegpu::app {
 namespace {
 
-constexpr std::size_t page_width = 100;
+constexpr std::size_t piped_width = 80;
+constexpr std::size_t widest_page = 100;
 constexpr std::size_t option_column = 28;
 constexpr std::size_t command_column = 14;
+constexpr std::size_t exit_code_column = 12;
 
-/// The term, and beside it the text, wrapped.
+bool is_piped() { return stdout_terminal().width == Terminal().width; }
+
+std::size_t page_width() {
+  return is_piped() ? piped_width : std::min(stdout_terminal().width, widest_page);
+}
+
+std::string wrapped_lines(std::string_view text, std::size_t indent) {
+  return fmt::format("{}\n",
+                     fmt::join(wrapped(text, page_width(), std::string(indent, ' ')), "\n"));
+}
+
+/// The term, and beside it the text.
 std::string two_columns(std::string_view term, std::string_view text, std::size_t column) {
-  std::string lines = fmt::format("  {:{}} ", term, column - 4);
-  std::size_t used = lines.size();
-  for (const std::string_view word : split(text, ' ')) {
-    if (used + 1 + word.size() > page_width) {
-      used = column - 1;
-      lines += '\n' + std::string(used, ' ');
-    }
-    lines.append(" ").append(word);
-    used += 1 + word.size();
+  return wrapped_lines(fmt::format("  {:{}}  {}", term, column - 4, text), column);
+}
+
+std::string paragraph(std::string_view text) {
+  return wrapped_lines(fmt::format("{}", fmt::join(split(text, '\n'), " ")), 0);
+}
+
+/// A terminal gets it in lines that a shell joins again.
+std::string example_lines(const std::string& example) {
+  constexpr std::string_view continued = " \\\n    ";
+  std::string lines = "Example:\n ";
+  std::size_t used = 1;
+  for (const std::string_view word : split(example, ' ')) {
+    const bool breaks = !is_piped() && used + word.size() + 3 > page_width();
+    lines.append(breaks ? continued : " ").append(word);
+    used = (breaks ? 4 : used + 1) + word.size();
   }
   return lines + '\n';
 }
@@ -67,26 +89,30 @@ std::string program_help(std::span<const Command> commands) {
   for (const Command& command : commands) {
     list += two_columns(command.name, command.summary, command_column);
   }
+  std::string codes;
+  for (const auto& [code, meaning] : exit_codes_help) {
+    codes += two_columns(code, meaning, exit_code_column);
+  }
   return fmt::format(
-      "{1}\n\n"
+      "{1}\n"
       "Usage: {0} COMMAND [OPTIONS]\n"
       "       {0} COMMAND --help\n"
       "       {0} --version\n\n"
-      "Commands:\n{2}\nExit codes:\n{3}\n"
-      "Example:\n  {0} gemm --m 1024 --n 1024 --k 1024\n",
-      program_name, program_summary, list, exit_codes_help);
+      "Commands:\n{2}\nExit codes:\n{3}\n{4}",
+      program_name, paragraph(program_summary), list, codes,
+      example_lines(fmt::format("{} gemm --m 1024 --n 1024 --k 1024", program_name)));
 }
 
 std::string command_help(const Command& command) {
-  std::string help = fmt::format("{}\n\nUsage: {}\n", command.summary, usage_of(command));
+  std::string help = fmt::format("{}\nUsage: {}\n", paragraph(command.summary), usage_of(command));
   for (const OptionGroup& group : groups_of(command)) {
     help += fmt::format("\n{}:\n", group.heading);
     for (const Option* option : group.options) {
       help += two_columns(synopsis_of(*option), option->help, option_column);
     }
   }
-  if (!command.notes.empty()) help += fmt::format("\n{}\n", command.notes);
-  return help + fmt::format("\nExample:\n  {}\n", example_of(command));
+  if (!command.notes.empty()) help += '\n' + paragraph(command.notes);
+  return help + '\n' + example_lines(example_of(command));
 }
 
 }  // namespace onegpu::app

@@ -1,6 +1,7 @@
 // What --help prints.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,12 +15,17 @@ inline constexpr std::string_view program_name = "onegpu-bench";
 inline constexpr std::string_view program_summary =
     "Run, verify and time compute kernels on any Vulkan device";
 
-inline constexpr std::string_view exit_codes_help =
-    "  0         At least one case ran or was listed, and none failed\n"
-    "  1         A wrong result, or a regression\n"
-    "  2         Bad usage or input, or a selection that matches nothing\n"
-    "  3         No usable device, a case in error, a report not written, or no case supported\n"
-    "  130, 143  Interrupted (129 by SIGHUP); the report is valid and marked incomplete\n";
+struct ExitCodeHelp {
+  std::string_view code, meaning;
+};
+
+inline constexpr std::array<ExitCodeHelp, 5> exit_codes_help{{
+    {"0", "At least one case ran or was listed, and none failed"},
+    {"1", "A wrong result, a regression, or a --strict gate that could not judge"},
+    {"2", "Bad usage or input, or a selection that matches nothing"},
+    {"3", "No usable device, a case in error, a report not written, or no case supported"},
+    {"130, 143", "Interrupted (129 by SIGHUP); the report is valid and marked incomplete"},
+}};
 
 /// As in "onegpu-bench run [OPTIONS] FILE...".
 std::string usage_of(const Command& command);

@@ -53,9 +53,8 @@ ExitCode print_manual(const Arguments& /*arguments*/) {
   std::map<std::string, std::string> listed;
   for (const Command& command : all_commands()) page += section_for(command, listed);
   page += ".SH EXIT STATUS\n";
-  for (const std::string_view line : split(trim(exit_codes_help), '\n')) {
-    const std::size_t gap = line.find("  ");
-    page += fmt::format(".TP\n{}\n{}\n", roff(line.substr(0, gap)), roff(line.substr(gap)));
+  for (const auto& [code, meaning] : exit_codes_help) {
+    page += fmt::format(".TP\n{}\n{}\n", roff(code), roff(meaning));
   }
   print(page + ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nIf it is not empty, nothing is coloured.\n");
   return ExitCode::ok;

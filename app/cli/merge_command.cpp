@@ -22,7 +22,7 @@ ExitCode merge(const Arguments& arguments) {
   }
   check_outputs(paths, inputs);
   write_outputs(merged.report, paths);
-  if (!writes_to_stdout(paths)) print(to_terminal(merged.report, use_colour()));
+  if (!writes_to_stdout(paths)) print(to_terminal(merged.report, stdout_terminal()));
   return ExitCode::ok;
 }
 

@@ -20,7 +20,7 @@ ExitCode report(const Arguments& arguments) {
     Document document = to_document(overview);
     // The cases are in the files, if there are any.
     if (!(paths.html + paths.markdown + paths.csv).empty()) document.tables.pop_back();
-    print(to_terminal(document, use_colour()));
+    print(to_terminal(document, stdout_terminal()));
   }
   return ExitCode::ok;
 }

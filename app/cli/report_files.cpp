@@ -9,13 +9,16 @@
 namespace onegpu::app {
 
 std::vector<Option> gate_flags() {
-  return {{"--threshold", "PERCENT",
-           "The slowdown to allow in cases that have no threshold of their own (default 5%)"},
-          {"--allow-missing", "", "Pass although cases of the baseline did not run"}};
+  return {
+      {"--strict", "", "Fail also where the gate could not judge; CI should use this", "Gate"},
+      {"--correctness-only", "", "Show the times, but gate only on results and digests", "Gate"},
+      {"--allow-missing", "", "Pass although cases of the baseline did not run", "Gate"}};
 }
 
 GateOptions gate_options(const Arguments& arguments) {
-  GateOptions options{.allow_missing = arguments.is_on("--allow-missing")};
+  GateOptions options{.allow_missing = arguments.is_on("--allow-missing"),
+                      .strict = arguments.is_on("--strict"),
+                      .correctness_only = arguments.is_on("--correctness-only")};
   try {
     if (arguments.has("--threshold")) {
       options.threshold = parse_fraction(arguments.value("--threshold"));

@@ -10,7 +10,7 @@
 
 namespace onegpu::app {
 
-/// --threshold and --allow-missing.
+/// The switches that `compare` and `--baseline` share.
 std::vector<Option> gate_flags();
 /// Throws InputError.
 GateOptions gate_options(const Arguments& arguments);

@@ -38,14 +38,12 @@ std::map<std::string, std::string> parse_tags(const std::vector<std::string>& te
 }  // namespace
 
 std::vector<Option> run_flags() {
-  return {
+  const std::vector<Option> flags{
       device_flag(),
       select_flag(),
       {"--shard", "I/N", "Run part I of N, of about equal cost; I counts from 1"},
       {"--dry-run", "", "List the cases as planned, without a device"},
       {"--resume", "", "With --json, keep what this command finished before, and run the rest"},
-      {"--baseline", "FILE", "Gate on this JSON report, and measure suspects again"},
-      {"--allow-missing", "", "Pass although cases of the baseline did not run"},
       {"--tuning", "FILE", "Use the winners that the tune command stored for this device"},
       {"--peaks", "", "Measure the device's limits first, and show each result's share"},
       {"--validate", "", "Run under the Vulkan validation layer; any message is exit 3"},
@@ -56,7 +54,9 @@ std::vector<Option> run_flags() {
       {"--junit", "FILE", "JUnit XML, for a CI system's test view", "Reports"},
       {"--benchmark-json", "FILE", "Google Benchmark's JSON", "Reports"},
       {"--tag", "KEY=VALUE", "Record this in the report; repeatable", "Reports", true},
+      {"--baseline", "FILE", "Gate on this JSON report, and measure suspects again", "Gate"},
   };
+  return joined({flags, gate_flags()});
 }
 
 RunOptions run_options(const Arguments& arguments) {
@@ -80,6 +80,9 @@ RunOptions run_options(const Arguments& arguments) {
   }
   if (options.resume && options.dry_run) {
     throw InputError("--dry-run would replace the report that --resume goes on from");
+  }
+  if (options.baseline.empty() && (options.gate.strict || options.gate.correctness_only)) {
+    throw InputError("--strict and --correctness-only are for the gate, which needs --baseline");
   }
   options.gate.subset = options.shard || !options.globs.empty();
   return options;

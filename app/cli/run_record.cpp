@@ -73,7 +73,7 @@ void RunRecord::write_files(const Report& report, const Comparison* comparison) 
 
 ExitCode RunRecord::publish(const Report& report, const Comparison* comparison) {
   ExitCode code = exit_code_of(report.results);
-  if (comparison != nullptr && comparison->failures() > 0) code = ExitCode::failed;
+  if (comparison != nullptr && !comparison->passed()) code = ExitCode::failed;
   const auto attempt = [&](const auto& write) {
     try {
       write();
@@ -86,11 +86,12 @@ ExitCode RunRecord::publish(const Report& report, const Comparison* comparison) 
   attempt([&] { write_files(report, comparison); });
   if (writes_to_stdout(outputs_)) {
     for (const std::string& line : summary_lines(report)) log_note(line);
-    if (comparison != nullptr) log_note(to_terminal(to_document(*comparison), false));
+    if (comparison != nullptr) log_note(to_terminal(to_document(*comparison), {}));
   } else {
     attempt([&] {
-      print(to_terminal(report, use_colour()));
-      if (comparison != nullptr) print('\n' + to_terminal(to_document(*comparison), use_colour()));
+      print(to_terminal(report, stdout_terminal()));
+      if (comparison != nullptr)
+        print('\n' + to_terminal(to_document(*comparison), stdout_terminal()));
     });
   }
   for (const std::string& note : notes_) log_note(note);

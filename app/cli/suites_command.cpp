@@ -35,7 +35,7 @@ ExitCode show_suites(const Arguments& arguments) {
   } else {
     Table table{.columns = {{"suite"}, {"cases", Align::right}, {"description"}}};
     for (const std::string_view name : builtin_suite_names()) table.rows.push_back(row_for(name));
-    print(to_terminal(table, use_colour()));
+    print(to_terminal(table, stdout_terminal()));
   }
   return ExitCode::ok;
 }

@@ -106,7 +106,7 @@ ExitCode tune_device(const Workload& workload, const DeviceOptions& which,
                                            options.again ? " without --again" : " again"));
   }
   document.closing.push_back("Runs use the winners with --tuning " + shell_word(options.file));
-  print(to_terminal(document, use_colour()));
+  print(to_terminal(document, stdout_terminal()));
   return exit_code_of(tally);
 }
 

@@ -22,8 +22,12 @@ std::string types_of(const VariantInfo& variant) {
 }
 
 Table catalogue(const Capabilities& device, const Arguments& arguments) {
-  Table table{
-      .columns = {{"op"}, {"variant"}, {"types"}, {"modes"}, {"how it works"}, {"why not here"}}};
+  Table table{.columns = {{"op"},
+                          {"variant"},
+                          {"types"},
+                          {"modes"},
+                          {"how it works", Align::left, Importance::high},
+                          {"why not here"}}};
   for (const OperationModel& operation : operation_models()) {
     if (arguments.has("OP") && &model_named(arguments.value("OP")) != &operation) continue;
     for (const VariantInfo& variant : operation.variants(device)) {
@@ -111,11 +115,11 @@ Document answers_for(Case the_case, const Capabilities& device, const Device* co
 
 void show_for(const Device* opened, const Workload& problems, const Arguments& arguments) {
   const Capabilities device = opened != nullptr ? opened->capabilities() : complete_capabilities();
-  if (problems.empty()) print(to_terminal(catalogue(device, arguments), use_colour()));
+  if (problems.empty()) print(to_terminal(catalogue(device, arguments), stdout_terminal()));
   for (const Entry& entry : problems) {
     const Document answers =
         answers_for(entry.the_case, device, opened, arguments.is_on("--statistics"));
-    print(fmt::format("\n{}\n{}", entry_id(entry), to_terminal(answers, use_colour())));
+    print(fmt::format("\n{}\n{}", entry_id(entry), to_terminal(answers, stdout_terminal())));
   }
 }
 
@@ -131,7 +135,8 @@ ExitCode show_variants(const Arguments& arguments) {
   try {
     for (const DeviceOptions& options : chosen_devices(arguments)) {
       const Device device(options);
-      print(fmt::format("Device: {}\n", device_text(device_record(device.info()))));
+      const Document heading{.opening = {"Device: " + device_text(device_record(device.info()))}};
+      print(to_terminal(heading, stdout_terminal()));
       show_for(&device, problems, arguments);
     }
   } catch (const NoDevice& error) {

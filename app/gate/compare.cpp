@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
+#include <tuple>
 
 #include "gate/differences.hpp"
 #include "gate/significance.hpp"
@@ -18,25 +18,6 @@ constexpr int remeasurements = 2;
 constexpr double throttled_clock = 0.9;
 constexpr double busy_cpu_drift = 0.02;
 constexpr double busy_cpu_swing = 2.5;
-
-bool ran(const Result* result) {
-  return result != nullptr && result->status != Status::planned &&
-         result->status != Status::unsupported;
-}
-
-std::vector<ResultPair> pair_up(const Report& base, const Report& next, bool subset) {
-  std::unordered_map<std::string_view, const Result*> unmatched;
-  for (const Result& result : base.results) unmatched[result.id] = &result;
-  std::vector<ResultPair> pairs;
-  for (const Result& result : next.results) {
-    const auto node = unmatched.extract(result.id);
-    pairs.push_back({node ? node.mapped() : nullptr, &result});
-  }
-  for (const Result& result : base.results) {
-    if (!subset && unmatched.contains(result.id)) pairs.push_back({&result, nullptr});
-  }
-  return pairs;
-}
 
 std::string advice(const ResultPair& pair, const TimeJudgement& judgement, double threshold) {
   const std::size_t samples =
@@ -117,14 +98,24 @@ std::optional<std::pair<Verdict, std::string>> finding(const ResultPair& pair) {
   return {};
 }
 
-bool fails_gate(Verdict verdict, const ResultPair& pair, bool same_setup, bool allow_missing) {
+bool fails_gate(Verdict verdict, const ResultPair& pair, bool same_setup,
+                const GateOptions& options) {
   if (verdict == Verdict::missing) {
     // Another device or library is free not to support a case.
     const bool excused = !same_setup && pair.next && pair.next->status == Status::unsupported;
-    return !allow_missing && !excused;
+    return !options.allow_missing && !excused;
   }
   return verdict == Verdict::new_failure || verdict == Verdict::changed_digest ||
-         (verdict == Verdict::slower && same_setup);
+         (verdict == Verdict::slower && same_setup && !options.correctness_only);
+}
+
+/// `row` must hold the verdict on the time.
+std::optional<Gap> time_gap(const ComparedCase& row, const ResultPair& pair, bool same_setup,
+                            const GateOptions& options) {
+  if (options.correctness_only) return Gap::not_asked;
+  if (const auto gap = speed_gap(pair, same_setup)) return gap;
+  if (row.verdict == Verdict::inconclusive) return Gap::inconclusive;
+  return {};
 }
 
 ComparedCase start_row(const ResultPair& pair, double threshold) {
@@ -139,10 +130,6 @@ ComparedCase start_row(const ResultPair& pair, double threshold) {
   return row;
 }
 
-bool both_timed(const ResultPair& pair) {
-  return pair.base && pair.next && has_speed(*pair.base) && has_speed(*pair.next);
-}
-
 bool is_suspect(const ComparedCase& row) {
   return row.verdict == Verdict::slower ||
          (row.verdict == Verdict::inconclusive && *row.ratio > 1 + row.threshold);
@@ -150,7 +137,7 @@ bool is_suspect(const ComparedCase& row) {
 
 }  // namespace
 
-std::size_t Comparison::failures() const {
+std::size_t Comparison::failing_cases() const {
   return static_cast<std::size_t>(std::ranges::count(cases, true, &ComparedCase::fails));
 }
 
@@ -176,11 +163,16 @@ Comparison compare_reports(const Report& base, const Report& next, const GateOpt
     sum += changes.back().difference;
   }
   const TimeJudge judge(changes);
+  const bool alike = same_setup(base, next);
   Comparison comparison{.base = setup_text(base),
                         .next = setup_text(next),
-                        .times_gated = same_setup(base, next),
+                        .base_tags = base.tags,
+                        .new_tags = next.tags,
+                        .times_gated = alike && !options.correctness_only,
                         .drift = judge.drift(),
-                        .notes = differences(base, next, pairs)};
+                        .totals = compared_totals(pairs),
+                        .notes = differences(base, next, pairs),
+                        .strict = options.strict};
   if (!changes.empty()) comparison.mean_ratio = std::exp(sum / static_cast<double>(changes.size()));
 
   const bool busy_cpu =
@@ -190,11 +182,15 @@ Comparison compare_reports(const Report& base, const Report& next, const GateOpt
     ComparedCase row = start_row(pair, options.threshold);
     if (both_timed(pair)) judge_time(row, pair, *change++, judge);
     if (busy_cpu) excuse_busy_cpu(row);
+    comparison.speed.add(time_gap(row, pair, alike, options));
+    comparison.correctness.add(correctness_gap(pair));
     if (const auto found = finding(pair)) std::tie(row.verdict, row.detail) = *found;
-    row.fails = fails_gate(row.verdict, pair, comparison.times_gated, options.allow_missing);
+    row.fails = fails_gate(row.verdict, pair, alike, options);
     if (row.verdict == Verdict::slower && !row.fails) row.detail.clear();
     comparison.cases.push_back(std::move(row));
   }
+  comparison.judged_enough = comparison.speed.suffices(options.allow_missing) &&
+                             comparison.correctness.suffices(options.allow_missing);
   return comparison;
 }
 

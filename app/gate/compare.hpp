@@ -4,11 +4,14 @@
 #include <array>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "gate/coverage.hpp"
+#include "gate/totals.hpp"
 #include "report/report.hpp"
 
 namespace onegpu::app {
@@ -18,6 +21,8 @@ inline constexpr double default_threshold = 0.05;
 struct GateOptions {
   double threshold = default_threshold;  ///< A fraction, for cases that have none of their own.
   bool allow_missing = false;
+  bool strict = false;  ///< Fail also where too little could be judged.
+  bool correctness_only = false;
   bool subset = false;      ///< The run was cut down on purpose: ignore the baseline's other cases.
   bool remeasured = false;  ///< Its suspects are the fastest of several measurements.
 };
@@ -57,14 +62,20 @@ struct ComparedCase {
 };
 
 struct Comparison {
-  std::string base, next;   ///< The device and build of each side.
-  bool times_gated = true;  ///< False across devices or tools.
+  std::string base, next;  ///< The device and build of each side.
+  std::map<std::string, std::string> base_tags, new_tags;
+  bool times_gated = true;  ///< False across devices or tools, and for correctness alone.
   double drift = 0;
   std::optional<double> mean_ratio;  ///< Geometric.
+  std::vector<ComparedTotal> totals;
   std::vector<std::string> notes;
   std::vector<ComparedCase> cases;  ///< Those of the new report, then those that it lacks.
+  Coverage speed, correctness;
+  bool judged_enough = true;
+  bool strict = false;
 
-  [[nodiscard]] std::size_t failures() const;
+  [[nodiscard]] std::size_t failing_cases() const;
+  [[nodiscard]] bool passed() const { return failing_cases() == 0 && (judged_enough || !strict); }
 };
 
 /// True if both are deterministic results of the same inputs, so that their bits must agree.

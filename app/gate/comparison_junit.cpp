@@ -19,6 +19,14 @@ JunitTest test_of(const ComparedCase& row) {
   return test;
 }
 
+/// Under --strict, a run in which no case fails can still fail as a whole.
+void add_conclusion(JunitSuite& suite, const Comparison& comparison) {
+  suite.properties.emplace_back("conclusion", conclusion(comparison));
+  if (comparison.strict && !comparison.judged_enough) {
+    suite.tests.push_back({"gate", "judged", 0, JunitOutcome::failure, conclusion(comparison)});
+  }
+}
+
 }  // namespace
 
 std::string to_junit(const Report& report, const Comparison& comparison) {
@@ -34,13 +42,18 @@ std::string to_junit(const Report& report, const Comparison& comparison) {
       suite.tests.push_back(std::move(verdict));
     }
   }
+  add_conclusion(suite, comparison);
   return to_xml(suite);
 }
 
 std::string to_junit(const Comparison& comparison) {
   JunitSuite suite{.properties = {{"base", comparison.base}, {"new", comparison.next}}};
   for (const ComparedCase& row : comparison.cases) suite.tests.push_back(test_of(row));
+  for (const auto& [key, value] : comparison.new_tags) {
+    suite.properties.emplace_back("tag:" + key, value);
+  }
   for (const std::string& note : comparison.notes) suite.properties.emplace_back("note", note);
+  add_conclusion(suite, comparison);
   return to_xml(suite);
 }
 

@@ -3,14 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
-#include "report/json_text.hpp"
+#include "report/summary.hpp"
 #include "report/text.hpp"
 
 namespace onegpu::app {
 namespace {
-
-constexpr int comparison_schema_version = 1;
 
 Tone tone_of(const ComparedCase& row) {
   if (row.fails) return Tone::bad;
@@ -41,19 +40,41 @@ std::string verdict_counts(const Comparison& comparison) {
   return fmt::format("{}: {}", count_of(comparison.cases.size(), "case"), fmt::join(parts, ", "));
 }
 
-std::string conclusion(const Comparison& comparison) {
-  if (const std::size_t failures = comparison.failures(); failures > 0) {
-    return fmt::format("The gate FAILS on {}.", count_of(failures, "case"));
+/// A heading, and the start of the last line. Only a gate that judged everything "passes".
+std::pair<std::string, std::string> outcome(const Comparison& comparison) {
+  if (const std::size_t failing = comparison.failing_cases(); failing > 0) {
+    return {"Gate failed", fmt::format("The gate FAILS on {}", count_of(failing, "case"))};
   }
-  const auto unclear =
-      std::ranges::count(comparison.cases, Verdict::inconclusive, &ComparedCase::verdict);
-  if (unclear == 0 || !comparison.times_gated) return "The gate passes.";
-  return fmt::format("The gate passes, but cannot vouch for the time of {}.",
-                     count_of(static_cast<std::size_t>(unclear), "case"));
+  if (!comparison.judged_enough) {
+    return {"Gate could not judge", comparison.strict
+                                        ? "The gate FAILS, since it could not judge the run"
+                                        : "The gate could not judge the run (--strict fails this)"};
+  }
+  if (comparison.speed.gaps.empty() && comparison.correctness.gaps.empty()) {
+    return {"Gate passed", "The gate passes"};
+  }
+  return {"Gate found no regression", "The gate found no regression"};
+}
+
+std::string total_line(const ComparedTotal& total) {
+  std::string line = fmt::format("Model total ({}): {} to {} for {}, new/base {:.3f}", total.model,
+                                 duration(total.base_us), duration(total.new_us),
+                                 count_of(total.calls, "call"), total.new_us / total.base_us);
+  if (total.left_out > 0) {
+    line +=
+        fmt::format(", not counting {} that a side did not time", count_of(total.left_out, "case"));
+  }
+  return line;
+}
+
+std::string side_line(std::string_view side, const std::string& setup,
+                      const std::map<std::string, std::string>& tags) {
+  return fmt::format("{} {}{}{}", side, setup, tags.empty() ? "" : "; ", tags_text(tags));
 }
 
 std::vector<std::string> closing_of(const Comparison& comparison) {
   std::vector<std::string> lines = comparison.notes;
+  for (const ComparedTotal& total : comparison.totals) lines.push_back(total_line(total));
   if (comparison.mean_ratio) {
     lines.push_back(fmt::format("Geometric mean of new/base: {:.3f}", *comparison.mean_ratio));
   }
@@ -66,33 +87,26 @@ std::vector<std::string> closing_of(const Comparison& comparison) {
   return lines;
 }
 
-Json json_of(const ComparedCase& row) {
-  return {{"id", row.id},
-          {"name", row.name},
-          {"verdict", name(row.verdict)},
-          {"fails", row.fails},
-          {"base_us", or_null(row.base_us)},
-          {"new_us", or_null(row.new_us)},
-          {"ratio", or_null(row.ratio)},
-          {"margin", row.ratio ? Json(row.margin) : Json()},
-          {"threshold", row.threshold},
-          {"detail", row.detail}};
-}
-
 }  // namespace
 
+std::string conclusion(const Comparison& comparison) {
+  return fmt::format("{}: it judged speed in {} and correctness in {}.", outcome(comparison).second,
+                     comparison.speed.text(), comparison.correctness.text());
+}
+
 Document to_document(const Comparison& comparison) {
-  Document document{.title = comparison.failures() == 0 ? "Gate passed" : "Gate failed",
-                    .opening = {"Base: " + comparison.base, "New:  " + comparison.next},
+  Document document{.title = outcome(comparison).first,
+                    .opening = {side_line("Base:", comparison.base, comparison.base_tags),
+                                side_line("New: ", comparison.next, comparison.new_tags)},
                     .closing = closing_of(comparison)};
   Table table{.columns = {{"name"},
-                          {"case"},
-                          {"base", Align::right},
+                          {"case", Align::by_parts},
+                          {"base", Align::right, Importance::high},
                           {"new", Align::right},
                           {"new/base", Align::right},
-                          {"+/-", Align::right},
+                          {"+/-", Align::right, Importance::low},
                           {"verdict"},
-                          {"note"}}};
+                          {"note", Align::left, Importance::high}}};
   for (const ComparedCase& row : comparison.cases) {
     table.rows.push_back(cells_of(row));
     if (!needs_remark(row)) continue;
@@ -101,34 +115,6 @@ Document to_document(const Comparison& comparison) {
   }
   document.tables.push_back(std::move(table));
   return document;
-}
-
-std::string to_json(const Comparison& comparison) {
-  Json cases = Json::array();
-  for (const ComparedCase& row : comparison.cases) cases.push_back(json_of(row));
-  return by_lines({{"comparison_version", comparison_schema_version},
-                   {"passed", comparison.failures() == 0},
-                   {"base", comparison.base},
-                   {"new", comparison.next},
-                   {"times_gated", comparison.times_gated},
-                   {"drift", comparison.drift},
-                   {"mean_ratio", or_null(comparison.mean_ratio)},
-                   {"notes", comparison.notes},
-                   {"cases", std::move(cases)}});
-}
-
-std::string to_csv(const Comparison& comparison) {
-  Table table;
-  const Json blank = json_of({});
-  for (const auto& item : blank.items()) table.columns.push_back({item.key()});
-  for (const ComparedCase& row : comparison.cases) {
-    auto& cells = table.rows.emplace_back();
-    for (const Json& value : json_of(row)) {
-      const std::string text = value.is_string() ? value.get<std::string>() : compact(value);
-      cells.push_back({value.is_null() ? "" : text});
-    }
-  }
-  return to_csv(table);
 }
 
 }  // namespace onegpu::app

@@ -8,6 +8,9 @@
 
 namespace onegpu::app {
 
+/// One sentence: the outcome, how many cases were judged, and why not the rest.
+std::string conclusion(const Comparison& comparison);
+
 Document to_document(const Comparison& comparison);
 
 /// In the format of reports/comparison.schema.json.

@@ -17,7 +17,7 @@ struct Aspect {
   std::string (*of)(const Result&);
 };
 
-constexpr std::array<Aspect, 7> aspects{{
+constexpr std::array<Aspect, 8> aspects{{
     {"seed", [](const Result& r) { return std::to_string(r.seed); }},
     {"fill", [](const Result& r) { return r.fill; }},
     {"input digest",
@@ -25,6 +25,7 @@ constexpr std::array<Aspect, 7> aspects{{
     {"check", [](const Result& r) { return r.verification ? r.verification->method : ""; }},
     {"timing method", [](const Result& r) { return r.timing ? r.timing->method : ""; }},
     {"cache policy", [](const Result& r) { return r.timing ? r.timing->cache : ""; }},
+    {"timed work", timed_work},
     {"variant", [](const Result& r) { return r.variant; }},
 }};
 
@@ -48,6 +49,18 @@ bool same_device(const Report& base, const Report& next) {
   return base.device.name == next.device.name && base.device.type == next.device.type;
 }
 
+/// The names are quoted, since they may differ in nothing that shows.
+std::string setups_note(const Report& base, const Report& next) {
+  const auto named = [](const DeviceRecord& device) {
+    return fmt::format("\"{}\", {}", device.name, device.type);
+  };
+  const std::string what =
+      same_device(base, next)
+          ? fmt::format("tools differ ({} against {})", base.tool.name, next.tool.name)
+          : fmt::format("devices differ ({}, against {})", named(base.device), named(next.device));
+  return fmt::format("The {}: times are ratios, and only correctness is gated.", what);
+}
+
 bool same_tool(const Report& base, const Report& next) {
   return base.tool.name.empty() || next.tool.name.empty() || base.tool.name == next.tool.name;
 }
@@ -58,13 +71,17 @@ bool same_setup(const Report& base, const Report& next) {
   return same_device(base, next) && same_tool(base, next);
 }
 
+bool timed_alike(const Timing& one, const Timing& other) {
+  const auto alike = [](const std::string& a, const std::string& b) {
+    return a.empty() || b.empty() || a == b;
+  };
+  return alike(one.method, other.method) && alike(one.cache, other.cache);
+}
+
 std::vector<std::string> differences(const Report& base, const Report& next,
                                      std::span<const ResultPair> pairs) {
   std::vector<std::string> notes;
-  if (!same_setup(base, next)) {
-    notes.push_back(fmt::format("The {} differ: times are ratios, and only correctness is gated.",
-                                same_device(base, next) ? "tools" : "devices"));
-  }
+  if (!same_setup(base, next)) notes.push_back(setups_note(base, next));
   if (base.device.driver != next.device.driver) {
     notes.push_back(
         fmt::format("The driver differs ({} against {}).", base.device.driver, next.device.driver));

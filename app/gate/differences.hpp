@@ -5,18 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "report/report.hpp"
+#include "gate/result_pair.hpp"
 
 namespace onegpu::app {
 
-/// The results of one id. Either may be null.
-struct ResultPair {
-  const Result* base = nullptr;
-  const Result* next = nullptr;
-};
-
 /// The same kind of device under the same tool, so that a longer time is a regression.
 bool same_setup(const Report& base, const Report& next);
+
+/// With one clock and one cache policy, as far as both reports say.
+bool timed_alike(const Timing& one, const Timing& other);
 
 /// A sentence for each thing that a reader of the comparison must know.
 std::vector<std::string> differences(const Report& base, const Report& next,

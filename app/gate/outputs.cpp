@@ -18,7 +18,7 @@ void write_outputs(const Report& report, const OutputPaths& paths, const Compari
   const auto markdown = [&] {
     return to_markdown(to_document(*comparison)) + '\n' + to_markdown(to_document(report));
   };
-  write_outputs({{paths.json, [&] { return to_json(report); }},
+  write_outputs({{paths.json, [&] { return to_json(report, to_json(*comparison)); }},
                  {paths.csv, [&] { return to_csv(report); }},
                  {paths.junit, [&] { return to_junit(report, *comparison); }},
                  {paths.benchmark_json, [&] { return to_benchmark_json(report); }},

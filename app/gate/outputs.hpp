@@ -8,7 +8,7 @@ namespace onegpu::app {
 
 void write_outputs(const Comparison& comparison, const OutputPaths& paths);
 
-/// A run's files. Unless `comparison` is null, the JUnit and Markdown files hold it too.
+/// A run's files. Unless `comparison` is null, the JSON, JUnit and Markdown files hold it too.
 void write_outputs(const Report& report, const OutputPaths& paths, const Comparison* comparison);
 
 }  // namespace onegpu::app

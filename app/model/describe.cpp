@@ -104,7 +104,7 @@ FieldValues changed_fields(const Problem& problem) {
     auto value = row.get(full);
     if (value.empty()) continue;
     values.emplace_back(row.name, std::move(value.front()));
-    if (!row.shorthand.empty()) shorten(values, model, row.shorthand);
+    if (!row.shorthand.empty() && !row.spelled_out) shorten(values, model, row.shorthand);
   }
   return values;
 }

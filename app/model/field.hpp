@@ -32,6 +32,7 @@ struct FieldTraits {
   bool derived = false;         ///< resolve() works it out when it is left at its default.
   bool label = false;           ///< It describes the case and changes nothing of its run.
   std::string_view shorthand;   ///< The key that sets this field together with its siblings.
+  bool spelled_out = false;     ///< Ids and messages name the field, and never its shorthand.
   std::string_view value_name;  ///< What the help calls its value, if not what its kind says.
   std::string_view excludes;    ///< The field that must be at its default if this one is given.
 };

@@ -4,6 +4,8 @@ namespace onegpu::app {
 
 OperationModel gemm_model() {
   using P = GemmProblem;
+  constexpr FieldTraits side{
+      .required = true, .minimum = 1, .shorthand = "square", .spelled_out = true};
   return {
       .name = "gemm",
       .summary = "Run, verify and time C = activation(alpha op(A) op(B) + beta C + bias)",
@@ -11,9 +13,9 @@ OperationModel gemm_model() {
       .blank = P{},
       .fields =
           {
-              field("m", &P::m, "Rows of C", required_size),
-              field("n", &P::n, "Columns of C", required_size),
-              field("k", &P::k, "Terms of each sum", required_size),
+              field("m", &P::m, "Rows of C", side),
+              field("n", &P::n, "Columns of C", side),
+              field("k", &P::k, "Terms of each sum", side),
               field("dtype", &P::dtype, "Type of A and B; C is f32", {}, dtype_names),
               field("trans_a", &P::trans_a, "A is stored k x m"),
               field("trans_b", &P::trans_b, "B is stored n x k"),

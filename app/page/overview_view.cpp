@@ -17,11 +17,16 @@ Cell count_cell(std::size_t count, Tone unless_zero = Tone::plain) {
 }
 
 Table device_table(const Overview& overview) {
-  Table table{.columns = {{"device"}, {"driver"}}};
-  for (const char* title :
-       {"passed", "failed", "other", "missing", "speed", "over cases", "digests agree", "differ"}) {
-    table.columns.push_back({title, Align::right});
-  }
+  Table table{.columns = {{"device"},
+                          {"driver", Align::left, Importance::low},
+                          {"passed", Align::right},
+                          {"failed", Align::right},
+                          {"other", Align::right, Importance::low},
+                          {"missing", Align::right, Importance::low},
+                          {"speed", Align::right},
+                          {"over cases", Align::right, Importance::high},
+                          {"digests agree", Align::right, Importance::low},
+                          {"differ", Align::right, Importance::high}}};
   for (std::size_t i = 0; i < overview.devices.size(); ++i) {
     const OverviewDevice& device = overview.devices[i];
     const MeanSpeedup mean = overview.mean_speedup(i, overview.reference);
@@ -56,10 +61,10 @@ Cell digest_cell(const OverviewCase& row) {
 }
 
 Table case_table(const Overview& overview) {
-  Table table{.columns = {{"name"}, {"case"}}};
+  Table table{.columns = {{"name"}, {"case", Align::by_parts}}};
   for (std::size_t i = 0; i < overview.devices.size(); ++i) {
-    table.columns.push_back({key_of(i) + " time", Align::right});
-    table.columns.push_back({key_of(i) + " speed", Align::right});
+    table.columns.push_back({key_of(i) + " time", Align::right, Importance::high});
+    table.columns.push_back({key_of(i) + " speed", Align::right, Importance::low});
   }
   table.columns.push_back({"digests"});
   for (const OverviewCase& row : overview.cases) {

@@ -10,18 +10,20 @@ add_library(onegpu_report STATIC
   json_text.cpp
   json_writer.cpp
   junit.cpp
+  narrowing.cpp
   outputs.cpp
   report.cpp
   run_view.cpp
   shard.cpp
   summary.cpp
   table.cpp
+  terminal.cpp
   text.cpp
   tool.cpp)
 target_include_directories(onegpu_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(onegpu_report
   PUBLIC onegpu_model onegpu_files
-  PRIVATE nlohmann_json::nlohmann_json onegpu::pugixml onegpu::xxhash)
+  PRIVATE nlohmann_json::nlohmann_json onegpu::pugixml onegpu::utf8proc onegpu::xxhash)
 
 add_custom_target(onegpu_commit
   COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR}

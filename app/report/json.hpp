@@ -10,9 +10,10 @@ namespace onegpu::app {
 
 inline constexpr int report_schema_version = 1;
 
-std::string to_json(const Report& report);
 /// On one line, as a report has it.
 std::string to_json(const Result& result);
+/// `comparison` is the JSON text of the gate's verdicts on this run, if there are any.
+std::string to_json(const Report& report, std::string_view comparison = {});
 
 /// Ignores unknown keys. Throws InputError, naming `source`, for no report or a newer schema.
 Report parse_report(std::string_view text, const std::string& source);

@@ -1,6 +1,7 @@
 // Written straight to text: as a tree, 100,000 results would take seconds and 400 MB.
 #include <algorithm>
 
+#include "model/text.hpp"
 #include "report/json.hpp"
 #include "report/json_keys.hpp"
 #include "report/json_text.hpp"
@@ -83,11 +84,12 @@ class Writer {
 
 }  // namespace
 
-std::string to_json(const Report& report) {
+std::string to_json(const Report& report, std::string_view comparison) {
   std::string out;
   out.reserve(1024 * (report.results.size() + 1));
   Writer members(out, true);
   members("schema_version", report_schema_version);
+  if (!comparison.empty()) out.append(",\n \"comparison\": ").append(trim(comparison));
   list_keys(members, report);
   members.close();
   return out;

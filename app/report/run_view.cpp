@@ -53,19 +53,19 @@ Document to_document(const Report& report) {
     document.opening.push_back(fmt::format("Tag: {}={}", key, value));
   }
   Table table{.columns = {{"name"},
-                          {"case"},
-                          {"count", Align::right},
-                          {"variant"},
+                          {"case", Align::by_parts},
+                          {"count", Align::right, Importance::high},
+                          {"variant", Align::left, Importance::low},
                           {"status"},
-                          {"check"},
-                          {"max error", Align::right},
+                          {"check", Align::left, Importance::low},
+                          {"max error", Align::right, Importance::low},
                           {"median", Align::right},
-                          {"spread", Align::right},
-                          {"samples", Align::right},
-                          {"GFLOP/s", Align::right},
-                          {"GB/s", Align::right},
-                          {"of peak", Align::right},
-                          {"limit"}}};
+                          {"spread", Align::right, Importance::low},
+                          {"samples", Align::right, Importance::low},
+                          {"GFLOP/s", Align::right, Importance::high},
+                          {"GB/s", Align::right, Importance::high},
+                          {"of peak", Align::right, Importance::high},
+                          {"limit", Align::left, Importance::low}}};
   for (const Result& result : report.results) {
     table.rows.push_back(row_of(result));
     table.rows.back().resize(table.columns.size());

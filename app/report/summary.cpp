@@ -17,17 +17,6 @@ struct ModelTotal {
   bool counted = false;
 };
 
-/// Cases that are alternatives to each other must not be added up.
-std::string model_label(const Result& result) {
-  std::vector<std::string> parts = result.tags;
-  if (!result.suite.empty()) parts.insert(parts.begin(), result.suite);
-  parts.push_back(element_type(result));
-  parts.emplace_back(name(result.mode));
-  if (result.variant_forced) parts.push_back(result.variant);
-  if (!result.matrix_units) parts.emplace_back("no matrix units");
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
-
 std::vector<std::string> model_totals(std::span<const Result> results) {
   std::map<std::string, ModelTotal> totals;
   for (const Result& result : results) {
@@ -80,6 +69,30 @@ std::string explanation(const Result& result) {
   if (!is_failure(result) || result.command.empty()) return text;
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
   return text + "Reproduce: " + result.command;
+}
+
+std::string timed_work(const Result& result) {
+  if (!result.timing) return {};
+  // The vendor baseline's message starts with what it did not compute.
+  constexpr std::string_view start = "timed without ";
+  if (!result.message.starts_with(start)) return "the whole problem";
+  return "all but " + result.message.substr(start.size(), result.message.find(';') - start.size());
+}
+
+std::string model_label(const Result& result) {
+  std::vector<std::string> parts = result.tags;
+  if (!result.suite.empty()) parts.insert(parts.begin(), result.suite);
+  parts.push_back(element_type(result));
+  parts.emplace_back(name(result.mode));
+  if (result.variant_forced) parts.push_back(result.variant);
+  if (!result.matrix_units) parts.emplace_back("no matrix units");
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string tags_text(const std::map<std::string, std::string>& tags) {
+  std::vector<std::string> parts;
+  for (const auto& [key, value] : tags) parts.push_back(fmt::format("{}={}", key, value));
+  return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 std::string device_text(const DeviceRecord& device) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,6 +26,16 @@ class StatusCounts {
 
 /// A result's message and, after a failure, the command that reproduces it.
 std::string explanation(const Result& result);
+
+/// "the whole problem" or, for a baseline that left some out, as in "all but its bias". Empty for a
+/// result with no time.
+std::string timed_work(const Result& result);
+
+/// The model whose total a result adds to. Cases that are alternatives have different labels.
+std::string model_label(const Result& result);
+
+/// As in "commit=1a2b, host=lab-3".
+std::string tags_text(const std::map<std::string, std::string>& tags);
 
 /// As in "llvmpipe (cpu), driver Mesa 22.3.6".
 std::string device_text(const DeviceRecord& device);

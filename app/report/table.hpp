@@ -1,6 +1,8 @@
 // Tables and short documents, and their forms for the terminal, Markdown and CSV.
 #pragma once
 
+#include <cstddef>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -8,12 +10,21 @@
 
 namespace onegpu::app {
 
-enum class Align { left, right };
+enum class Align {
+  left,
+  right,
+  by_parts,  ///< To the left, for ids: a narrow terminal says once the parts that all rows share.
+};
+
+/// A narrow terminal leaves out the least important columns, but none in which a cell has a tone.
+enum class Importance { low, high, essential };
+
 enum class Tone { plain, good, bad, doubtful };
 
 struct Column {
   std::string title;
   Align align = Align::left;
+  Importance importance = Importance::essential;
 };
 
 struct Cell {
@@ -41,9 +52,19 @@ struct Document {
   std::vector<std::string> closing;
 };
 
-/// Columns that are empty in every row are left out.
-std::string to_terminal(const Table& table, bool colour);
-std::string to_terminal(const Document& document, bool colour);
+/// What text is printed to. The default is a pipe or a file.
+struct Terminal {
+  bool colour = false;
+  std::size_t width = std::numeric_limits<std::size_t>::max();
+};
+
+std::vector<Cell> titles_of(const Table& table);
+void erase_column(Table& table, std::size_t column);
+/// The terminal and Markdown do not show a column that is empty in every row.
+Table without_empty_columns(Table table);
+
+std::string to_terminal(const Table& table, const Terminal& terminal);
+std::string to_terminal(const Document& document, const Terminal& terminal);
 
 /// The closing lines come first, since a web page is read from the top.
 std::string to_markdown(const Document& document);
@@ -53,8 +74,8 @@ std::string to_csv(const Table& table);
 /// The device, a row for each result, why cases did not pass, and the summary.
 Document to_document(const Report& report);
 
-inline std::string to_terminal(const Report& report, bool colour) {
-  return to_terminal(to_document(report), colour);
+inline std::string to_terminal(const Report& report, const Terminal& terminal) {
+  return to_terminal(to_document(report), terminal);
 }
 
 }  // namespace onegpu::app

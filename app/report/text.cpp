@@ -1,6 +1,7 @@
 #include "report/text.hpp"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <charconv>
@@ -21,6 +22,33 @@ bool is_number(std::string_view text) {
 
 bool is_word_character(std::string_view text, std::size_t at) {
   return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+}
+
+struct Character {
+  std::size_t bytes, cells;
+};
+
+Character first_character(std::string_view text) {
+  if (static_cast<unsigned char>(text.front()) < 0x80) return {1, 1};
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t bytes = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  if (bytes < 1) return {1, 1};
+  return {static_cast<std::size_t>(bytes), static_cast<std::size_t>(utf8proc_charwidth(code))};
+}
+
+/// How many bytes of the text go on a line of `width` cells: at least one character.
+std::size_t line_length(std::string_view text, std::size_t width) {
+  std::size_t at = 0;
+  std::size_t last_break = 0;
+  for (std::size_t used = 0; at < text.size();) {
+    if (at > 0 && text[at - 1] != ' ' && (text[at] == ' ' || text[at - 1] == '/')) last_break = at;
+    const Character next = first_character(text.substr(at));
+    used += next.cells;
+    if (used > width && next.cells > 0 && at > 0) return last_break > 0 ? last_break : at;
+    at += next.bytes;
+  }
+  return at;
 }
 
 }  // namespace
@@ -67,6 +95,33 @@ std::string printable_lines(std::string_view text, std::string_view indent) {
     begin = end + 1;
   }
   return out;
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  while (!text.empty()) {
+    const Character next = first_character(text);
+    width += next.cells;
+    text.remove_prefix(next.bytes);
+  }
+  return width;
+}
+
+std::vector<std::string> wrapped(std::string_view text, std::size_t width,
+                                 std::string_view indent) {
+  std::vector<std::string> lines;
+  do {
+    const std::string_view start = lines.empty() ? "" : indent;
+    const std::size_t length = line_length(text, width - std::min(width, start.size()));
+    lines.emplace_back(start).append(text.substr(0, length));
+    text.remove_prefix(std::min(text.find_first_not_of(' ', length), text.size()));
+  } while (!text.empty());
+  return lines;
+}
+
+void add_paragraph(std::string& text, const std::string& paragraph) {
+  if (!text.empty() && !paragraph.empty()) text += '\n';
+  text += paragraph;
 }
 
 std::string markdown_text(std::string_view text) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace onegpu::app {
 
@@ -21,6 +22,16 @@ std::string printable(std::string_view text);
 
 /// printable() for each line, and `indent` before every line but the first.
 std::string printable_lines(std::string_view text, std::string_view indent);
+
+/// In the cells of a terminal, where a combining mark takes none and a wide character two.
+std::size_t display_width(std::string_view text);
+
+/// Lines of at most `width` cells, broken at a space or after a slash where there is one. All but
+/// the first start with `indent`. The text must be printable.
+std::vector<std::string> wrapped(std::string_view text, std::size_t width, std::string_view indent);
+
+/// Appends it after an empty line, unless either is empty.
+void add_paragraph(std::string& text, const std::string& paragraph);
 
 std::string markdown_text(std::string_view text);
 

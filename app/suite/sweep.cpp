@@ -150,7 +150,8 @@ void Sweep::check_complete() const {
       return place_.source == nullptr ? flag_name(key) : std::string(key);
     };
     missing.push_back(shown(row.name));
-    if (!row.shorthand.empty()) missing.back() += fmt::format(" (or {})", shown(row.shorthand));
+    if (row.shorthand.empty() || row.spelled_out) continue;
+    missing.back() += fmt::format(" (or {})", shown(row.shorthand));
   }
   if (!missing.empty()) {
     fail(place_, fmt::format("{} needs {}", operation_->name, fmt::join(missing, ", ")));

@@ -74,11 +74,11 @@ std::string tally_line(std::size_t problems, const TuningTally& tally) {
 TuningSummary summarize(std::span<const TuningTask> tasks, const tuning::Section& section) {
   TuningSummary summary;
   Table table{.columns = {{"name"},
-                          {"problem"},
-                          {"tried", Align::right},
-                          {"finalists", Align::right},
-                          {"default"},
-                          {"its time", Align::right},
+                          {"problem", Align::by_parts},
+                          {"tried", Align::right, Importance::low},
+                          {"finalists", Align::right, Importance::low},
+                          {"default", Align::left, Importance::high},
+                          {"its time", Align::right, Importance::high},
                           {"winner"},
                           {"its time", Align::right},
                           {"speed-up", Align::right}}};

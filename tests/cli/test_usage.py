@@ -28,6 +28,14 @@ class Usage(ToolTest):
         )
         self.assertEqual({r["status"] for r in results}, {"planned"})
 
+    def test_square_sweeps_all_three_sizes_together(self):
+        squares = [f"gemm/m={size}/n={size}/k={size}/fast" for size in (64, 128)]
+        self.assertEqual(self.ids("gemm", "--square", "64:128:*2"), squares)
+        self.assertEqual(
+            self.ids("run", self.write("s.yaml", "cases: [{square: [64, 128]}]")), squares
+        )
+        self.assertEqual(self.ids("gemm", "--square", 64, "--k", 8), ["gemm/m=64/n=64/k=8/fast"])
+
     def test_switches(self):
         plain, transposed = "gemm/m=8/n=8/k=8/fast", "gemm/m=8/n=8/k=8/trans_a/fast"
         self.assertEqual(self.ids(*GEMM, "--trans-a"), [transposed])
@@ -112,7 +120,7 @@ class Usage(ToolTest):
             lines = self.bench(command, "--help").stdout.splitlines()
             self.assertEqual(lines[-2], "Example:", command)
             self.assertTrue(lines[-1].startswith(f"  onegpu-bench {command}"), command)
-            self.assertLessEqual(max(map(len, lines[:-1])), 100, command)
+            self.assertLessEqual(max(map(len, lines[:-1])), 80, command)
 
     def test_the_man_page_renders_with_every_command(self):
         self.write("page.1", self.bench("manual").stdout)

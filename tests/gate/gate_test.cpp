@@ -22,7 +22,7 @@ TEST(Gate, EqualRunsRaiseNoAlarmHoweverManyCasesTheyHave) {
     for (int run = 0; run < runs; ++run) {
       const double drift = cases == 1 ? 0.005 : 0.03;
       const Report base = noisy_run(random, cases, drift, 0.03);
-      alarms += compare_reports(base, noisy_run(random, cases, drift, 0.03), {}).failures();
+      alarms += compare_reports(base, noisy_run(random, cases, drift, 0.03), {}).failing_cases();
     }
     EXPECT_LE(alarms, static_cast<std::size_t>(runs / 100)) << cases << " cases";
   }
@@ -36,7 +36,7 @@ TEST(Gate, CatchesOneCaseThatIsATenthSlower) {
     Report next = noisy_run(random, 20, 0.005, 0.01);
     slow_down(next.results[7], 1.1);
     const Comparison comparison = compare_reports(base, next, {});
-    caught += comparison.cases[7].fails && comparison.failures() == 1 ? 1 : 0;
+    caught += comparison.cases[7].fails && comparison.failing_cases() == 1 ? 1 : 0;
   }
   EXPECT_GE(caught, 99);
 }
@@ -47,7 +47,7 @@ TEST(Gate, ASlowdownOfManyCasesDoesNotPassForDrift) {
     const Report base = noisy_run(random, 20, 0.005, 0.01);
     Report next = noisy_run(random, 20, 0.005, 0.01);
     for (std::size_t i = 0; i < slowed; ++i) slow_down(next.results[i], 1.15);
-    EXPECT_EQ(compare_reports(base, next, {}).failures(), slowed);
+    EXPECT_EQ(compare_reports(base, next, {}).failing_cases(), slowed);
   }
 }
 
@@ -56,7 +56,7 @@ TEST(Gate, SlowdownsOfAllSizesDoNotPassForDrift) {
   const Report base = noisy_run(random, 8, 0.002, 0.005);
   Report next = noisy_run(random, 8, 0.002, 0.005);
   for (std::size_t i = 0; i < 8; ++i) slow_down(next.results[i], std::pow(1.3, i + 1));
-  EXPECT_EQ(compare_reports(base, next, {}).failures(), 8U);
+  EXPECT_EQ(compare_reports(base, next, {}).failing_cases(), 8U);
 }
 
 TEST(Gate, OneSampleASideIsInconclusiveAndSaysWhatToDo) {
@@ -64,7 +64,7 @@ TEST(Gate, OneSampleASideIsInconclusiveAndSaysWhatToDo) {
       compare_reports(report_of({timed("a", {100})}), report_of({timed("a", {110})}), {});
   EXPECT_EQ(comparison.cases[0].verdict, Verdict::inconclusive);
   EXPECT_THAT(comparison.cases[0].detail, HasSubstr("--iterations"));
-  EXPECT_EQ(comparison.failures(), 0U);
+  EXPECT_EQ(comparison.failing_cases(), 0U);
 }
 
 TEST(Gate, ALowClockExcusesOnlyAsMuchAsItExplains) {
@@ -111,7 +111,7 @@ class Remeasuring : public testing::Test {
 };
 
 TEST_F(Remeasuring, ClearsASuspectThatWasDisturbed) {
-  EXPECT_EQ(gate(steady("b", 101)).failures(), 0U);
+  EXPECT_EQ(gate(steady("b", 101)).failing_cases(), 0U);
   EXPECT_THAT(asked, testing::ElementsAre(1));
   EXPECT_EQ(next.results[1].timing->median_us, 101);
 }
@@ -129,7 +129,7 @@ TEST_F(Remeasuring, KeepsAFailureThatTurnsUp) {
 }
 
 TEST_F(Remeasuring, KeepsTheVerdictAfterAnInterruption) {
-  EXPECT_EQ(gate(std::nullopt).failures(), 1U);
+  EXPECT_EQ(gate(std::nullopt).failing_cases(), 1U);
 }
 
 }  // namespace

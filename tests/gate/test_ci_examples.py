@@ -1,13 +1,19 @@
 """The commands of the CI examples in docs/ci.md, as their services' shells would run them."""
 
 import json
+import os
 import re
+import shutil
+import unittest
 
 import yaml
 from harness import BUILD, ROOT, ToolTest
 
 SUITE = "cases: [{op: gemm, m: 16, n: 16, k: [16, 17, 18], iterations: 10}]\n"
 PATH = f"{BUILD}:/usr/bin:/bin"
+
+TEST_TOOLS = f"{(ROOT / '.toolchain').resolve()}-actionlint/bin"
+ACTIONLINT = shutil.which("actionlint", path=f"{TEST_TOOLS}:{os.environ['PATH']}")
 
 
 def blocks(language):
@@ -33,6 +39,22 @@ class CiExamples(ToolTest):
         self.job(script, 1e9, code=0)
         self.job(script, 1e-3, code=1)
         self.assertEqual(re.findall("## Gate (.*)", self.read("step.md")), ["passed", "failed"])
+
+    def test_every_example_fails_on_a_baseline_of_another_device(self):
+        self.baseline["device"]["name"] = "Another card"
+        self.job(self.github["jobs"]["gate"]["steps"][1]["run"], 1e9, code=1)
+        self.job(self.gitlab["gpu-gate"]["script"][0], 1e9, code=1)
+
+    def test_a_github_job_cancels_only_those_of_its_own_pull_request(self):
+        self.assertIn("${{ github.ref }}", self.github["concurrency"]["group"])
+
+    @unittest.skipUnless(
+        ACTIONLINT, "scripts/test installs actionlint where there is a conda client"
+    )
+    def test_actionlint_finds_no_fault_but_a_planted_one(self):
+        workflow = blocks("yaml")[0]
+        self.command(ACTIONLINT, "-", stdin=workflow)
+        self.command(ACTIONLINT, "-", stdin=workflow.replace("github.ref", "github.rev"), code=1)
 
     def test_gitlab_gets_the_failure_in_its_junit_file(self):
         job = self.gitlab["gpu-gate"]

@@ -77,6 +77,49 @@ class Compare(ToolTest):
         self.assertIn("driver differs (1.0 against 2.0)", self.notes)
         self.assertIn("timing method differs", self.notes)
 
+    def test_tags_and_a_models_total_are_shown(self):
+        def model(first, second, commit):
+            layers = (
+                result("a", first, count=3),
+                result("b", second),
+                result("c", status="unsupported"),
+            )
+            return report(*layers, tags={"commit": commit})
+
+        files = (
+            self.write("base.json", model(10, 70, "a1")),
+            self.write("new.json", model(10, 50, "b2")),
+        )
+        text = self.bench("compare", *files, "--json", "verdicts.json").stdout
+        self.assertRegex(text, "Base: .*commit=a1\nNew: .*commit=b2\n")
+        self.assertIn("100 us to 80.0 us for 4 calls, new/base 0.800, not counting 1 case", text)
+        verdicts = json.loads(self.read("verdicts.json"))
+        self.assertEqual(
+            (verdicts["totals"][0]["ratio"], verdicts["new_tags"]), (0.8, {"commit": "b2"})
+        )
+
+    def test_a_slower_run_is_accepted_and_a_broken_one_is_not(self):
+        base = self.write("base.json", report(result("a"), result("b")))
+        before = base.read_text()
+        for new, cause in (
+            (report(result("a"), result("b", status="failed")), "1 case that failed"),
+            (report(result("a"), result("b"), complete=False), "incomplete"),
+            (report(result("a")), "--allow-missing"),
+        ):
+            done = self.bench("compare", base, self.write("new.json", new), "--accept", code=2)
+            self.assertIn(cause, done.stderr)
+            self.assertEqual(base.read_text(), before)
+        slower = self.write("new.json", report(result("a", 200), result("b")))
+        self.bench("compare", base, slower, code=1)
+        self.bench("compare", base, slower, "--accept")
+        self.bench("compare", base, slower, "--strict")
+
+    def test_a_baseline_that_left_out_the_epilogue_is_named(self):
+        self.compare(
+            report(result("a", message="timed without its bias; more")), report(result("a"))
+        )
+        self.assertIn("all but its bias against the whole problem", self.notes)
+
     def test_what_cannot_be_compared_exits_2_with_the_cause(self):
         good = report(result("a"))
         for other, cause in (

@@ -50,7 +50,7 @@ TEST(Json, ADamagedReportIsRefusedOrShownAndNeverCrashes) {
     text[random() % text.size()] = replacements[random() % replacements.size()];
     try {
       const std::vector<NamedReport> reports{{"a", parse_report(text, "a")}, {"b", full_report()}};
-      EXPECT_THAT(to_terminal(reports[0].report, false), HasSubstr("2 cases"));
+      EXPECT_THAT(to_terminal(reports[0].report, {}), HasSubstr("2 cases"));
       EXPECT_THAT(to_html(make_overview(reports, {})), HasSubstr("</html>"));
     } catch (const InputError& error) {
       EXPECT_THAT(error.what(), testing::StartsWith("a "));
@@ -78,15 +78,43 @@ TEST(Text, NoFormulaRunsInASpreadsheet) {
 TEST(Terminal, IsAlignedAndShowsControlCharactersAsText) {
   const Table table{.columns = {{"name"}, {"empty"}, {"n", Align::right}},
                     .rows = {{{"größe"}, {}, {"1"}}, {{"\x1b[2J"}, {}, {"100", Tone::bad}}}};
-  EXPECT_EQ(to_terminal(table, false), "name       n\ngröße      1\n\\x1b[2J  100\n");
-  EXPECT_THAT(to_terminal(table, true), HasSubstr("\x1b[1;31m100\x1b[0m"));
+  EXPECT_EQ(to_terminal(table, {}), "name       n\ngröße      1\n\\x1b[2J  100\n");
+  EXPECT_THAT(to_terminal(table, {.colour = true}), HasSubstr("\x1b[1;31m100\x1b[0m"));
+}
+
+TEST(Terminal, ANarrowOneKeepsAColumnThatWarns) {
+  Table table{.columns = {{"time", Align::right},
+                          {"spread", Align::right, Importance::low},
+                          {"check", Align::left, Importance::low}},
+              .rows = {{{"1 us"}, {"1%"}, {"full"}}, {{"2 us"}, {"2%"}, {"weak"}}}};
+  EXPECT_THAT(to_terminal(table, {.width = 12}), testing::EndsWith("2 us      2%\n"));
+  table.rows[1][2].tone = Tone::doubtful;
+  EXPECT_THAT(to_terminal(table, {.width = 12}), testing::EndsWith("2 us  weak\n"));
+}
+
+TEST(Text, WrappingLosesNothingAndFits) {
+  const std::vector<std::string> pieces{"a", "bc", " ", "/", "e\u0301", "行"};
+  std::mt19937 random(2);
+  for (int round = 0; round < 500; ++round) {
+    std::string text;
+    for (auto count = random() % 40; count > 0; --count) text += pieces[random() % pieces.size()];
+    const std::size_t width = 3 + random() % 20;
+    std::string joined;
+    for (const std::string& line : wrapped(text, width, " ")) {
+      EXPECT_LE(display_width(line), width) << text;
+      joined += line;
+    }
+    std::erase(text, ' ');
+    std::erase(joined, ' ');
+    EXPECT_EQ(joined, text);
+  }
 }
 
 TEST(Terminal, AFailedResultGetsNoSpeed) {
   Report report = report_of({steady("a", 123)});
-  EXPECT_THAT(to_terminal(report, false), HasSubstr("123 us"));
+  EXPECT_THAT(to_terminal(report, {}), HasSubstr("123 us"));
   report.results[0].status = Status::failed;
-  EXPECT_THAT(to_terminal(report, false) + to_csv(report) + to_benchmark_json(report),
+  EXPECT_THAT(to_terminal(report, {}) + to_csv(report) + to_benchmark_json(report),
               Not(HasSubstr("123")));
 }
 
