@@ -24,8 +24,9 @@ set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/onegpu-bench)
 install(TARGETS onegpu-bench)
 install(DIRECTORY suites examples DESTINATION ${data_folder})
 install(FILES reports/report.schema.json reports/comparison.schema.json reports/tuning.schema.json
+              reports/history.schema.json
         DESTINATION ${data_folder})
-install(PROGRAMS scripts/vendor_baseline.py DESTINATION ${data_folder})
+install(PROGRAMS scripts/slurm_run.sh scripts/vendor_baseline.py DESTINATION ${data_folder})
 install(DIRECTORY scripts/baseline DESTINATION ${data_folder} PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)
 install(FILES README.md DESTINATION ${doc_folder} OPTIONAL)

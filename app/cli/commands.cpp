@@ -12,6 +12,7 @@ std::span<const Command> all_commands() {
       variants_command,
       tune_command,
       compare_command,
+      history_command,
       report_command,
       merge_command,
       suites_command,

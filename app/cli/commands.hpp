@@ -16,6 +16,7 @@ Command devices_command();
 Command variants_command();
 Command tune_command();
 Command compare_command();
+Command history_command();
 Command report_command();
 Command merge_command();
 Command completion_command();

@@ -2,6 +2,7 @@
 #include "cli/console.hpp"
 #include "cli/report_files.hpp"
 #include "page/overview_view.hpp"
+#include "page/pages.hpp"
 
 namespace onegpu::app {
 namespace {

@@ -15,18 +15,20 @@ std::vector<Option> gate_flags() {
       {"--allow-missing", "", "Pass although cases of the baseline did not run", "Gate"}};
 }
 
-GateOptions gate_options(const Arguments& arguments) {
-  GateOptions options{.allow_missing = arguments.is_on("--allow-missing"),
-                      .strict = arguments.is_on("--strict"),
-                      .correctness_only = arguments.is_on("--correctness-only")};
+std::optional<double> threshold_of(const Arguments& arguments) {
+  if (!arguments.has("--threshold")) return {};
   try {
-    if (arguments.has("--threshold")) {
-      options.threshold = parse_fraction(arguments.value("--threshold"));
-    }
+    return parse_fraction(arguments.value("--threshold"));
   } catch (const InputError& error) {
     throw InputError(std::string("--threshold: ") + error.what());
   }
-  return options;
+}
+
+GateOptions gate_options(const Arguments& arguments) {
+  return {.threshold = threshold_of(arguments).value_or(default_threshold),
+          .allow_missing = arguments.is_on("--allow-missing"),
+          .strict = arguments.is_on("--strict"),
+          .correctness_only = arguments.is_on("--correctness-only")};
 }
 
 OutputPaths output_paths(const Arguments& arguments) {

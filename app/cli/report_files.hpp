@@ -1,6 +1,7 @@
 // What the commands that read and write reports have in common.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ namespace onegpu::app {
 std::vector<Option> gate_flags();
 /// Throws InputError.
 GateOptions gate_options(const Arguments& arguments);
+/// --threshold, as a fraction. Throws InputError.
+std::optional<double> threshold_of(const Arguments& arguments);
 
 /// From --json, --csv, --junit, --benchmark-json, --markdown and --html.
 OutputPaths output_paths(const Arguments& arguments);

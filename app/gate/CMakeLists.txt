@@ -5,8 +5,15 @@ add_library(onegpu_gate STATIC
   comparison_view.cpp
   coverage.cpp
   differences.cpp
+  history.cpp
+  history_view.cpp
   outputs.cpp
+  past_run.cpp
   result_pair.cpp
+  segments.cpp
+  shifts.cpp
   significance.cpp
-  totals.cpp)
+  statistics.cpp
+  totals.cpp
+  tracks.cpp)
 target_link_libraries(onegpu_gate PUBLIC onegpu_report PRIVATE nlohmann_json::nlohmann_json)

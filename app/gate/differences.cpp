@@ -11,21 +11,18 @@
 namespace onegpu::app {
 namespace {
 
-/// Something that should be alike in both results of a case. Empty where a result lacks it.
-struct Aspect {
-  const char* name;
-  std::string (*of)(const Result&);
-};
-
-constexpr std::array<Aspect, 8> aspects{{
-    {"seed", [](const Result& r) { return std::to_string(r.seed); }},
+constexpr std::array<Aspect, 4> aspects_of_timing{{
     {"fill", [](const Result& r) { return r.fill; }},
-    {"input digest",
-     [](const Result& r) { return r.verification ? r.verification->input_digest : ""; }},
-    {"check", [](const Result& r) { return r.verification ? r.verification->method : ""; }},
     {"timing method", [](const Result& r) { return r.timing ? r.timing->method : ""; }},
     {"cache policy", [](const Result& r) { return r.timing ? r.timing->cache : ""; }},
     {"timed work", timed_work},
+}};
+
+constexpr std::array<Aspect, 4> other_aspects{{
+    {"seed", [](const Result& r) { return std::to_string(r.seed); }},
+    {"input digest",
+     [](const Result& r) { return r.verification ? r.verification->input_digest : ""; }},
+    {"check", [](const Result& r) { return r.verification ? r.verification->method : ""; }},
     {"variant", [](const Result& r) { return r.variant; }},
 }};
 
@@ -67,6 +64,8 @@ bool same_tool(const Report& base, const Report& next) {
 
 }  // namespace
 
+std::span<const Aspect> timing_aspects() { return aspects_of_timing; }
+
 bool same_setup(const Report& base, const Report& next) {
   return same_device(base, next) && same_tool(base, next);
 }
@@ -86,7 +85,8 @@ std::vector<std::string> differences(const Report& base, const Report& next,
     notes.push_back(
         fmt::format("The driver differs ({} against {}).", base.device.driver, next.device.driver));
   }
-  for (const Aspect& aspect : aspects) note_aspect(notes, aspect, pairs);
+  for (const Aspect& aspect : aspects_of_timing) note_aspect(notes, aspect, pairs);
+  for (const Aspect& aspect : other_aspects) note_aspect(notes, aspect, pairs);
 
   const std::vector<std::string> of_base = caveats(base);
   const std::vector<std::string> of_next = caveats(next);

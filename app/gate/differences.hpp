@@ -9,6 +9,15 @@
 
 namespace onegpu::app {
 
+/// Something that should be alike in both results of a case. Empty where a result lacks it.
+struct Aspect {
+  const char* name;
+  std::string (*of)(const Result&);
+};
+
+/// Those that change what a time means.
+std::span<const Aspect> timing_aspects();
+
 /// The same kind of device under the same tool, so that a longer time is a regression.
 bool same_setup(const Report& base, const Report& next);
 

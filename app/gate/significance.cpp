@@ -2,41 +2,27 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <vector>
+
+#include "gate/statistics.hpp"
 
 namespace onegpu::app {
 namespace {
 
-constexpr double false_alarm_rate = 0.001;  // For a whole comparison.
 constexpr double quantile_95 = 1.645;
 constexpr double least_drift = 0.005;
 constexpr std::size_t enough_cases = 5;
 constexpr std::size_t most_cases_paired = 1000;
 
 // In a normal distribution, in standard deviations:
-constexpr double interquartile_range = 1.349;
 constexpr double median_error = 1.253;         // of the median, times the root of the count
 constexpr double lower_quartile_gap = 0.4506;  // between two draws
 
-std::vector<double> sorted(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values;
-}
-
-/// Of sorted values.
-double quantile(const std::vector<double>& values, double fraction) {
-  const double position = fraction * static_cast<double>(values.size() - 1);
-  const auto below = static_cast<std::size_t>(position);
-  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
-                   position - static_cast<double>(below));
-}
-
 /// Samples that stay on one side of the median for long stretches are worth fewer than they are.
-double independent_samples(const std::vector<double>& samples, double median) {
+double independent_samples(const std::vector<double>& samples, double middle) {
   double crossings = 1;
   for (std::size_t i = 1; i < samples.size(); ++i) {
-    if ((samples[i - 1] > median) != (samples[i] > median)) ++crossings;
+    if ((samples[i - 1] > middle) != (samples[i] > middle)) ++crossings;
   }
   const auto count = static_cast<double>(samples.size());
   return std::min(count, std::max(2 * crossings, double{enough_samples}));
@@ -49,14 +35,14 @@ struct Estimate {
 Estimate estimate(const Timing& timing) {
   std::vector<double> samples = sorted(timing.samples_us);
   if (samples.empty() || quantile(samples, 0.5) <= 0) samples = {timing.median_us};
-  const double median = quantile(samples, 0.5);
-  double noise = (quantile(samples, 0.75) - quantile(samples, 0.25)) / median / interquartile_range;
+  const double middle = quantile(samples, 0.5);
+  double noise = (quantile(samples, 0.75) - quantile(samples, 0.25)) / middle / interquartile_range;
   if (samples.size() < enough_samples) {
     const auto [least, most] = std::ranges::minmax(samples);
-    noise = std::max((most - least) / median, samples.size() == 1 ? 0.1 : 0.02);
+    noise = std::max((most - least) / middle, samples.size() == 1 ? 0.1 : 0.02);
   }
-  const double count = std::max(1.0, independent_samples(timing.samples_us, median));
-  return {median, noise, median_error * noise / std::sqrt(count)};
+  const double count = std::max(1.0, independent_samples(timing.samples_us, middle));
+  return {middle, noise, median_error * noise / std::sqrt(count)};
 }
 
 /// From the gaps between the differences, so that neither a change common to all cases nor a
@@ -77,19 +63,8 @@ double estimate_drift(std::span<const TimeChange> changes) {
   std::vector<double> noises;
   for (const TimeChange& change : changes) noises.push_back(change.noise);
   // Where samples are steady, cases that scatter widely have really changed.
-  const double credible = std::max(0.02, 3 * quantile(sorted(std::move(noises)), 0.5));
+  const double credible = std::max(0.02, 3 * median(std::move(noises)));
   return std::clamp(scatter(changes), least_drift, credible);
-}
-
-/// The point that a standard normal variable exceeds with the given probability.
-double upper_quantile(double probability) {
-  double low = 0;
-  double high = 10;
-  while (high - low > 1e-6) {
-    const double middle = (low + high) / 2;
-    (std::erfc(middle / std::numbers::sqrt2) / 2 > probability ? low : high) = middle;
-  }
-  return low;
 }
 
 }  // namespace
@@ -105,9 +80,7 @@ TimeChange time_change(const Timing& base, const Timing& next) {
 }
 
 TimeJudge::TimeJudge(std::span<const TimeChange> changes)
-    : drift_(estimate_drift(changes)),
-      family_quantile_(
-          upper_quantile(false_alarm_rate / std::max(1.0, static_cast<double>(changes.size())))) {}
+    : drift_(estimate_drift(changes)), family_quantile_(alarm_quantile(changes.size())) {}
 
 TimeJudgement TimeJudge::operator()(const TimeChange& change, double threshold) const {
   const double error = std::hypot(change.sampling_error, drift_);

@@ -55,11 +55,16 @@ std::size_t find_reference(std::span<const OverviewDevice> devices, const std::s
 DigestAgreement agreement_of(const Result& own, std::span<const OverviewCell> cells) {
   std::unordered_map<std::string_view, std::size_t> holders;
   for (const OverviewCell& cell : cells) {
-    if (cell.result != nullptr && digests_comparable(own, *cell.result)) {
+    if (cell.result != nullptr && !is_failure(*cell.result) &&
+        digests_comparable(own, *cell.result)) {
       ++holders[cell.result->verification->digest];
     }
   }
   if (holders.empty()) return DigestAgreement::uncompared;
+  if (is_failure(own)) {
+    return holders.contains(own.verification->digest) ? DigestAgreement::uncompared
+                                                      : DigestAgreement::differ;
+  }
   const std::size_t like_own = holders.extract(own.verification->digest).mapped();
   if (holders.empty()) return like_own > 1 ? DigestAgreement::agree : DigestAgreement::uncompared;
   const auto outvoted = [&](const auto& other) { return other.second < like_own; };

@@ -12,7 +12,8 @@
 
 namespace onegpu::app {
 
-/// How a deterministic digest stands to those that other devices made of the same inputs.
+/// How a deterministic digest stands to those that other devices made of the same inputs. A
+/// result that failed has no vote, and never agrees.
 enum class DigestAgreement {
   uncompared,
   agree,   ///< It is the one that most of them have.

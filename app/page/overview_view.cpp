@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "page/findings.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
 
@@ -87,6 +88,10 @@ Cell exact(const std::optional<double>& value) { return {value ? fmt::format("{}
 Document to_document(const Overview& overview) {
   Document document{.title = "onegpu-bench: devices compared",
                     .tables = {device_table(overview), case_table(overview)}};
+  if (std::string fastest = fastest_device_text(overview); !fastest.empty()) {
+    document.opening.push_back(std::move(fastest));
+  }
+  document.closing = overview_warnings(overview);
   document.opening.push_back(fmt::format(
       "Speed is the time of {} {} over a device's own; a device's is the geometric mean.",
       key_of(overview.reference), overview.devices[overview.reference].label));

@@ -14,7 +14,7 @@ Document to_document(const Overview& overview);
 /// A `summary` row for each device, then a `case` row for each case and device.
 std::string to_csv(const Overview& overview);
 
-/// One page that needs no other file.
-std::string to_html(const Overview& overview);
+/// What the page of devices draws.
+std::string to_page_data(const Overview& overview);
 
 }  // namespace onegpu::app

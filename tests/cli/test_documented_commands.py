@@ -83,7 +83,7 @@ class DocumentedCommands(ToolTest):
         self.assertIn("gemm", commands)
         for command in commands:
             example = self.bench(command, "--help").stdout.splitlines()[-1].strip()
-            if command in ("compare", "report", "merge"):
+            if command in ("compare", "history", "report", "merge"):
                 # Their examples name the user's reports, which are given here as two shards or
                 # two copies of one run.
                 self.give_reports(command, example)
@@ -91,7 +91,7 @@ class DocumentedCommands(ToolTest):
 
     def give_reports(self, command, example):
         run = ["gemm", "--m", "8,9", "--n", 8, "--k", 8, "--iterations", 2]
-        whole = self.report(*run)
+        whole = self.report(*run, "--tag", "commit=1a2b")
         for name in re.findall(r"\S+\.json", example.partition(" --")[0]):
             for i in (1, 2):
                 part = self.report(*run, "--shard", f"{i}/2") if command == "merge" else whole

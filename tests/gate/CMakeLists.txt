@@ -1,5 +1,6 @@
-onegpu_add_test(gate_test SOURCES gate_test.cpp LIBS onegpu_gate)
+onegpu_add_test(gate_test SOURCES gate_test.cpp shifts_test.cpp LIBS onegpu_gate)
 
 onegpu_add_python_test(test_ci_examples)
 onegpu_add_python_test(test_compare)
 onegpu_add_python_test(test_coverage)
+onegpu_add_python_test(test_history)

@@ -1,1 +1,1 @@
-onegpu_add_python_test(test_devices_page)
+onegpu_add_python_test(test_pages)

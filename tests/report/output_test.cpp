@@ -3,11 +3,12 @@
 #include <filesystem>
 
 #include "model/case.hpp"
-#include "page/overview_view.hpp"
+#include "page/pages.hpp"
 #include "report/formats.hpp"
 #include "report/json.hpp"
 #include "report/outputs.hpp"
 #include "report/summary.hpp"
+#include "report/table.hpp"
 #include "report/text.hpp"
 #include "samples.hpp"
 

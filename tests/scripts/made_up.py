@@ -46,6 +46,19 @@ def report(*results, device="Card", driver="1.0", peaks=None, **more):
     } | more
 
 
+def nightly(times, **more):
+    """A report for each dict of a case's name to its time, with the commits c0, c1 and so on."""
+    return [
+        report(
+            *(result(name, us, suite="nightly") for name, us in run.items()),
+            started=f"2026-01-01T{index // 60:02}:{index % 60:02}:00Z",
+            tags={"commit": f"c{index}"},
+            **more,
+        )
+        for index, run in enumerate(times)
+    ]
+
+
 def check_schema(kind, instance):
     import jsonschema
 

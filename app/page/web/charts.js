@@ -1,117 +1,119 @@
-// Marks, scales and axes. A device is told by its shape and number as well as by its colour.
+// Scales, axes and the two kinds of chart. A chart is drawn for its width in pixels.
 
-const shapes = [
-  'M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0z', 'M-4-4h8v8h-8z', 'M0-5.5L5.2 4H-5.2z',
-  'M0-5.6L5.6 0L0 5.6L-5.6 0z'
-];
-
-function colourOf(device) { return `color: var(--device-${device % 8})`; }
-
-function mark(device, x, y, title) {
-  const hollow = Math.floor(device / shapes.length) % 2 === 1;
-  return svg(
-      'path', {
-        class: hollow ? 'mark hollow' : 'mark',
-        d: shapes[device % shapes.length],
-        style: colourOf(device),
-        transform: `translate(${x.toFixed(1)} ${y.toFixed(1)})`
-      },
-      title && svg('title', {}, title));
-}
-
-function deviceText(device) { return `(${device + 1})\u00a0${devices[device].label}`; }
-
-function deviceName(device) {
-  const key = svg('svg', {class: 'key', viewBox: '-7 -7 14 14'}, mark(device, 0, 0));
-  return html('span', {}, key, deviceText(device));
-}
-
-function legend() {
-  return html('div', {class: 'legend'}, devices.map((_, device) => deviceName(device)));
-}
+/** Of the charts' text, on average. */
+const letterWidth = 7;
+const lineHeight = 13;
 
 /** Maps positive values to [from, to] by their logarithm. It has the round values as `ticks`. */
-function logScale(values, from, to) {
-  const low = Math.log10(values.reduce((a, b) => Math.min(a, b))) - 0.1;
-  const high = Math.log10(values.reduce((a, b) => Math.max(a, b))) + 0.1;
+function logScale(values, from, to, margin = 0.1) {
+  const low = Math.log10(values.reduce((a, b) => Math.min(a, b))) - margin;
+  const high = Math.log10(values.reduce((a, b) => Math.max(a, b))) + margin;
   const scale = (value) => from + (to - from) * (Math.log10(value) - low) / (high - low);
-  const span = high - low;
-  const factors = span > 2.5 ? [1] : span > 0.8 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 5, 6, 8];
-  scale.ticks = [];
-  for (let power = Math.floor(low); power <= high; power += Math.ceil(span / 9)) {
-    scale.ticks.push(...factors.map((factor) => factor * 10 ** power));
-  }
-  scale.ticks = scale.ticks.filter((tick) => tick >= 10 ** low && tick <= 10 ** high);
-  return Object.assign(scale, {from, to, least: 10 ** low, most: 10 ** high});
+  const [least, most] = [10 ** low, 10 ** high];
+  return Object.assign(scale, {from, to, least, most, ticks: roundValues(least, most)});
 }
 
-function tickText(value) {
-  if (value < 1e-4) return value.toExponential(0);
-  return value.toLocaleString('en-US', {maximumSignificantDigits: 6});
+function roundValues(least, most) {
+  const span = Math.log10(most / least);
+  const values = [];
+  if (span < 0.5) {
+    const unit = 10 ** Math.floor(Math.log10((most - least) / 2));
+    const step = unit * [1, 2, 5].find((factor) => (most - least) / (unit * factor) <= 6);
+    for (let i = Math.ceil(least / step); i * step <= most; ++i) values.push(i * step);
+    return values;
+  }
+  const factors = span > 2.5 ? [1] : span > 0.8 ? [1, 2, 5] : [1, 1.5, 2, 3, 4, 5, 6, 8];
+  for (let power = Math.floor(Math.log10(least)); 10 ** power <= most;
+       power += Math.ceil(span / 9)) {
+    values.push(...factors.map((factor) => factor * 10 ** power));
+  }
+  return values.filter((value) => value >= least && value <= most);
 }
 
 function text(x, y, anchor, content, kind) {
   return svg('text', {x, y, 'text-anchor': anchor, class: kind}, content);
 }
 
-function shortened(content, most) {
-  return content.length <= most ? content :
-                                  `${content.slice(0, most / 2 - 1)}…${content.slice(-most / 2)}`;
-}
-
-function xAxis(x, top, bottom, title) {
-  const ticks = x.ticks.map(
-      (tick) =>
-          [svg('line', {class: 'grid', x1: x(tick), x2: x(tick), y1: top, y2: bottom}),
-           text(x(tick), bottom + 16, 'middle', tickText(tick))]);
+/** A tick whose text would touch that of the one before is left out. */
+function xAxis(x, top, bottom, title, textOf = tickText) {
+  let taken = -Infinity;
+  const ticks = x.ticks.map((tick) => {
+    const halfWidth = textOf(tick).length * letterWidth / 2 + 3;
+    if (x(tick) - halfWidth < taken) return false;
+    taken = x(tick) + halfWidth;
+    return [
+      svg('line', {class: 'grid', x1: x(tick), x2: x(tick), y1: top, y2: bottom}),
+      text(x(tick), bottom + 16, 'middle', textOf(tick))
+    ];
+  });
   return [ticks, text((x.from + x.to) / 2, bottom + 34, 'middle', title)];
 }
 
+function yAxis(y, left, right, title) {
+  const levels = y.ticks.map(
+      (tick) =>
+          [svg('line', {class: 'grid', x1: left, x2: right, y1: y(tick), y2: y(tick)}),
+           text(left - 6, y(tick) + 4, 'end', tickText(tick))]);
+  return [levels, text(0, 12, 'start', title)];
+}
+
 function chart(width, height, title, ...parts) {
-  const kind = width > 900 ? 'chart wide' : 'chart';
-  const attributes = {class: kind, viewBox: `0 0 ${width} ${height}`, role: 'img'};
-  return html('div', {class: 'scroll'}, svg('svg', {...attributes, 'aria-label': title}, parts));
+  const viewBox = `0 0 ${width} ${height}`;
+  return svg('svg', {class: 'chart', viewBox, role: 'img', 'aria-label': title}, parts);
+}
+
+/** The path through points {x, y}. It breaks where one is absent. */
+function lineThrough(points) {
+  const step = (point, i) =>
+      `${points[i - 1] ? 'L' : 'M'}${point.x.toFixed(1)} ${point.y.toFixed(1)}`;
+  return points.map((point, i) => point ? step(point, i) : '').join('');
 }
 
 /** Two logarithmic axes, which `drawn(x, y)` fills. */
-function plane({xs, xTitle, xTicks, ys, yTitle}, drawn) {
-  const [x, y] = [logScale(xs, 64, 570), logScale(ys, 310, 24)];
+function plane(width, {xs, xTitle, xTicks, ys, yTitle}, drawn) {
+  const height = Math.min(Math.max(350, width / 2), 520);
+  const [x, y] = [logScale(xs, 64, width - 16), logScale(ys, height - 40, 24)];
   x.ticks = xTicks ?? x.ticks;
-  const levels = y.ticks.map(
-      (tick) =>
-          [svg('line', {class: 'grid', x1: x.from, x2: x.to, y1: y(tick), y2: y(tick)}),
-           text(x.from - 6, y(tick) + 4, 'end', tickText(tick))]);
   return chart(
-      590, 350, `${yTitle} over ${xTitle}`, levels, text(0, 12, 'start', yTitle),
+      width, height, `${yTitle} over ${xTitle}`, yAxis(y, x.from, x.to, yTitle),
       xAxis(x, y.to, y.from, xTitle), drawn(x, y));
 }
 
-/** Marks at {device, x, y, title}, less those that would hide each other. */
-function scatter(points) {
-  const spots = new Map(points.map((p) => [`${p.device} ${p.x >> 1} ${p.y >> 1}`, p]));
-  return [...spots.values()].map((p) => mark(p.device, p.x, p.y, p.title));
+/**
+ * Where a strip's label, dots and aside go: side by side, or on a narrow screen above each other.
+ */
+function stripLayout(width, rows) {
+  const longest = (part) => Math.max(...rows.map((row) => row[part].length));
+  if (width < 700) {
+    const pitch = longest('aside') > 0 ? 52 : 38;
+    const letters = Math.floor(width / letterWidth) - 2;
+    return {letters, left: 16, right: width - 16, pitch, labelY: 14, dotY: 27, asideY: 47};
+  }
+  const letters = Math.floor(0.4 * width / letterWidth);
+  const left = 24 + letterWidth * Math.min(longest('label'), letters);
+  const right = Math.max(left + 160, width - 20 - letterWidth * longest('aside'));
+  return {letters, left, right, pitch: 22, labelY: 15, dotY: 11, asideY: 15};
 }
 
 /**
- * A line for each row {label, title, aside, points}, with its points {device, value, title} along
+ * A line for each row {label, title, aside, isBad, points}, with its points {device, value} along
  * one logarithmic axis. `limit` is a value to draw a line at.
  */
-function strips(rows, title, limit) {
-  const [width, pitch] = [1200, 22];
-  const labels = rows.map((row) => shortened(row.label, 72));
-  const left = 24 + 6.7 * Math.max(...labels.map((label) => label.length));
-  const right = width - 14 - 6.5 * Math.max(...rows.map((row) => row.aside.length));
+function strips(width, rows, {title, limit, describePoint}) {
+  const {letters, left, right, pitch, labelY, dotY, asideY} = stripLayout(width, rows);
   const values = rows.flatMap((row) => row.points.map((point) => point.value));
   const x = logScale(limit ? [...values, limit] : values, left, right);
   const bottom = rows.length * pitch;
   const stripes = rows.map(
       (_, i) => i % 2 === 0 && svg('rect', {class: 'stripe', y: i * pitch, width, height: pitch}));
   const lines = rows.map((row, i) => {
-    const y = (i + 0.5) * pitch;
+    const top = i * pitch;
+    const label = [shortened(row.label, letters), svg('title', {}, row.title ?? row.label)];
+    for (const point of row.points) Object.assign(point, {x: x(point.value), y: top + dotY});
     return [
-      text(6, y + 4, 'start', [labels[i], svg('title', {}, row.title ?? row.label)], 'label'),
-      text(width - 6, y + 4, 'end', row.aside),
-      scatter(row.points.map((point) => ({...point, x: x(point.value), y})))
+      text(6, top + labelY, 'start', label, 'label'),
+      text(width - 6, top + asideY, 'end', row.aside, row.isBad && 'bad'),
+      dots(row.points, describePoint)
     ];
   });
   const line = limit && svg('line', {class: 'limit', x1: x(limit), x2: x(limit), y2: bottom});

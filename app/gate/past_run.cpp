@@ -1,0 +1,63 @@
+#include "gate/past_run.hpp"
+
+#include <fmt/format.h>
+
+#include <string_view>
+
+#include "gate/result_pair.hpp"
+#include "model/case.hpp"
+#include "model/text.hpp"
+#include "report/files.hpp"
+#include "report/json.hpp"
+#include "report/summary.hpp"
+
+namespace onegpu::app {
+namespace {
+
+/// The samples are most of a report's text and of the time to parse it, and are not needed here.
+std::string without_samples(std::string_view json) {
+  constexpr std::string_view list_start = R"("samples_us":[)";
+  std::string kept;
+  for (std::size_t at = 0; (at = json.find(list_start)) != std::string_view::npos;) {
+    const std::size_t list_end = json.find(']', at);
+    if (list_end == std::string_view::npos) break;
+    kept += json.substr(0, at + list_start.size());
+    json.remove_prefix(list_end);
+  }
+  return kept.append(json);
+}
+
+PastResult past_result(const Result& result) {
+  PastResult past{result.id,    result.name,      result.suite,
+                  result.count, result.threshold, is_failure(result)};
+  if (!has_speed(result)) return past;
+  past.us = result.timing->median_us;
+  past.spread = result.timing->spread;
+  past.relative_clock = result.timing->relative_clock.value_or(1);
+  past.method = result.timing->method + ' ' + result.timing->cache;
+  return past;
+}
+
+std::string label_of(const Report& report, const std::string& path, const std::string& tag) {
+  if (tag.empty()) return path;
+  if (const auto found = report.tags.find(tag); found != report.tags.end()) return found->second;
+  throw InputError(fmt::format(
+      "{} has no tag {}; {}", path, in_quotes(tag),
+      report.tags.empty() ? "a run records one with --tag" : "it has " + tags_text(report.tags)));
+}
+
+}  // namespace
+
+PastRun read_past_run(const std::string& path, const std::string& label_tag) {
+  const Report report = parse_report(without_samples(read_json_text(path)), path);
+  PastRun run{.source = path,
+              .label = label_of(report, path, label_tag),
+              .started = report.started,
+              .setup = device_text(report.device) + "; " + report.tool.name};
+  for (const Result& result : report.results) {
+    if (ran(&result)) run.results.push_back(past_result(result));
+  }
+  return run;
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,93 @@
+// The table of cases, and its order.
+
+const casesAPage = 20;
+const orderParts = [...filterParts, 'measure', 'reference', 'sort', 'descending'];
+
+/** The geometric mean of the other devices' speeds against the reference. */
+function relativeSpeed(row) {
+  const others = row.cells.filter((cell, device) => device !== view.reference);
+  const speedups = others.map((cell) => speedup(row, cell)).filter(Boolean);
+  if (speedups.length === 0) return undefined;
+  return Math.exp(speedups.reduce((sum, value) => sum + Math.log(value), 0) / speedups.length);
+}
+
+function sortValue(row) {
+  if (view.sort === 'relative') return relativeSpeed(row);
+  if (view.measure === 'speed' && view.sort === view.reference) {
+    return 1 / relativeSpeed(row);  // Against itself, the reference's speed is always 1.
+  }
+  return measures[view.measure].of(row, row.cells[view.sort]);
+}
+
+/** Rows without a value come last in either direction. */
+const sortedRows = derivedFrom(orderParts, () => {
+  const sign = view.descending ? -1 : 1;
+  if (view.sort === '') return chosenRows();
+  if (view.sort === 'case') {
+    const {compare} = new Intl.Collator('en', {numeric: true});
+    return [...chosenRows()].sort((a, b) => sign * compare(a.name + a.id, b.name + b.id));
+  }
+  return chosenRows()
+      .map((row) => ({row, key: sign * sortValue(row) || Number.MAX_VALUE}))
+      .sort((a, b) => a.key - b.key)
+      .map(({row}) => row);
+});
+
+function sortingHead(column, title) {
+  const current = view.sort === column;
+  const descending = current ? !view.descending : column !== 'case';
+  const click = () => change({sort: column, descending, page: 0});
+  return html(
+      'th', {'aria-sort': current && (view.descending ? 'descending' : 'ascending')},
+      html('button', {id: `sort-${column}`, click}, title));
+}
+
+/**
+ * It opens to the command that runs the case again, and to what each device said or did besides.
+ */
+function caseCell(row) {
+  const remarks = row.cells.map(({message, command}, device) => (message || command) && [
+    deviceName(device), message && html('pre', {}, message), command && commandLine(command)
+  ]);
+  const details = html(
+      'details', {}, html('summary', {}, caseTitle(row)),
+      row.command ? commandLine(row.command) : note('No report has a command for it.'), remarks);
+  return html('td', {}, details, row.warnings.map(warning));
+}
+
+function valueCell(row, device) {
+  const cell = row.cells[device];
+  if (!cell.us) return statusCell(cell);
+  const measure = measures[view.measure];
+  const value = measure.of(row, cell);
+  const relative = device !== view.reference && view.measure !== 'speed' && speedup(row, cell);
+  const asides =
+      [devices.length > 2 && relative && times(relative), cell.status !== 'passed' && cell.status];
+  return html(
+      'td', {title: describePoint({row, device})}, value ? measure.text(value) : 'none',
+      html('small', {}, asides.filter(Boolean).join(', ')));
+}
+
+function casesSection() {
+  const {shown, buttons} = paged(sortedRows(), 'page', casesAPage);
+  const compares = devices.length > 1;
+  const heads = [
+    sortingHead('case', 'case'),
+    ...deviceIndices.map((device) => sortingHead(device, deviceName(device))),
+    ...compares ? [sortingHead('relative', 'relative speed')] : []
+  ];
+  const cells = (row) => {
+    const relative = relativeSpeed(row);
+    return [
+      caseCell(row), deviceIndices.map((device) => valueCell(row, device)),
+      compares && html('td', {}, relative ? times(relative) : 'none')
+    ];
+  };
+  return [
+    heading(`Cases: ${measures[view.measure].title}`, buttons('cases')),
+    note(
+        'A heading sorts this table and the chart above, and a case opens to its command. ' +
+        (compares ? 'Relative speed is the other devices\' against the reference.' : '')),
+    table(heads, shown.map(cells))
+  ];
+}
