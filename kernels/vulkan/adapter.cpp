@@ -58,6 +58,8 @@ void describe_abilities(const InstanceFunctions& api, const Properties& properti
   capabilities = capabilities_of(properties, features);
   capabilities.matrix_shapes = matrix_shapes(api, adapter.handle, features);
   adapter.float_controls = float_controls_of(properties, features);
+  adapter.narrowest_subgroup = properties.v13.minSubgroupSize;
+  adapter.widest_subgroup = properties.v13.maxSubgroupSize;
   adapter.pins_subgroups = pins_subgroups(properties, features);
   adapter.fills_subgroups = features.v13.computeFullSubgroups != 0;
   adapter.reports_statistics = features.statistics.pipelineExecutableInfo != 0;

@@ -20,6 +20,7 @@ struct Adapter {
   std::vector<const char*> extensions;  ///< Those that it offers and the library has a use for.
   FloatControls float_controls;
   DriverHabits habits;
+  std::uint32_t narrowest_subgroup = 0, widest_subgroup = 0;
   bool pins_subgroups = false;
   bool fills_subgroups = false;  ///< A pipeline can demand that every subgroup is full.
   bool reports_statistics = false;

@@ -28,7 +28,8 @@ std::uint32_t memory_type(const VkPhysicalDeviceMemoryProperties& memory, std::u
 
 }  // namespace
 
-Allocation::Allocation(const Gpu& gpu, std::uint64_t bytes, Residence residence)
+Allocation::Allocation(const Gpu& gpu, std::uint64_t bytes, Residence residence,
+                       VkBufferUsageFlags other_uses)
     : size_(bytes),
       memory_(gpu.device(), gpu.api().vkFreeMemory),
       buffer_(gpu.device(), gpu.api().vkDestroyBuffer) {
@@ -45,7 +46,7 @@ Allocation::Allocation(const Gpu& gpu, std::uint64_t bytes, Residence residence)
   VkBufferCreateInfo buffer{
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
       .size = round_up(bytes, 16),
-      .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+      .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | other_uses};
   VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO};
   if (on_device) {
     buffer.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;

@@ -13,7 +13,8 @@ enum class Residence { device, host };
 
 class Allocation {
  public:
-  Allocation(const Gpu& gpu, std::uint64_t bytes, Residence residence);
+  Allocation(const Gpu& gpu, std::uint64_t bytes, Residence residence,
+             VkBufferUsageFlags other_uses = 0);
 
   [[nodiscard]] VkBuffer buffer() const { return buffer_.get(); }
   [[nodiscard]] std::uint64_t size() const { return size_; }

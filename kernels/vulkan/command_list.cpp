@@ -85,17 +85,19 @@ void CommandList::record(const Plan& plan, std::span<const BufferSlice> operands
     working_memory = place_in(*home, scratch ? scratch->offset * sizeof(float) : 0);
     placement.allocations.push_back(home);
   }
-  vk::record_run(recording_->encoder(), plan, context.pipelines().of(plan.dispatches),
-                 placement.operands, working_memory);
+  const std::vector<vk::Pipeline> pipelines = context.pipelines().of(plan.dispatches);
+  vk::record_run(recording_->encoder(), plan, pipelines, placement.operands, working_memory);
+  for (const auto& used : pipelines) recording_->hold(used);
   for (const auto& used : placement.allocations) recording_->hold(used);
 }
 
 void CommandList::prepare(const Plan& plan, std::span<const BufferSlice> operands) {
   const Placement placement = place_operands(plan, plan.preparation, operands,
                                              std::bind_front(&CommandList::allocation, this));
-  vk::record_preparation(recording_->encoder(), plan,
-                         recording_->context().pipelines().of(plan.preparation),
-                         placement.operands);
+  const std::vector<vk::Pipeline> pipelines =
+      recording_->context().pipelines().of(plan.preparation);
+  vk::record_preparation(recording_->encoder(), plan, pipelines, placement.operands);
+  for (const auto& used : pipelines) recording_->hold(used);
   for (const auto& used : placement.allocations) recording_->hold(used);
 }
 

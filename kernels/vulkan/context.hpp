@@ -1,6 +1,7 @@
 // What a device's buffers and command lists share, and keep alive between them.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -15,9 +16,16 @@
 
 namespace onegpu::vk {
 
+/// A software driver's pipeline takes megabytes. A GPU's is far smaller, and a program that runs
+/// whole models in a loop must not have to build any again.
+inline std::size_t most_pipelines(const Gpu& gpu) {
+  return gpu.info().type == DeviceType::cpu ? 48 : 1024;
+}
+
 class Context {
  public:
-  explicit Context(const DeviceOptions& options) : opened_(options), pipelines_(gpu()) {}
+  explicit Context(const DeviceOptions& options)
+      : opened_(options), pipelines_(gpu(), VK_NULL_HANDLE, most_pipelines(gpu())) {}
 
   [[nodiscard]] const Gpu& gpu() const { return opened_.gpu(); }
   [[nodiscard]] VkQueue queue() const { return opened_.queue(); }

@@ -1,5 +1,6 @@
 #include "vulkan/pipelines.hpp"
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
@@ -27,8 +28,69 @@ double value_of(const VkPipelineExecutableStatisticKHR& statistic) {
 
 }  // namespace
 
-Pipelines::Pipelines(const Gpu& gpu, VkPipelineCache cache)
-    : gpu_(gpu), cache_(cache), layout_(gpu.device(), gpu.api().vkDestroyPipelineLayout) {
+Pipeline build_pipeline(const Gpu& gpu, const PipelineRecipe& recipe, const std::string& action) {
+  const DeviceFunctions& api = gpu.api();
+  const Adapter& adapter = gpu.adapter();
+  const auto& [code, options, layout, cache] = recipe;
+  const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                        .codeSize = code.size() * 4,
+                                        .pCode = code.data()};
+  Owned<VkShaderModule> shader(gpu.device(), api.vkDestroyShaderModule);
+  check(api.vkCreateShaderModule(gpu.device(), &source, nullptr, shader.out()), action);
+
+  std::vector<VkSpecializationMapEntry> entries;
+  std::vector<std::uint32_t> words;
+  for (const auto& [id, word] : options.constants) {
+    entries.push_back({id, static_cast<std::uint32_t>(words.size() * 4), 4});
+    words.push_back(word);
+  }
+  const VkSpecializationInfo constants{.mapEntryCount = static_cast<std::uint32_t>(entries.size()),
+                                       .pMapEntries = entries.data(),
+                                       .dataSize = entries.size() * 4,
+                                       .pData = words.data()};
+  VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = shader.get(),
+                .pName = options.entry_point.c_str(),
+                .pSpecializationInfo = &constants},
+      .layout = layout};
+  // Vulkan promises that this changes no code, so one pipeline serves to run and to inspect.
+  if (adapter.reports_statistics) info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+  VkPipelineShaderStageRequiredSubgroupSizeCreateInfo pinned{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+      .requiredSubgroupSize = options.subgroup_size};
+  if (options.subgroup_size != 0) {
+    if (adapter.pins_subgroups) chain(info.stage, pinned);
+    if (options.full_subgroups && adapter.fills_subgroups) {
+      info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    }
+  }
+  auto pipeline = std::make_shared<Owned<VkPipeline>>(gpu.device(), api.vkDestroyPipeline);
+  check(api.vkCreateComputePipelines(gpu.device(), cache, 1, &info, nullptr, pipeline->out()),
+        action);
+  return pipeline;
+}
+
+std::vector<KernelStatistic> statistics_of(const Gpu& gpu, VkPipeline pipeline) {
+  if (!gpu.adapter().reports_statistics) return {};
+  const VkPipelineExecutableInfoKHR executable{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = pipeline};
+  const VkPipelineExecutableStatisticKHR blank{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR};
+  std::vector<KernelStatistic> figures;
+  for (const auto& statistic : enumerate(blank, gpu.api().vkGetPipelineExecutableStatisticsKHR,
+                                         gpu.device(), &executable)) {
+    figures.push_back({statistic.name, value_of(statistic)});
+  }
+  return figures;
+}
+
+Pipelines::Pipelines(const Gpu& gpu, VkPipelineCache cache, std::size_t most_kept)
+    : gpu_(gpu),
+      cache_(cache),
+      layout_(gpu.device(), gpu.api().vkDestroyPipelineLayout),
+      most_kept_(most_kept) {
   const VkPushConstantRange range{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT,
                                   .size = push_words * 4};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -38,76 +100,44 @@ Pipelines::Pipelines(const Gpu& gpu, VkPipelineCache cache)
         "creating the pipeline layout");
 }
 
-VkPipeline Pipelines::get(const Kernel& kernel) {
-  {
-    const std::scoped_lock lock(mutex_);
-    if (const auto found = built_.find(kernel); found != built_.end()) return found->second->get();
+Pipeline Pipelines::get(const Kernel& kernel) {
+  std::unique_lock lock(mutex_);
+  auto found = built_.find(kernel);
+  if (found == built_.end()) {
+    // Other threads go on meanwhile. If one builds the same, the first to finish is kept.
+    lock.unlock();
+    Pipeline fresh = build(kernel);
+    lock.lock();
+    found = built_.try_emplace(kernel, Kept{std::move(fresh)}).first;
   }
-  // Other threads go on meanwhile. If one builds the same, the first to finish is kept.
-  Pipeline fresh = build(kernel);
-  const std::scoped_lock lock(mutex_);
-  return built_.try_emplace(kernel, std::move(fresh)).first->second->get();
+  found->second.last_use = ++uses_;
+  Pipeline wanted = found->second.pipeline;
+  if (built_.size() > most_kept_) {
+    const auto last_use = [](const auto& entry) { return entry.second.last_use; };
+    built_.erase(std::ranges::min_element(built_, {}, last_use));
+  }
+  return wanted;
 }
 
-std::vector<VkPipeline> Pipelines::of(std::span<const Dispatch> dispatches) {
-  std::vector<VkPipeline> pipelines;
+std::vector<Pipeline> Pipelines::of(std::span<const Dispatch> dispatches) {
+  std::vector<Pipeline> pipelines;
   for (const Dispatch& dispatch : dispatches) pipelines.push_back(get(dispatch.kernel));
   return pipelines;
 }
 
-Pipelines::Pipeline Pipelines::build(const Kernel& kernel) const {
-  const DeviceFunctions& api = gpu_.api();
-  const Adapter& adapter = gpu_.adapter();
-  const std::string action = "compiling the shader " + kernel.shader;
-  const auto code = module_for(kernel.shader, adapter);
-  const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                        .codeSize = code.size() * 4,
-                                        .pCode = code.data()};
-  Owned<VkShaderModule> shader(gpu_.device(), api.vkDestroyShaderModule);
-  check(api.vkCreateShaderModule(gpu_.device(), &source, nullptr, shader.out()), action);
-
-  std::vector<VkSpecializationMapEntry> entries;
-  for (std::uint32_t id = 0; id < kernel.constants.size(); ++id) entries.push_back({id, id * 4, 4});
-  const VkSpecializationInfo constants{.mapEntryCount = static_cast<std::uint32_t>(entries.size()),
-                                       .pMapEntries = entries.data(),
-                                       .dataSize = entries.size() * 4,
-                                       .pData = kernel.constants.data()};
-  VkComputePipelineCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                .module = shader.get(),
-                .pName = "main",
-                .pSpecializationInfo = &constants},
-      .layout = layout_.get()};
-  // Vulkan promises that this changes no code, so one pipeline serves to run and to inspect.
-  if (adapter.reports_statistics) info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
-  VkPipelineShaderStageRequiredSubgroupSizeCreateInfo pinned{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-      .requiredSubgroupSize = kernel.subgroup_size};
-  if (kernel.subgroup_size != 0) {
-    if (adapter.pins_subgroups) chain(info.stage, pinned);
-    if (adapter.fills_subgroups) {
-      info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
-    }
+Pipeline Pipelines::build(const Kernel& kernel) const {
+  const auto code = module_for(kernel.shader, gpu_.adapter());
+  ShaderOptions options{.subgroup_size = kernel.subgroup_size, .full_subgroups = true};
+  for (std::uint32_t id = 0; id < kernel.constants.size(); ++id) {
+    options.constants[id] = kernel.constants[id];
   }
-  auto pipeline = std::make_unique<Owned<VkPipeline>>(gpu_.device(), api.vkDestroyPipeline);
-  check(api.vkCreateComputePipelines(gpu_.device(), cache_, 1, &info, nullptr, pipeline->out()),
-        action);
-  return pipeline;
+  return build_pipeline(gpu_, {code, std::move(options), layout_.get(), cache_},
+                        "compiling the shader " + kernel.shader);
 }
 
 std::vector<KernelStatistic> Pipelines::statistics(const Kernel& kernel) {
   if (!gpu_.adapter().reports_statistics) return {};
-  const VkPipelineExecutableInfoKHR executable{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, .pipeline = get(kernel)};
-  const VkPipelineExecutableStatisticKHR blank{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR};
-  std::vector<KernelStatistic> figures;
-  for (const auto& statistic : enumerate(blank, gpu_.api().vkGetPipelineExecutableStatisticsKHR,
-                                         gpu_.device(), &executable)) {
-    figures.push_back({statistic.name, value_of(statistic)});
-  }
-  return figures;
+  return statistics_of(gpu_, get(kernel)->get());
 }
 
 }  // namespace onegpu::vk

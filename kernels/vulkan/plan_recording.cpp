@@ -62,14 +62,14 @@ PushConstants push_constants(const Dispatch& dispatch, std::span<const Place> op
 }
 
 void encode(Encoder& encoder, std::span<const Dispatch> dispatches,
-            std::span<const VkPipeline> pipelines, std::span<const Place> operands,
+            std::span<const Pipeline> pipelines, std::span<const Place> operands,
             VkDeviceAddress scratch) {
   for (std::size_t i = 0; i < dispatches.size(); ++i) {
     const Dispatch& dispatch = dispatches[i];
     // The first always waits for the commands before it.
     if (i == 0 || !dispatch.independent)
       encoder.after_barrier(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
-    encoder.dispatch(dispatch, pipelines[i], push_constants(dispatch, operands, scratch));
+    encoder.dispatch(dispatch, pipelines[i]->get(), push_constants(dispatch, operands, scratch));
   }
 }
 
@@ -89,7 +89,7 @@ bool uses_operand(const Plan& plan, std::span<const Dispatch> dispatches, std::u
          std::ranges::any_of(dispatches, reaches_it);
 }
 
-void record_run(Encoder& encoder, const Plan& plan, std::span<const VkPipeline> pipelines,
+void record_run(Encoder& encoder, const Plan& plan, std::span<const Pipeline> pipelines,
                 std::span<const Place> operands, const Place& scratch) {
   require_recordable(plan, plan.dispatches, true);
   if (plan.table.size() > plan.scratch) {
@@ -109,7 +109,7 @@ void record_run(Encoder& encoder, const Plan& plan, std::span<const VkPipeline> 
   encode(encoder, plan.dispatches, pipelines, operands, aligned);
 }
 
-void record_preparation(Encoder& encoder, const Plan& plan, std::span<const VkPipeline> pipelines,
+void record_preparation(Encoder& encoder, const Plan& plan, std::span<const Pipeline> pipelines,
                         std::span<const Place> operands) {
   require_recordable(plan, plan.preparation, false);
   std::vector<Region> regions = regions_of(plan, plan.preparation, operands);

@@ -19,9 +19,9 @@ bool uses_operand(const Plan& plan, std::span<const Dispatch> dispatches, std::u
 
 /// These two take a pipeline for each dispatch, and the operands in the plan's order. If the places
 /// do not suit the plan, they throw InvalidArgument and have recorded nothing.
-void record_run(Encoder& encoder, const Plan& plan, std::span<const VkPipeline> pipelines,
+void record_run(Encoder& encoder, const Plan& plan, std::span<const Pipeline> pipelines,
                 std::span<const Place> operands, const Place& scratch);
-void record_preparation(Encoder& encoder, const Plan& plan, std::span<const VkPipeline> pipelines,
+void record_preparation(Encoder& encoder, const Plan& plan, std::span<const Pipeline> pipelines,
                         std::span<const Place> operands);
 
 }  // namespace onegpu::vk

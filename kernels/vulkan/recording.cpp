@@ -58,9 +58,10 @@ void Recording::copy(const std::shared_ptr<Allocation>& from, const std::shared_
   hold(to);
 }
 
-void Recording::fill(const std::shared_ptr<Allocation>& target, std::uint32_t word) {
-  gpu_.api().vkCmdFillBuffer(after_barrier(VK_PIPELINE_STAGE_TRANSFER_BIT), target->buffer(), 0,
-                             VK_WHOLE_SIZE, word);
+void Recording::fill(const std::shared_ptr<Allocation>& target, std::uint32_t word,
+                     std::uint64_t offset, std::uint64_t bytes) {
+  gpu_.api().vkCmdFillBuffer(after_barrier(VK_PIPELINE_STAGE_TRANSFER_BIT), target->buffer(),
+                             offset, bytes, word);
   hold(target);
 }
 

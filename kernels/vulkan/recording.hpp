@@ -33,7 +33,8 @@ class Recording {
   void hold(std::shared_ptr<const void> resource);
   void copy(const std::shared_ptr<Allocation>& from, const std::shared_ptr<Allocation>& to,
             const VkBufferCopy& region);
-  void fill(const std::shared_ptr<Allocation>& target, std::uint32_t word);
+  void fill(const std::shared_ptr<Allocation>& target, std::uint32_t word, std::uint64_t offset = 0,
+            std::uint64_t bytes = VK_WHOLE_SIZE);
   std::uint32_t timestamp();
 
   void submit();

@@ -1,130 +1,134 @@
 #include "onegpu/shader.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <string>
 #include <vector>
 
 #include "core/rules.hpp"
+#include "vulkan/descriptors.hpp"
 #include "vulkan/recording.hpp"
 
 namespace onegpu {
+namespace {
+
+/// A uniform block is padded with zeros to this, in case the shader declares more than it is given.
+constexpr std::size_t least_uniform_words = 1024;
+
+std::vector<ShaderBinding> numbered(std::span<const BufferSlice> buffers) {
+  if (buffers.empty()) refuse({"buffers", 0}, "must be at least 1");
+  std::vector<ShaderBinding> bindings;
+  for (const BufferSlice& buffer : buffers) {
+    bindings.push_back({.number = static_cast<std::uint32_t>(bindings.size()), .storage = buffer});
+  }
+  return bindings;
+}
+
+void require_subgroup_size(const vk::Adapter& adapter, std::uint32_t size) {
+  const std::uint32_t narrowest = adapter.narrowest_subgroup;
+  const std::uint32_t widest = adapter.widest_subgroup;
+  const bool exists = std::has_single_bit(size) && size >= narrowest && size <= widest;
+  if (exists && (adapter.pins_subgroups || narrowest == widest)) return;
+  throw Unsupported("the shader needs subgroups of " + std::to_string(size) +
+                    ", and this device has " + std::to_string(narrowest) + " to " +
+                    std::to_string(widest) + (exists ? ", but cannot be held to one" : ""));
+}
+
+}  // namespace
 
 struct Shader::State {
-  explicit State(const std::shared_ptr<vk::Context>& owner)
-      : context(owner),
-        device(context->gpu().device()),
-        api(context->gpu().api()),
-        set_layout(device, api.vkDestroyDescriptorSetLayout),
-        layout(device, api.vkDestroyPipelineLayout),
-        pool(device, api.vkDestroyDescriptorPool),
-        pipeline(device, api.vkDestroyPipeline) {}
+  explicit State(const std::shared_ptr<vk::Context>& owner) : context(owner), gpu(context->gpu()) {}
 
-  void create_layouts(std::uint32_t count) {
-    if (count > limits.maxPerStageDescriptorStorageBuffers) {
-      throw Unsupported("a shader of this device cannot bind " + std::to_string(count) +
-                        " buffers");
-    }
-    std::vector<VkDescriptorSetLayoutBinding> bindings;
-    for (std::uint32_t i = 0; i < count; ++i) {
-      bindings.push_back({i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT});
-    }
-    const VkDescriptorSetLayoutCreateInfo set_info{
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = count,
-        .pBindings = bindings.data()};
-    vk::check(api.vkCreateDescriptorSetLayout(device, &set_info, nullptr, set_layout.out()),
-              action);
-    const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, vk::push_words * 4};
-    const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                          .setLayoutCount = 1,
-                                          .pSetLayouts = set_layout.out(),
-                                          .pushConstantRangeCount = 1,
-                                          .pPushConstantRanges = &range};
-    vk::check(api.vkCreatePipelineLayout(device, &info, nullptr, layout.out()), action);
-  }
-
-  void bind(const std::vector<VkDescriptorBufferInfo>& ranges) {
-    const auto count = static_cast<std::uint32_t>(ranges.size());
-    const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, count};
-    const VkDescriptorPoolCreateInfo pool_info{
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-        .maxSets = 1,
-        .poolSizeCount = 1,
-        .pPoolSizes = &size};
-    vk::check(api.vkCreateDescriptorPool(device, &pool_info, nullptr, pool.out()), action);
-    const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                           .descriptorPool = pool.get(),
-                                           .descriptorSetCount = 1,
-                                           .pSetLayouts = set_layout.out()};
-    vk::check(api.vkAllocateDescriptorSets(device, &info, &set), action);
-    for (std::uint32_t i = 0; i < count; ++i) {
-      const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                       .dstSet = set,
-                                       .dstBinding = i,
-                                       .descriptorCount = 1,
-                                       .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                       .pBufferInfo = &ranges[i]};
-      api.vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
-    }
-  }
-
-  void compile(std::span<const std::uint32_t> spirv) {
-    const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                          .codeSize = spirv.size_bytes(),
-                                          .pCode = spirv.data()};
-    vk::Owned<VkShaderModule> module(device, api.vkDestroyShaderModule);
-    vk::check(api.vkCreateShaderModule(device, &source, nullptr, module.out()), action);
-    const VkComputePipelineCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                  .module = module.get(),
-                  .pName = "main"},
-        .layout = layout.get()};
-    vk::check(
-        api.vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, pipeline.out()),
-        action);
-  }
-
-  static constexpr const char* action = "building the shader's pipeline";
-
-  std::shared_ptr<vk::Context> context;
-  VkDevice device;
-  const vk::DeviceFunctions& api;
-  VkPhysicalDeviceLimits limits = context->gpu().adapter().limits;
-  std::vector<Buffer> buffers;
-  vk::Owned<VkDescriptorSetLayout> set_layout;
-  vk::Owned<VkPipelineLayout> layout;
-  vk::Owned<VkDescriptorPool> pool;
-  vk::Owned<VkPipeline> pipeline;
-  VkDescriptorSet set = VK_NULL_HANDLE;
-};
-
-Shader::Shader(const Device& device, std::span<const std::uint32_t> spirv,
-               std::span<const BufferSlice> buffers) {
-  if (buffers.empty()) refuse({"buffers", 0}, "must be at least 1");
-  auto state = std::make_shared<State>(device.context_);
-  std::vector<VkDescriptorBufferInfo> ranges;
-  for (const auto& [buffer, offset] : buffers) {
-    const std::string name = "binding " + std::to_string(ranges.size());
-    if (!buffer.memory_ || buffer.memory_->context != state->context) {
+  VkDescriptorBufferInfo storage_range(const ShaderBinding& binding) {
+    const auto& [buffer, offset] = binding.storage;
+    const std::string name = "binding " + std::to_string(binding.number);
+    if (!buffer.memory_ || buffer.memory_->context != context) {
       throw InvalidArgument("buffers", name + " has no buffer of this device");
     }
     if (offset % 256 != 0 || offset >= buffer.size()) {
       refuse({"byte_offset", offset}, "must be a multiple of 256 within the buffer");
     }
-    if (buffer.size() - offset > state->limits.maxStorageBufferRange) {
-      throw Unsupported(name + " needs " + std::to_string(buffer.size() - offset) +
-                        " bytes, and this device's maxStorageBufferRange is " +
-                        std::to_string(state->limits.maxStorageBufferRange));
+    const std::uint64_t bytes = binding.bytes.value_or(buffer.size() - offset);
+    if (bytes == 0 || bytes > buffer.size() - offset) {
+      refuse({"bytes", bytes}, "must be at least 1, and end within the buffer");
     }
-    ranges.push_back({buffer.memory_->allocation->buffer(), offset, buffer.size() - offset});
-    state->buffers.push_back(buffer);
+    const std::uint32_t limit = gpu.adapter().limits.maxStorageBufferRange;
+    if (bytes > limit) {
+      throw Unsupported(name + " needs " + std::to_string(bytes) +
+                        " bytes, and this device's maxStorageBufferRange is " +
+                        std::to_string(limit));
+    }
+    buffers.push_back(buffer);
+    return {buffer.memory_->allocation->buffer(), offset, bytes};
   }
-  state->create_layouts(static_cast<std::uint32_t>(ranges.size()));
-  state->bind(ranges);
-  state->compile(spirv);
+
+  VkDescriptorBufferInfo uniform_range(std::vector<std::uint32_t> words) {
+    words.resize(std::max(words.size(), least_uniform_words));
+    const auto bytes = std::as_bytes(std::span(words));
+    if (bytes.size() > gpu.adapter().limits.maxUniformBufferRange) {
+      throw Unsupported("a uniform block is larger than this device's maxUniformBufferRange");
+    }
+    Buffer& block = buffers.emplace_back();
+    block.memory_ = std::make_shared<vk::Memory>(vk::Memory{
+        context, std::make_shared<vk::Allocation>(gpu, bytes.size(), vk::Residence::device,
+                                                  VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT)});
+    block.write(bytes);
+    return {block.memory_->allocation->buffer(), 0, bytes.size()};
+  }
+
+  void bind(std::span<const ShaderBinding> bindings) {
+    std::vector<vk::Descriptor> all;
+    for (const ShaderBinding& binding : bindings) {
+      all.push_back(
+          {binding.set, binding.number,
+           binding.uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+           binding.uniform ? uniform_range(*binding.uniform) : storage_range(binding)});
+    }
+    descriptors.emplace(gpu, all);
+  }
+
+  void compile(std::span<const std::uint32_t> spirv, const ShaderOptions& options) {
+    if (options.subgroup_size != 0) require_subgroup_size(gpu.adapter(), options.subgroup_size);
+    pipeline = vk::build_pipeline(gpu, {spirv, options, descriptors->layout()},
+                                  "building the shader's pipeline");
+  }
+
+  std::shared_ptr<vk::Context> context;
+  const vk::Gpu& gpu;
+  std::vector<Buffer> buffers;
+  std::optional<vk::Descriptors> descriptors;
+  vk::Pipeline pipeline;
+};
+
+Shader::Shader(const Device& device, std::span<const std::uint32_t> spirv,
+               std::span<const ShaderBinding> bindings, const ShaderOptions& options) {
+  auto state = std::make_shared<State>(device.context_);
+  state->bind(bindings);
+  state->compile(spirv, options);
   state_ = std::move(state);
+}
+
+Shader::Shader(const Device& device, std::span<const std::uint32_t> spirv,
+               std::span<const BufferSlice> buffers)
+    : Shader(device, spirv, numbered(buffers), {}) {}
+
+std::vector<KernelStatistic> Shader::statistics() const {
+  return vk::statistics_of(state_->gpu, state_->pipeline->get());
+}
+
+std::uint64_t Shader::address_of(const BufferSlice& slice) {
+  if (!slice.buffer.memory_) throw InvalidArgument("slice", "the slice has no buffer");
+  return slice.buffer.memory_->allocation->address() + slice.byte_offset;
+}
+
+void Shader::clear(CommandList& commands, const BufferSlice& slice, std::uint64_t bytes) {
+  const auto target = commands.allocation(slice.buffer, "slice");
+  const std::uint64_t offset = slice.byte_offset;
+  if ((offset | bytes) % 4 != 0 || bytes == 0 || offset > target->size() ||
+      bytes > target->size() - offset) {
+    refuse({"bytes", bytes}, "must be whole words within the buffer");
+  }
+  commands.recording_->fill(target, 0, offset, bytes);
 }
 
 void Shader::dispatch(CommandList& commands, const std::array<std::uint64_t, 3>& workgroups,
@@ -140,7 +144,7 @@ void Shader::dispatch(CommandList& commands, const std::array<std::uint64_t, 3>&
   std::ranges::copy(push_constants, push.begin());
   std::array<std::uint32_t, 3> grid{};
   for (std::size_t axis = 0; axis < grid.size(); ++axis) {
-    const std::uint32_t limit = state.limits.maxComputeWorkGroupCount[axis];
+    const std::uint32_t limit = state.gpu.adapter().limits.maxComputeWorkGroupCount[axis];
     if (workgroups[axis] > limit) {
       throw Unsupported("the shader needs " + std::to_string(workgroups[axis]) +
                         " workgroups along " + "xyz"[axis] +
@@ -150,12 +154,12 @@ void Shader::dispatch(CommandList& commands, const std::array<std::uint64_t, 3>&
   }
   VkCommandBuffer buffer = commands.recording_->after_barrier(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
   commands.recording_->hold(state_);
-  state.api.vkCmdBindPipeline(buffer, VK_PIPELINE_BIND_POINT_COMPUTE, state.pipeline.get());
-  state.api.vkCmdBindDescriptorSets(buffer, VK_PIPELINE_BIND_POINT_COMPUTE, state.layout.get(), 0,
-                                    1, &state.set, 0, nullptr);
-  state.api.vkCmdPushConstants(buffer, state.layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                               sizeof push, push.data());
-  state.api.vkCmdDispatch(buffer, grid[0], grid[1], grid[2]);
+  const vk::DeviceFunctions& api = state.gpu.api();
+  api.vkCmdBindPipeline(buffer, VK_PIPELINE_BIND_POINT_COMPUTE, state.pipeline->get());
+  state.descriptors->bind(buffer);
+  api.vkCmdPushConstants(buffer, state.descriptors->layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                         sizeof push, push.data());
+  api.vkCmdDispatch(buffer, grid[0], grid[1], grid[2]);
 }
 
 }  // namespace onegpu

@@ -47,6 +47,27 @@ TEST_F(Commands, EachOfManyOperationsSeesTheOneBefore) {
   EXPECT_THAT(count.read<float>(), ElementsAre(0));
 }
 
+TEST_F(Commands, AListOutlivesThePipelinesThatTheDeviceLetsGo) {
+  const Buffer count = floats({0});
+  commands.gemm(accumulating, {floats({2}), floats({3}), count});
+  const Kernel recorded = plan(accumulating, capabilities()).dispatches.front().kernel;
+  vk::Context& context = *vk::Access::context(device());
+  const std::weak_ptr first = context.pipelines().get(recorded);
+  // A constant that the module lacks makes another pipeline of the same code.
+  Kernel other = recorded;
+  other.constants.push_back(0);
+  const std::weak_ptr second = context.pipelines().get(other);
+  for (std::size_t built = 0; built < vk::most_pipelines(context.gpu()); ++built) {
+    ++other.constants.back();
+    context.pipelines().get(other);
+  }
+  EXPECT_TRUE(second.expired());
+  run(commands);
+  EXPECT_THAT(count.read<float>(), ElementsAre(6));
+  commands = device().commands();
+  EXPECT_TRUE(first.expired());
+}
+
 TEST_F(Commands, AListRunsAgainOnNewDataButTakesNoMoreCommands) {
   const Buffer a = floats({2});
   const GemmBuffers buffers{a, floats({3}), floats({0})};
