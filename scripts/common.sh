@@ -118,3 +118,33 @@ prepare() {
   if [[ " $* " == *" test "* ]]; then install_actionlint; fi
   configure default build
 }
+
+# unpack_packages NAME ARCHITECTURE SUITE PACKAGE...: unpacks packages of a Debian suite, and all
+# that they depend on, into a folder of the cache, and prints the folder. It installs nothing.
+unpack_packages() (
+  set -e
+  local folder=${XDG_CACHE_HOME:-$HOME/.cache}/onegpu-bench/$1 architecture=$2 suite=$3
+  echo "$folder"
+  [[ $(cat "$folder/contents" 2>/dev/null) != "$*" ]] || exit 0
+
+  local mirror work archive
+  # shellcheck disable=SC2016  # A field of apt's.
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
+  [[ -n $mirror ]] || { say "this needs Debian's package lists; run apt-get update" && exit 1; }
+  work=$(mktemp -d)
+  trap 'rm -r "$work"' EXIT
+  mkdir -p "$work/lists/partial" "$work/archives/partial"
+  touch "$work/status"
+  printf "deb $mirror %s main\n" "$suite" "${suite%-backports}" | uniq >"$work/sources.list"
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=-
+    -o "Dir::State::Lists=$work/lists" -o "Dir::State::Status=$work/status" -o "Dir::Cache=$work"
+    -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture"
+    -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=true)
+  say "unpacking ${*:4} of $suite into $folder"
+  "${apt[@]}" update >&2
+  "${apt[@]}" install -y --download-only --no-install-recommends -t "$suite" "${@:4}" >&2
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  for archive in "$work"/archives/*.deb; do dpkg-deb --extract "$archive" "$folder"; done
+  echo "$*" >"$folder/contents"
+)

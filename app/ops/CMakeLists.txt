@@ -23,3 +23,5 @@ target_link_libraries(onegpu_ops
 # The loops that pack operands are vectorised only at this level.
 set_source_files_properties(array.cpp contraction_reference.cpp filter/stencil.cpp
                             PROPERTIES COMPILE_OPTIONS -O3)
+# Unoptimised, Highway's loop is too slow for any build, and would hide a wrongly fused product.
+set_source_files_properties(micro_kernel.cpp PROPERTIES COMPILE_OPTIONS -O2)

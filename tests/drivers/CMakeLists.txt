@@ -6,3 +6,12 @@ target_compile_definitions(drivers_test PRIVATE
 add_dependencies(drivers_test onegpu_fault_layer)
 
 onegpu_add_python_test(test_known_answers LABELS slow)
+onegpu_add_python_test(test_driver_script)
+
+onegpu_add_test(chips_test SOURCES chips_test.cpp LIBS onegpu_ops onegpu_suite nlohmann_json::nlohmann_json
+                LABELS slow)
+
+add_executable(onegpu-driver-probe probe.cpp)
+target_link_libraries(onegpu-driver-probe PRIVATE onegpu_ops onegpu_suite nlohmann_json::nlohmann_json)
+set_target_properties(onegpu-driver-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+onegpu_link_runtime_statically(onegpu-driver-probe)
