@@ -1,5 +1,3 @@
-find_package(xtensor REQUIRED)
-
 add_library(onegpu_ops STATIC
   array.cpp
   checksums.cpp
@@ -8,6 +6,7 @@ add_library(onegpu_ops STATIC
   epilogue.cpp
   micro_kernel.cpp
   npy.cpp
+  npy_header.cpp
   operation.cpp
   parallel.cpp
   conv/conv.cpp
@@ -19,7 +18,7 @@ add_library(onegpu_ops STATIC
   gemm/gemm.cpp)
 target_link_libraries(onegpu_ops
   PUBLIC onegpu_model Threads::Threads
-  PRIVATE onegpu::highway onegpu::png xtensor)
+  PRIVATE onegpu::highway onegpu::png)
 # The loops that pack operands are vectorised only at this level.
 set_source_files_properties(array.cpp contraction_reference.cpp filter/stencil.cpp
                             PROPERTIES COMPILE_OPTIONS -O3)

@@ -8,60 +8,16 @@
 #include <cerrno>
 #include <cmath>
 #include <fstream>
-#include <sstream>
+#include <optional>
 #include <system_error>
-#if __has_include(<xtensor/io/xnpy.hpp>)
-#include <xtensor/io/xnpy.hpp>
-#else
-#include <xtensor/xnpy.hpp>
-#endif
+#include <vector>
 
 #include "model/case.hpp"
+#include "ops/npy_header.hpp"
 #include "ops/parallel.hpp"
 
 namespace onegpu::app {
 namespace {
-
-// xtensor's load_npy() takes one element type, fixed when compiling, and does not notice a file
-// that is cut short. So it parses and writes the header, and the data is converted here.
-struct Header {
-  std::string type;
-  bool fortran_order = false;
-  std::vector<std::size_t> shape;
-};
-
-Header read_header(std::istream& file) {
-  constexpr std::uint32_t longest_header = 1U << 16;
-  constexpr std::size_t longest_fields = 1024;
-  std::string text;
-  try {
-    unsigned char major = 0;
-    unsigned char minor = 0;
-    xt::detail::read_magic(file, &major, &minor);
-    std::array<char, 4> length{};
-    file.read(length.data(), major == 1 ? 2 : 4);
-    text.resize(std::clamp(std::bit_cast<std::uint32_t>(length), 1U, longest_header));
-    file.read(text.data(), std::ssize(text));
-  } catch (const std::runtime_error&) {
-    throw InputError("this is not a .npy file; numpy.save() writes one");
-  }
-  if (!file || text.find('}') == std::string::npos) throw InputError("its header is cut short");
-  const std::string complaint =
-      fmt::format("it does not hold an array of floats or integers: {:.100}",
-                  text.substr(0, text.find('}') + 1));
-  // xtensor reads outside an empty shape, and its regex overflows the stack on a long type.
-  std::erase(text, ' ');
-  if (text.size() > longest_fields || text.find("'shape':(") == std::string::npos) {
-    throw InputError(complaint);
-  }
-  try {
-    Header header;
-    xt::detail::parse_header(text, header.type, &header.fortran_order, header.shape);
-    return header;
-  } catch (const std::runtime_error&) {
-    throw InputError(complaint);
-  }
-}
 
 template <typename T>
 double number_at(const char* bytes) {
@@ -78,6 +34,12 @@ struct NumberType {
   std::string_view name;
   std::size_t bytes;
   double (*read)(const char*);
+
+  [[nodiscard]] bool is_float() const { return name[0] == 'f'; }
+  [[nodiscard]] std::string numpy_name() const {
+    const std::string_view integer = name[0] == 'u' ? "uint" : "int";
+    return fmt::format("{}{}", is_float() ? "float" : integer, bytes * 8);
+  }
 };
 
 const NumberType& number_type(const std::string& type) {
@@ -109,39 +71,122 @@ float round_to_odd(double value) {
   return std::bit_cast<float>(std::abs(nearest) < std::abs(value) ? bits + 1 : bits - 1);
 }
 
-std::uint64_t fortran_index(const Shape& shape, std::uint64_t index) {
-  std::uint64_t result = 0;
-  for (std::size_t axis = shape.size(); axis-- > 0; index /= shape[axis]) {
-    result = result * shape[axis] + index % shape[axis];
-  }
-  return result;
-}
-
 Shape without_leading_ones(Shape shape) {
   shape.erase(shape.begin(), std::ranges::find_if(shape, [](auto size) { return size != 1; }));
   return shape;
 }
 
-Array read_array(std::istream& file, const Tensor& tensor) {
-  const Header header = read_header(file);
-  const NumberType& type = number_type(header.type);
-  const Shape shape(header.shape.begin(), header.shape.end());
-  if (without_leading_ones(shape) != without_leading_ones(tensor.shape)) {
+bool broadcasts(const Shape& from, const Shape& to) {
+  return from.size() <= to.size() &&
+         std::equal(from.rbegin(), from.rend(), to.rbegin(),
+                    [](auto size, auto wanted) { return size == wanted || size == 1; });
+}
+
+/// A file's numbers, in the order in which it stores them.
+class Numbers {
+ public:
+  Numbers(std::istream& file, const NpyHeader& header)
+      : type_(&number_type(header.type)), bytes_(element_count(header.shape) * type_->bytes) {
+    if (!file.read(bytes_.data(), std::ssize(bytes_))) {
+      throw InputError(
+          fmt::format("it is cut short: {} of {} bytes of data", file.gcount(), bytes_.size()));
+    }
+    if (header.type[0] != '>') return;
+    for (char* at = bytes_.data(); at != bytes_.data() + bytes_.size(); at += type_->bytes) {
+      std::reverse(at, at + type_->bytes);
+    }
+  }
+
+  [[nodiscard]] const NumberType& type() const { return *type_; }
+  [[nodiscard]] double operator[](std::uint64_t index) const {
+    return type_->read(&bytes_[index * type_->bytes]);
+  }
+
+  template <typename Test>
+  [[nodiscard]] std::optional<double> find(Test test) const {
+    for (std::uint64_t i = 0; i < bytes_.size() / type_->bytes; ++i) {
+      if (test((*this)[i])) return (*this)[i];
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const NumberType* type_;
+  std::vector<char> bytes_;
+};
+
+/// Other tools keep a picture as 0 to 1 or as 0 to 65535, which would come out black or white.
+void check_picture(const Numbers& numbers) {
+  if (numbers.type().name == "u1") return;
+  if (numbers.type().name == "u2") {
+    throw InputError(
+        "it holds uint16, but rgba8 has levels from 0 to 255: scale it, and save it as uint8");
+  }
+  if (const auto outside = numbers.find([](double x) { return !(x >= -0.5 && x <= 255.5); })) {
+    throw InputError(fmt::format("it holds {}, but rgba8 has levels from 0 to 255", *outside));
+  }
+  if (numbers.type().is_float() && !numbers.find([](double x) { return x > 1; }) &&
+      numbers.find([](double x) { return x > 0; })) {
+    throw InputError(
+        "it holds floats from 0 to 1, but rgba8 has levels from 0 to 255: multiply it by 255, and "
+        "save it as uint8");
+  }
+}
+
+/// As NumPy has no bf16, people save its bits as 16-bit integers.
+void check_not_bits(const Numbers& numbers, Element element) {
+  if (numbers.type().is_float() || numbers.type().bytes != 2) return;
+  const auto is_rounded = [&](double x) {
+    return decode(element, encode(element, static_cast<float>(x))) != x;
+  };
+  if (const auto rounded = numbers.find(is_rounded)) {
+    throw InputError(
+        fmt::format("it holds {} such as {}, which look like the bits of 16-bit floats: save their "
+                    "values as float32",
+                    numbers.type().numpy_name(), *rounded));
+  }
+}
+
+/// For each of the tensor's axes, the step in the file. It is 0 where the file has no such axis.
+Shape steps_in_file(const NpyHeader& header, std::size_t rank) {
+  const std::size_t axes = header.shape.size();
+  Shape steps(std::max(rank, axes));
+  std::uint64_t step = 1;
+  for (std::size_t i = 0; i < axes; ++i) {
+    const std::size_t axis = header.fortran_order ? i : axes - 1 - i;
+    if (header.shape[axis] > 1) steps[steps.size() - axes + axis] = step;
+    step *= header.shape[axis];
+  }
+  return {steps.end() - static_cast<std::ptrdiff_t>(rank), steps.end()};
+}
+
+std::uint64_t index_in_file(const Shape& shape, const Shape& steps, std::uint64_t index) {
+  std::uint64_t result = 0;
+  for (std::size_t axis = shape.size(); axis-- > 0; index /= shape[axis]) {
+    result += index % shape[axis] * steps[axis];
+  }
+  return result;
+}
+
+Array read_array(std::istream& file, const Tensor& tensor, bool may_broadcast) {
+  const NpyHeader header = read_npy_header(file);
+  const Shape shape = without_leading_ones(header.shape);
+  const bool fits = shape == without_leading_ones(tensor.shape);
+  if (!fits && !(may_broadcast && broadcasts(shape, tensor.shape))) {
     throw InputError(fmt::format("its shape is ({}), but '{}' of this problem is ({})",
-                                 fmt::join(shape, ", "), tensor.name,
+                                 fmt::join(header.shape, ", "), tensor.name,
                                  fmt::join(tensor.shape, ", ")));
   }
+  const Numbers numbers(file, header);
+  if (tensor.element == Element::u8) check_picture(numbers);
+  if (tensor.element == Element::f16 || tensor.element == Element::bf16)
+    check_not_bits(numbers, tensor.element);
   Array array(tensor.element, tensor.shape);
-  std::vector<char> data(array.size() * type.bytes);
-  if (!file.read(data.data(), std::ssize(data))) {
-    throw InputError(
-        fmt::format("it is cut short: {} of {} bytes of data", file.gcount(), data.size()));
-  }
+  const Shape steps = steps_in_file(header, tensor.shape.size());
+  const bool same_order = fits && !header.fortran_order;
   parallel_ranges(array.size(), 1U << 16, [&](std::uint64_t begin, std::uint64_t end) {
     for (std::uint64_t i = begin; i < end; ++i) {
-      char* bytes = &data[(header.fortran_order ? fortran_index(shape, i) : i) * type.bytes];
-      if (header.type[0] == '>') std::reverse(bytes, bytes + type.bytes);
-      const double value = type.read(bytes);
+      const double value = numbers[same_order ? i : index_in_file(tensor.shape, steps, i)];
       array.set(i,
                 array.element() == Element::f32 ? static_cast<float>(value) : round_to_odd(value));
     }
@@ -163,12 +208,19 @@ auto reading(const std::string& path, Read read) {
 }  // namespace
 
 Array read_npy(const std::string& path, const Tensor& tensor) {
-  return reading(path, [&](std::istream& file) { return read_array(file, tensor); });
+  return reading(path, [&](std::istream& file) { return read_array(file, tensor, false); });
 }
 
-Shape npy_shape(const std::string& path) {
-  const auto shape = reading(path, read_header).shape;
-  return {shape.begin(), shape.end()};
+Array read_npy_broadcast(const std::string& path, const Tensor& tensor) {
+  return reading(path, [&](std::istream& file) { return read_array(file, tensor, true); });
+}
+
+Shape npy_shape(const std::string& path) { return reading(path, read_npy_header).shape; }
+
+std::string npy_type(const std::string& path) {
+  return reading(path, [](std::istream& file) {
+    return number_type(read_npy_header(file).type).numpy_name();
+  });
 }
 
 std::string to_npy(const Array& array) {
@@ -179,9 +231,7 @@ std::string to_npy(const Array& array) {
   }
   const std::string type =
       array.element() == Element::u8 ? "|u1" : fmt::format("<f{}", element_bytes(array.element()));
-  std::ostringstream header;
-  xt::detail::write_header(header, type, false, array.shape());
-  std::string content = header.str();
+  std::string content = npy_header_bytes(type, array.shape());
   const std::size_t start = content.size();
   content.resize(start + array.bytes().size());
   std::memcpy(&content[start], array.bytes().data(), array.bytes().size());

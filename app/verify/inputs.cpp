@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "ops/npy.hpp"
 #include "verify/fill.hpp"
 
 namespace onegpu::app {
@@ -31,7 +32,9 @@ bool unify_overlaps(const Layout& layout, Array& array) {
 }
 
 Array load(const Operation& operation, const Tensor& tensor, const std::string& path) {
-  Array array = operation.load(tensor, path);
+  // An input that the output replaces is added to it, and broadcasts as C does in ONNX's Gemm.
+  const bool is_addend = tensor.name == operation.output().name;
+  Array array = is_addend ? read_npy_broadcast(path, tensor) : operation.load(tensor, path);
   if (unify_overlaps(tensor.layout, array)) {
     throw InputError(
         fmt::format("the stride of '{}' makes its matrices overlap, but {} has "

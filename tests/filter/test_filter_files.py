@@ -36,6 +36,20 @@ class FilterFiles(ToolTest):
         self.bench(*arguments, "--save", "out.npy")
         return np.load(self.folder / "out.npy")
 
+    def test_an_array_on_another_scale_than_rgba8s_is_refused(self):
+        levels = samples(4)
+        for values, cause in [
+            (levels / 255, "floats from 0 to 1"),
+            ((levels > 127).astype("f4"), "floats from 0 to 1"),
+            (levels / 127.5 - 1, "levels from 0 to 255"),
+            ((levels * 257).astype("u2"), "uint16"),
+            (levels.astype("i4") * 16, "levels from 0 to 255"),
+        ]:
+            refused = self.bench(*COPY, "--input", self.array("image", values), code=2)
+            self.assertIn(cause, refused.stderr)
+        image = self.array("image", levels.astype("f4"))
+        np.testing.assert_array_equal(self.saved(*COPY, "--input", image), levels)
+
     def test_every_kind_of_png_gives_the_samples_that_it_stores(self):
         for channels, depth in [*itertools.product((1, 2, 3, 4), (8, 16)), (1, 1), (1, 4)]:
             values = samples(channels, depth)

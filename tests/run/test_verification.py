@@ -82,6 +82,17 @@ class Verification(ToolTest):
         ]:
             self.assertIn("a.npy", self.bench(*problem, *self.inputs(a=foreign), code=2).stderr)
 
+    def test_c_broadcasts_as_in_onnxs_gemm_but_a_candidate_does_not(self):
+        problem = ["gemm", *flags(m=2, n=2, k=1, beta=2), *self.inputs(a=[[1], [2]], b=[[3, 4]])]
+        for c, expected in [([5, 6], [[13, 16], [16, 20]]), ([[5], [6]], [[13, 14], [18, 20]])]:
+            np.testing.assert_array_equal(self.output(*problem, *self.inputs(c=c)), expected)
+        self.assertIn("its shape is", self.bench(*problem, "--candidate=c.npy", code=2).stderr)
+
+    def test_the_bits_of_16_bit_floats_are_not_taken_for_numbers(self):
+        bits = (np.float32([[1.1]]).view("u4") >> 16).astype("u2")
+        problem = ["gemm", *flags(m=1, n=1, k=1, dtype="bf16"), *self.inputs(a=bits)]
+        self.assertIn("look like the bits", self.bench(*problem, code=2).stderr)
+
     def test_wide_inputs_are_narrowed_once_to_nearest_even(self):
         a = np.array([[1 + 2**-11], [1 + 3 * 2**-11], [1 + 2**-11 + 2**-40]])
         got = self.output("gemm", *flags(m=3, n=1, k=1, dtype="f16"), *self.inputs(a=a, b=[[1]]))
