@@ -10,6 +10,7 @@ add_library(onegpu_report STATIC
   json_text.cpp
   json_writer.cpp
   junit.cpp
+  model_totals.cpp
   narrowing.cpp
   outputs.cpp
   report.cpp

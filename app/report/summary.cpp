@@ -5,44 +5,10 @@
 #include <algorithm>
 #include <map>
 
+#include "report/model_totals.hpp"
 #include "report/text.hpp"
 
 namespace onegpu::app {
-namespace {
-
-struct ModelTotal {
-  double microseconds = 0;
-  std::uint64_t calls = 0;
-  std::size_t untimed = 0;
-  bool counted = false;
-};
-
-std::vector<std::string> model_totals(std::span<const Result> results) {
-  std::map<std::string, ModelTotal> totals;
-  for (const Result& result : results) {
-    ModelTotal& total = totals[model_label(result)];
-    total.counted |= result.count != 1;
-    if (has_speed(result)) {
-      total.microseconds += static_cast<double>(result.count) * result.timing->median_us;
-      total.calls += result.count;
-    } else {
-      ++total.untimed;
-    }
-  }
-  std::vector<std::string> lines;
-  for (const auto& [model, total] : totals) {
-    if (!total.counted || total.calls == 0) continue;
-    lines.push_back(fmt::format("Model total ({}): {} for {}", model, duration(total.microseconds),
-                                count_of(total.calls, "call")));
-    if (total.untimed > 0) {
-      lines.back() +=
-          fmt::format(", not counting {} with no time", count_of(total.untimed, "case"));
-    }
-  }
-  return lines;
-}
-
-}  // namespace
 
 StatusCounts::StatusCounts(std::span<const Result> results) {
   for (const Result& result : results) ++counts_.at(static_cast<std::size_t>(result.status));
@@ -79,10 +45,12 @@ std::string timed_work(const Result& result) {
   return "all but " + result.message.substr(start.size(), result.message.find(';') - start.size());
 }
 
-std::string model_label(const Result& result) {
+std::string model_label(const Result& result) { return model_label(result, element_type(result)); }
+
+std::string model_label(const Result& result, const std::string& type) {
   std::vector<std::string> parts = result.tags;
   if (!result.suite.empty()) parts.insert(parts.begin(), result.suite);
-  parts.push_back(element_type(result));
+  if (!type.empty()) parts.push_back(type);
   parts.emplace_back(name(result.mode));
   if (result.variant_forced) parts.push_back(result.variant);
   if (!result.matrix_units) parts.emplace_back("no matrix units");

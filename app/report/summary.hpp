@@ -33,6 +33,8 @@ std::string timed_work(const Result& result);
 
 /// The model whose total a result adds to. Cases that are alternatives have different labels.
 std::string model_label(const Result& result);
+/// The same with another type, or with none for a model of several.
+std::string model_label(const Result& result, const std::string& type);
 
 /// As in "commit=1a2b, host=lab-3".
 std::string tags_text(const std::map<std::string, std::string>& tags);
