@@ -6,18 +6,17 @@
 #include <string>
 #include <string_view>
 
-#include "suite/loader.hpp"
+#include "import/importer.hpp"
 #include "suite/suite_writer.hpp"
 
 namespace onegpu::app {
 
 /// As a built-in suite, the text can include no file of this machine. Throws InputError.
 inline Workload load_text(std::string text, std::string_view format) {
-  Source source = make_source("input", std::move(text));
-  source.folder.reset();
-  Loader loader;
-  loader.load(source, format.empty() ? nullptr : &format_named(format));
-  Workload workload = loader.take();
+  InputFile file(Source{"input", std::move(text)});
+  Importer importer;
+  importer.load(file, format);
+  Workload workload = importer.take();
   merge_repeats(workload);
   return workload;
 }

@@ -94,6 +94,20 @@ install_actionlint() {
     say "going on without actionlint, which needs micromamba, mamba or conda"
 }
 
+# ONNX's Python package infers a model's shapes. Debian's is older, and knows fewer operators.
+# The plain BLAS is asked for because it is the smallest.
+install_onnx() {
+  local prefix packages=(onnx=1.22)
+  prefix=$(realpath -m "$toolchain")-onnx
+  if ! conda_client >/dev/null; then
+    if have apt-get; then install_packages onnx || say "going on without ONNX"; fi
+  elif ! conda_has "$prefix" "${packages[@]}" && [[ ! -e $toolchain.failed-onnx ]] &&
+    ! conda_install "$prefix" "${packages[@]}" 'libblas=*=*netlib'; then
+    touch "$toolchain.failed-onnx"
+    say "going on without ONNX; scripts/setup tries again"
+  fi
+}
+
 # configure PRESET FOLDER. After the first time, Ninja does it when a CMake file changes.
 configure() {
   local manifest=$root/$2/build.ninja
@@ -115,6 +129,7 @@ jobs_count() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 prepare() {
   install_packages "$@"
   install_toolchain
+  install_onnx
   if [[ " $* " == *" test "* ]]; then install_actionlint; fi
   configure default build
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "import/importer.hpp"
 #include "model/text.hpp"
 #include "suite/builtin.hpp"
 #include "suite/loader.hpp"
@@ -57,18 +58,13 @@ void add_list(Setting& setting, const Field& row, const std::string& text) {
   if (row.many == Many::collect || row.kind == FieldKind::path || row.label) {
     return setting.values.push_back({text});
   }
-  for (const std::string_view item : split(text, ',')) {
-    const bool like_thousands = item.size() == 3 && item[0] == '0' && item.size() < text.size();
-    if (row.kind == FieldKind::integer && like_thousands) {
-      throw InputError(fmt::format("{}: {} is ambiguous: a comma parts a list, not thousands",
-                                   setting.shown_key(), in_quotes(text)));
-    }
-    setting.values.push_back({std::string(item)});
-  }
+  Setting list{setting.key};
+  for (const std::string_view item : split(text, ',')) list.values.push_back({std::string(item)});
+  refuse_split_numbers(list, row);
+  setting.values.insert(setting.values.end(), list.values.begin(), list.values.end());
 }
 
-Workload finished(Loader& loader) {
-  Workload workload = loader.take();
+Workload finished(Workload workload) {
   check_variant_names(workload);
   merge_repeats(workload);
   return workload;
@@ -118,8 +114,8 @@ std::vector<Option> file_flags() {
   const auto suites = builtin_suite_names();
   const auto formats = format_names();
   return {{.name = "FILE",
-           .help = "A suite, a problem list, an earlier report, the name of a built-in suite, "
-                   "or - for standard input",
+           .help = "A suite, a model, a problem list or log, an earlier report, the name of a "
+                   "built-in suite, or - for standard input",
            .repeatable = true,
            .required = true,
            .choices = {suites.begin(), suites.end()}},
@@ -127,7 +123,15 @@ std::vector<Option> file_flags() {
            .value = "KIND",
            .help = fmt::format("The kind of file, where name and content leave doubt: {}",
                                fmt::join(formats, ", ")),
-           .choices = {formats.begin(), formats.end()}}};
+           .choices = {formats.begin(), formats.end()}},
+          {.name = "--tokens",
+           .value = "N",
+           .help = "For a GGUF model: the tokens in one pass, which are m (default 1,512)",
+           .repeatable = true},
+          {.name = "--dim",
+           .value = "NAME=N",
+           .help = "For an ONNX model: a symbolic size; repeatable",
+           .repeatable = true}};
 }
 
 Option select_flag() {
@@ -158,18 +162,17 @@ Settings settings_from(const Arguments& arguments) {
 Workload workload_from_flags(const Settings& settings) {
   Loader loader;
   loader.add(settings, {});
-  return finished(loader);
+  return finished(loader.take());
 }
 
 Workload workload_from_files(const Arguments& arguments) {
-  const Format* format = nullptr;
-  if (arguments.has("--from")) {
-    format = parse_at({arguments.value("--from")}, "--from",
-                      [](std::string_view name) { return &format_named(name); });
+  Importer importer(settings_from(arguments),
+                    ModelSizes(arguments.values("--tokens"), arguments.values("--dim")));
+  for (const std::string& path : arguments.values("FILE")) {
+    InputFile file(path);
+    importer.load(file, arguments.value("--from"));
   }
-  Loader loader(settings_from(arguments));
-  for (const std::string& path : arguments.values("FILE")) loader.load(path, format);
-  return finished(loader);
+  return finished(importer.take());
 }
 
 }  // namespace onegpu::app

@@ -20,7 +20,7 @@ std::vector<Option> problem_flags(const OperationModel& operation);
 std::vector<Option> hidden_problem_flags();
 /// The mode, the seed and the other options of a case.
 std::vector<Option> case_option_flags();
-/// FILE... and --from.
+/// FILE..., --from, and the sizes that a model leaves open.
 std::vector<Option> file_flags();
 Option select_flag();
 

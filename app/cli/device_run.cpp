@@ -23,7 +23,7 @@ namespace onegpu::app {
 namespace {
 
 /// The steps that depend on the device's variants.
-void settle(Workload& workload, const Capabilities& device, const RunOptions& options) {
+void settle(Workload& workload, const Capabilities* device, const RunOptions& options) {
   if (expand_variants(workload, device)) {
     merge_repeats(workload);
     select_entries(workload, options.globs);
@@ -128,7 +128,7 @@ Result planned(const Entry& entry) {
 }
 
 ExitCode list_cases(Workload workload, const RunOptions& options, Report report) {
-  settle(workload, complete_capabilities(), options);
+  settle(workload, nullptr, options);
   report.results.resize(workload.size());
   parallel_ranges(workload.size(), entries_a_task, [&](std::uint64_t begin, std::uint64_t end) {
     for (std::uint64_t i = begin; i < end; ++i) report.results[i] = planned(workload[i]);
@@ -140,13 +140,9 @@ ExitCode list_cases(Workload workload, const RunOptions& options, Report report)
 ExitCode run_on_device(Workload workload, const DeviceRun& run, const RunOptions& options,
                        Report report) {
   Session session(run, options);
-  Capabilities capabilities = complete_capabilities();
   const bool on_device = needs_device(workload);
-  if (on_device) {
-    report.device = device_record(session.device());
-    capabilities = session.device().capabilities;
-  }
-  settle(workload, capabilities, options);
+  if (on_device) report.device = device_record(session.device());
+  settle(workload, on_device ? &session.device().capabilities : nullptr, options);
   if (run.baseline) check_overlap(workload, *run.baseline);
   if (on_device && !options.tuning.empty()) {
     session.load_tuning(options.tuning);

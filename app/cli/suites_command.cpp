@@ -4,6 +4,7 @@
 #include "report/table.hpp"
 #include "suite/builtin.hpp"
 #include "suite/loader.hpp"
+#include "suite/suite_reader.hpp"
 #include "suite/suite_writer.hpp"
 #include "suite/tree.hpp"
 
@@ -13,7 +14,8 @@ namespace {
 std::vector<Cell> row_for(std::string_view name) {
   const Source source = *open_builtin_suite(name);
   Loader loader;
-  loader.load(source);
+  InputFile file(source);
+  loader.load(file, [](InputFile& suite, Loader& into) { read_yaml(suite, into); });
   Workload workload = loader.take();
   merge_repeats(workload);
   const Tree tree = parse_yaml(source.text, {&source});

@@ -113,6 +113,22 @@ Document answers_for(Case the_case, const Capabilities& device, const Device* co
   return document;
 }
 
+/// Where there is no device, a plan and a choice are shown for this one.
+Capabilities complete_capabilities() {
+  return {
+      .max_workgroup_invocations = 1024,
+      .max_shared_bytes = 48 * 1024,
+      .max_buffer_bytes = std::uint64_t{1} << 40,
+      .subgroup_size = 32,
+      .subgroup_arithmetic = true,
+      .storage_16bit = true,
+      .round_to_nearest = true,
+      .preserve_inf_nan = true,
+      .preserve_subnormals = true,
+      .matrix_shapes = {{DType::f16, 16, 16, 16}, {DType::bf16, 16, 16, 16}},
+  };
+}
+
 void show_for(const Device* opened, const Workload& problems, const Arguments& arguments) {
   const Capabilities device = opened != nullptr ? opened->capabilities() : complete_capabilities();
   if (problems.empty()) print(to_terminal(catalogue(device, arguments), stdout_terminal()));

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 namespace onegpu::app {
 namespace {
@@ -27,17 +29,30 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return cost.back().back();
 }
 
-std::string_view nearest(std::string_view word, std::span<const std::string_view> valid) {
-  const std::string given = canonical_word(word.substr(0, longest_quote));
-  // Dropping or adding an ending, as in "gelu" or "batch_size", is the likeliest slip.
-  return *std::ranges::min_element(valid, {}, [&](std::string_view candidate) {
-    const std::string other = canonical_word(candidate);
-    const bool prefix = std::min(given.size(), other.size()) >= 3 &&
-                        (other.starts_with(given) || given.starts_with(other));
+/// Empty unless a valid word is a likely slip away.
+std::string_view near_miss(std::string_view word, std::span<const std::string_view> valid) {
+  const auto letters_of = [](std::string_view text) {
+    const std::string canonical = canonical_word(text.substr(0, longest_quote));
+    return canonical.substr(std::min(canonical.find_first_not_of('_'), canonical.size()));
+  };
+  const std::string given = letters_of(word);
+  std::string_view best;
+  std::pair<std::size_t, std::size_t> best_rank;
+  for (const std::string_view candidate : valid) {
+    const std::string other = letters_of(candidate);
     const std::size_t distance = edit_distance(given, other);
-    if (other.starts_with(given + '_')) return std::pair(std::size_t{0}, distance);
-    return std::pair(prefix ? std::min<std::size_t>(distance, 2) : distance, distance);
-  });
+    const auto [shorter, longer] = std::minmax({given.size(), other.size()});
+    // Dropping or adding an ending, as in "gelu" or "batch_size", is the likeliest slip.
+    const bool prefix = shorter >= 3 && (other.starts_with(given) || given.starts_with(other));
+    const bool first_word = other.starts_with(given + '_');
+    const bool last_word = shorter >= 3 && other.ends_with('_' + given);
+    const bool few_edits = distance < longer && distance <= std::max<std::size_t>(longer / 3, 1);
+    if (!prefix && !first_word && !last_word && !few_edits) continue;
+    std::pair rank(prefix ? std::min<std::size_t>(distance, 2) : distance, distance);
+    if (first_word) rank.first = 0;
+    if (best.empty() || rank < best_rank) std::tie(best, best_rank) = std::pair(candidate, rank);
+  }
+  return best;
 }
 
 }  // namespace
@@ -96,7 +111,8 @@ std::string unknown_word(std::string_view kind, std::string_view word,
   constexpr std::size_t few = 12;
   std::string message = fmt::format("unknown {} {}", kind, in_quotes(word));
   if (valid.empty()) return message;
-  message += fmt::format("; did you mean '{}'?", nearest(word, valid));
+  const std::string_view near = near_miss(word, valid);
+  if (!near.empty()) message += fmt::format("; did you mean '{}'?", near);
   if (valid.size() <= few) message += fmt::format(" (valid: {})", fmt::join(valid, ", "));
   return message;
 }

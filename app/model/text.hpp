@@ -22,7 +22,7 @@ std::string canonical_word(std::string_view text);
 /// The text in quotes for a message: shortened, and with no control character.
 std::string in_quotes(std::string_view text);
 
-/// "unknown KIND 'WORD'", with the nearest valid word and, if they are few, all of them.
+/// "unknown KIND 'WORD'", with a valid word if one is near and, if they are few, all of them.
 std::string unknown_word(std::string_view kind, std::string_view word,
                          std::span<const std::string_view> valid);
 

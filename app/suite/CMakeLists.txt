@@ -8,36 +8,24 @@ add_custom_target(onegpu_builtin_suites DEPENDS builtin_suites.inc)
 add_dependencies(onegpu_generated onegpu_builtin_suites)
 
 add_library(onegpu_suite STATIC
-  benchdnn_attributes.cpp
-  benchdnn_batch.cpp
-  benchdnn_conv.cpp
-  benchdnn_matmul.cpp
+  binary_files.cpp
   builtin.cpp
-  csv_rows.cpp
   earlier_report.cpp
-  foreign.cpp
-  formats.cpp
+  input_file.cpp
   json_tree.cpp
   loader.cpp
-  log.cpp
-  miopen.cpp
-  rocblas.cpp
-  rocblas_gemm.cpp
   selection.cpp
   settings.cpp
   source.cpp
+  suite_reader.cpp
   suite_schema.cpp
   suite_writer.cpp
   sweep.cpp
-  table.cpp
-  table_header.cpp
-  tool_flags.cpp
   tree.cpp
   workload.cpp
-  yaml_suite.cpp
   yaml_tree.cpp)
 add_dependencies(onegpu_suite onegpu_builtin_suites)
 target_include_directories(onegpu_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(onegpu_suite
   PUBLIC onegpu_model
-  PRIVATE onegpu_ops onegpu::csv onegpu::libyaml onegpu::yaml nlohmann_json::nlohmann_json)
+  PRIVATE onegpu_ops onegpu::yaml nlohmann_json::nlohmann_json)

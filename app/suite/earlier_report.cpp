@@ -86,6 +86,12 @@ void read_reported_case(const Settings& result, const Place& place, Loader& load
   loader.add(settings, place);
 }
 
+void read_json_result(const Node& node, Loader& loader) {
+  Settings result;
+  for (const Member& member : node.members()) flatten(member, result);
+  read_reported_case(result, node.place(), loader);
+}
+
 void read_json_report(std::span<const Member> report, Loader& loader) {
   const Word version = find_member(report, "schema_version")->value.word();
   if (parse_at(version, "schema_version", parse_integer) > report_schema_version) {
@@ -94,9 +100,7 @@ void read_json_report(std::span<const Member> report, Loader& loader) {
                      report_schema_version));
   }
   for (const Node& node : find_member(report, "results")->value.items()) {
-    Settings result;
-    for (const Member& member : node.members()) flatten(member, result);
-    read_reported_case(result, node.place(), loader);
+    read_json_result(node, loader);
   }
 }
 

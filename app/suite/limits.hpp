@@ -7,6 +7,7 @@ namespace onegpu::app::limits {
 
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
+/// Of what is held at once: a suite or a table, a line of a log, a result of a report.
 inline constexpr std::size_t file_bytes = 64 * mebibyte;
 inline constexpr std::size_t total_file_bytes = 256 * mebibyte;
 inline constexpr std::size_t files = 10'000;

@@ -7,6 +7,7 @@
 #include "model/text.hpp"
 #include "suite/builtin.hpp"
 #include "suite/limits.hpp"
+#include "suite/suite_reader.hpp"
 #include "suite/sweep.hpp"
 #include "suite/tree.hpp"
 
@@ -16,18 +17,18 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A file beside the one that names it, or else a built-in suite.
-Source open_included(const Word& path) {
+InputFile open_included(const Word& path) {
   const auto& folder = path.place.source->folder;
   std::error_code ignored;
   const fs::path file = (folder.value_or("") / path.text).lexically_normal();
   if (!folder || !fs::exists(file, ignored)) {
-    if (auto builtin = open_builtin_suite(path.text)) return std::move(*builtin);
+    if (auto builtin = open_builtin_suite(path.text)) return InputFile(std::move(*builtin));
   }
   return parse_at(path, "include", [&](std::string_view) {
     if (!folder) throw InputError(unknown_word("built-in suite", path.text, builtin_suite_names()));
     // A pipe or a device could keep the reader waiting for ever.
     if (file == "-" || fs::is_other(file, ignored)) throw InputError("only a file can be included");
-    return open_source(file.string());
+    return InputFile(file.string());
   });
 }
 
@@ -39,53 +40,74 @@ bool same_file(const Source& a, const Source& b) {
 
 }  // namespace
 
-Loader::Loader(Settings overrides)
-    : command_line_(std::move(overrides)), overrides_{&command_line_} {
+Loader::Loader(Settings overrides, FileReader read_included)
+    : command_line_(std::move(overrides)),
+      read_included_(std::move(read_included)),
+      overrides_{&command_line_} {
   check_settings(command_line_);
+  if (!read_included_)
+    read_included_ = [](InputFile& file, Loader& self) { read_yaml(file, self); };
 }
 
-void Loader::load(const std::string& path, const Format* format) {
-  load(open_source(path), format);
-}
-
-void Loader::load(const Source& source, const Format* format) {
+void Loader::load(InputFile& file, const FileReader& read) {
   const std::size_t before = workload_.size();
-  read_once(source,
-            [&] { (format != nullptr ? *format : detect_format(source)).read(source, *this); });
-  if (workload_.size() == before) throw InputError(fmt::format("{}: holds no case", source.name));
+  unreadable_rows_ = 0;
+  read_once(file, read);
+  const std::size_t rows = workload_.size() - before;
+  if (rows == 0) throw InputError(fmt::format("{}: holds no case", file.source().name));
+  const std::optional<Refusal>& first = workload_[before].refusal;
+  if (first && rows == unreadable_rows_) throw InputError(first->reason);
 }
 
-void Loader::read_once(const Source& source, const std::function<void()>& read) {
+const Source& Loader::whole_text(InputFile& file) {
+  const Source& source = file.whole_text();
   file_bytes_ += source.text.size();
-  if (++files_ > limits::files || file_bytes_ > limits::total_file_bytes) {
-    throw InputError(fmt::format("{}: a run reads at most {} files and {} MiB, includes counted",
+  check_file_limits(source);
+  return source;
+}
+
+void Loader::check_file_limits(const Source& source) const {
+  if (files_ > limits::files || file_bytes_ > limits::total_file_bytes) {
+    throw LimitError(fmt::format("{}: a run reads at most {} files and {} MiB, includes counted",
                                  source.name, limits::files,
                                  limits::total_file_bytes / limits::mebibyte));
   }
-  open_.push_back(&source);
-  read();
+}
+
+void Loader::read_once(InputFile& file, const FileReader& read) {
+  ++files_;
+  check_file_limits(file.source());
+  open_.push_back(&file.source());
+  try {
+    read(file, *this);
+  } catch (const InputError&) {
+    open_.pop_back();  // A batch file goes on after one that it names has failed.
+    throw;
+  }
   open_.pop_back();
 }
 
-void Loader::include(const Word& path, const std::function<void(const Source&)>& read) {
-  const Source source = open_included(path);
+void Loader::include(const Word& path, const FileReader& read) {
+  InputFile file = open_included(path);
+  const Source& source = file.source();
   if (std::ranges::any_of(open_, [&](const Source* open) { return same_file(*open, source); })) {
     std::string chain;
     for (const Source* open : open_) chain += open->name + " -> ";
-    fail(path.place, fmt::format("include cycle: {}{}", chain, source.name));
+    fail_at_limit(path.place, fmt::format("include cycle: {}{}", chain, source.name));
   }
   if (open_.size() > limits::include_depth) {
-    fail(path.place,
-         fmt::format("includes nest deeper than the limit of {}", limits::include_depth));
+    fail_at_limit(path.place,
+                  fmt::format("includes nest deeper than the limit of {}", limits::include_depth));
   }
-  read_once(source, [&] { read(source); });
+  read_once(file, read);
+  file_bytes_ += file.bytes_taken();  // Else a suite could have one log read without end.
 }
 
 void Loader::include(const Word& path, const Settings& overrides) {
   check_settings(overrides);
   const std::size_t before = workload_.size();
   overrides_.insert(overrides_.begin(), &overrides);
-  include(path, [&](const Source& source) { detect_format(source).read(source, *this); });
+  include(path, read_included_);
   overrides_.erase(overrides_.begin());
   if (workload_.size() == before) fail(path.place, "the included file holds no case");
 }
@@ -99,7 +121,8 @@ void Loader::with_defaults(const Settings& defaults, const std::function<void()>
 
 void Loader::check_room(std::size_t cases, const Place& place) const {
   if (workload_.size() + cases > limits::cases) {
-    fail(place, fmt::format("this makes more than the limit of {} cases a run", limits::cases));
+    fail_at_limit(place,
+                  fmt::format("this makes more than the limit of {} cases a run", limits::cases));
   }
 }
 
@@ -107,8 +130,8 @@ void Loader::charge(std::size_t cases, std::size_t text_bytes_each, const Place&
   check_room(cases, place);
   text_bytes_ += cases * text_bytes_each;
   if (text_bytes_ > limits::case_text_bytes) {
-    fail(place, fmt::format("the cases' names, tags and paths exceed the limit of {} MiB",
-                            limits::case_text_bytes / limits::mebibyte));
+    fail_at_limit(place, fmt::format("the cases' names, tags and paths exceed the limit of {} MiB",
+                                     limits::case_text_bytes / limits::mebibyte));
   }
 }
 
@@ -135,6 +158,11 @@ void Loader::refuse(Refusal refusal, const Settings& labels, const Place& place)
   }
   charge(1, text_bytes, place);
   workload_.push_back(std::move(entry));
+}
+
+void Loader::refuse_unreadable(Refusal refusal, const Settings& labels, const Place& place) {
+  refuse(std::move(refusal), labels, place);
+  ++unreadable_rows_;
 }
 
 }  // namespace onegpu::app

@@ -2,32 +2,37 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "suite/formats.hpp"
+#include "suite/input_file.hpp"
 #include "suite/settings.hpp"
 #include "suite/workload.hpp"
 
 namespace onegpu::app {
 
-/// Every function throws InputError, after which the loader is of no more use.
+class Loader;
+using FileReader = std::function<void(InputFile&, Loader&)>;
+
+/// Every function throws InputError.
 class Loader {
  public:
-  /// `overrides` go before the settings of every case.
-  explicit Loader(Settings overrides = {});
+  /// `overrides` go before the settings of every case. `read_included` reads the files that suites
+  /// include; without it, those must be suites in YAML.
+  explicit Loader(Settings overrides = {}, FileReader read_included = {});
   Loader(const Loader&) = delete;
   Loader& operator=(const Loader&) = delete;
 
-  /// Without a format, the name and the content decide.
-  void load(const std::string& path, const Format* format = nullptr);
-  void load(const Source& source, const Format* format = nullptr);
+  /// A file is refused if not one of its rows could be read.
+  void load(InputFile& file, const FileReader& read);
+  /// For a reader that needs all of the file at once.
+  const Source& whole_text(InputFile& file);
 
   /// Loads a file that another one names, with settings that go before its own.
   void include(const Word& path, const Settings& overrides);
   /// As include(), with a reader that shares its caller's state.
-  void include(const Word& path, const std::function<void(const Source&)>& read);
+  void include(const Word& path, const FileReader& read);
 
   /// Calls `read`, whose cases get these settings where they have none of their own.
   void with_defaults(const Settings& defaults, const std::function<void()>& read);
@@ -36,6 +41,8 @@ class Loader {
   void add(const Settings& settings, const Place& place);
   /// Adds a row that cannot run. `labels` may give its name, tags and count.
   void refuse(Refusal refusal, const Settings& labels, const Place& place);
+  /// The same for a row that is wrong in its own tool too.
+  void refuse_unreadable(Refusal refusal, const Settings& labels, const Place& place);
 
   /// Refuses at once if so many more cases would pass the limit.
   void check_room(std::size_t cases, const Place& place) const;
@@ -43,14 +50,16 @@ class Loader {
   Workload take() { return std::move(workload_); }
 
  private:
-  void read_once(const Source& source, const std::function<void()>& read);
+  void read_once(InputFile& file, const FileReader& read);
+  void check_file_limits(const Source& source) const;
   void charge(std::size_t cases, std::size_t text_bytes_each, const Place& place);
 
   Settings command_line_;
+  FileReader read_included_;
   std::vector<const Settings*> defaults_;
   std::vector<const Settings*> overrides_;
   std::vector<const Source*> open_;  ///< The chain of includes that is being read.
-  std::size_t files_ = 0, file_bytes_ = 0, text_bytes_ = 0;
+  std::size_t files_ = 0, file_bytes_ = 0, text_bytes_ = 0, unreadable_rows_ = 0;
   Workload workload_;
 };
 

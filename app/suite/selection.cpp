@@ -17,6 +17,11 @@
 namespace onegpu::app {
 namespace {
 
+KernelOptions options_of(const Case& the_case) {
+  return {
+      .mode = the_case.mode, .variant = the_case.variant, .matrix_units = the_case.matrix_units};
+}
+
 bool can_run(const Case& the_case, const Capabilities& device) {
   try {
     plan_of(the_case, device);
@@ -24,6 +29,21 @@ bool can_run(const Case& the_case, const Capabilities& device) {
   } catch (const Error&) {
     return false;
   }
+}
+
+std::vector<std::string> variants_for(Case the_case, const Capabilities* device) {
+  the_case.variant.clear();
+  if (device == nullptr) {
+    return std::visit(
+        [&](const auto& problem) { return variants_taking(problem, options_of(the_case)); },
+        the_case.problem);
+  }
+  std::vector<std::string> names;
+  for (const VariantInfo& variant : model_of(the_case.problem).variants(*device)) {
+    the_case.variant = variant.name;
+    if (can_run(the_case, *device)) names.push_back(variant.name);
+  }
+  return names;
 }
 
 bool has_all_variants(const Entry& entry) { return entry.the_case.variant == all_variants; }
@@ -57,25 +77,8 @@ bool same_inputs(const Case& one, const Case& other) {
 
 }  // namespace
 
-Capabilities complete_capabilities() {
-  return {
-      .max_workgroup_invocations = 1024,
-      .max_shared_bytes = 48 * 1024,
-      .max_buffer_bytes = std::uint64_t{1} << 40,
-      .subgroup_size = 32,
-      .subgroup_arithmetic = true,
-      .storage_16bit = true,
-      .round_to_nearest = true,
-      .preserve_inf_nan = true,
-      .preserve_subnormals = true,
-      .matrix_shapes = {{DType::f16, 16, 16, 16}, {DType::bf16, 16, 16, 16}},
-  };
-}
-
 Plan plan_of(const Case& the_case, const Capabilities& device) {
-  const KernelOptions options{
-      .mode = the_case.mode, .variant = the_case.variant, .matrix_units = the_case.matrix_units};
-  return operation_of(the_case.problem)->plan(device, options);
+  return operation_of(the_case.problem)->plan(device, options_of(the_case));
 }
 
 void add_cases_beside_shaders(Workload& workload) {
@@ -101,15 +104,15 @@ void add_cases_beside_shaders(Workload& workload) {
   workload = std::move(all);
 }
 
-bool expand_variants(Workload& workload, const Capabilities& device) {
+bool expand_variants(Workload& workload, const Capabilities* device) {
   if (std::ranges::none_of(workload, has_all_variants)) return false;
   Workload expanded;
   for (Entry& entry : workload) {
     const std::size_t before = expanded.size();
     if (has_all_variants(entry)) {
-      for (const VariantInfo& variant : model_of(entry.the_case.problem).variants(device)) {
-        entry.the_case.variant = variant.name;
-        if (can_run(entry.the_case, device)) expanded.push_back(entry);
+      for (std::string& name : variants_for(entry.the_case, device)) {
+        entry.the_case.variant = std::move(name);
+        expanded.push_back(entry);
       }
       entry.the_case.variant.clear();  // If no variant can run it, its result says why.
     }

@@ -11,9 +11,6 @@
 
 namespace onegpu::app {
 
-/// A device that lacks no feature, for listing cases without one.
-Capabilities complete_capabilities();
-
 /// Throws Unsupported.
 Plan plan_of(const Case& the_case, const Capabilities& device);
 
@@ -21,8 +18,8 @@ Plan plan_of(const Case& the_case, const Capabilities& device);
 void add_cases_beside_shaders(Workload& workload);
 
 /// Puts in the place of each `variant: all` the variants that the device can run for the problem.
-/// False if there was none.
-bool expand_variants(Workload& workload, const Capabilities& device);
+/// Without a device, they are all that take the problem. False if there was none.
+bool expand_variants(Workload& workload, const Capabilities* device);
 
 /// Keeps what a glob matches: an id or a name, or after "tag:" a tag. No glob keeps everything.
 /// A `variant: all` stays if one of its variants would. Throws InputError if nothing is left.

@@ -66,6 +66,20 @@ const Word& only_value(const Setting& setting) {
   return setting.values.front();
 }
 
+void refuse_split_numbers(const Setting& setting, const Field& row) {
+  if (row.kind != FieldKind::integer && row.kind != FieldKind::real) return;
+  const auto has_leading_zero = [](const Word& value) {
+    return value.text.size() > 1 && value.text[0] == '0' && is_digit(value.text[1]);
+  };
+  const auto tail = std::ranges::find_if(setting.values, has_leading_zero);
+  // In a list that starts with one, leading zeros only line the numbers up.
+  if (tail == setting.values.end() || tail == setting.values.begin()) return;
+  const Word& head = *std::prev(tail);
+  fail(head.place,
+       fmt::format("{}: {} is ambiguous: a comma parts a list, not thousands or decimals",
+                   setting.shown_key(), in_quotes(head.text + "," + tail->text)));
+}
+
 bool has_range(const Setting& setting, const Field& row) {
   return row.kind == FieldKind::integer && std::ranges::any_of(setting.values, is_range);
 }

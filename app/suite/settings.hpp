@@ -15,6 +15,7 @@ struct Setting {
   std::string key;  ///< Canonical.
   Place place;      ///< Of the key.
   std::vector<Word> values;
+  bool fast_mode_only = false;  ///< Deterministic cases go without it.
 
   /// The key as the user knows it: a flag, if it came from the command line.
   [[nodiscard]] std::string shown_key() const;
@@ -39,6 +40,9 @@ void put(Settings& settings, std::string_view key, Word value);
 
 /// The value of a setting that takes no list.
 const Word& only_value(const Setting& setting);
+
+/// Refuses a list such as 1,024 or 0,05, which is one number that was cut at its comma.
+void refuse_split_numbers(const Setting& setting, const Field& row);
 
 bool has_range(const Setting& setting, const Field& row);
 

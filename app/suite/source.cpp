@@ -3,34 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <fstream>
-#include <iostream>
-#include <system_error>
 
 #include "model/text.hpp"
-#include "suite/builtin.hpp"
-#include "suite/limits.hpp"
+#include "suite/binary_files.hpp"
+#include "suite/input_file.hpp"
 
 namespace onegpu::app {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string read_all(std::istream& stream, const std::string& name) {
-  std::string bytes;
-  std::array<char, 1 << 16> block{};
-  while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
-    bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
-    if (bytes.size() > limits::file_bytes) {
-      throw InputError(fmt::format("{}: is larger than the limit of {} MiB a file", name,
-                                   limits::file_bytes / limits::mebibyte));
-    }
-  }
-  if (stream.bad()) throw InputError(fmt::format("{}: cannot be read", name));
-  return bytes;
-}
 
 void unify_line_ends(std::string& text) {
   std::size_t kept = std::min(text.find('\r'), text.size());
@@ -42,44 +23,20 @@ void unify_line_ends(std::string& text) {
   if (!text.ends_with('\n')) text += '\n';
 }
 
-[[noreturn]] void refuse_missing(const std::string& path, std::string_view cause) {
-  std::string message = fmt::format("cannot read {}: {}", shell_word(path), cause);
-  if (path.find_first_of("/\\.") == std::string::npos) {
-    message += ", and it is an " + unknown_word("built-in suite", path, builtin_suite_names());
-  }
-  throw InputError(message);
-}
-
 }  // namespace
 
 Source make_source(std::string name, std::string bytes) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (bytes.find('\0') != std::string::npos) {
-    throw InputError(fmt::format(
-        "{}: is not UTF-8 text (a workbook, an archive or UTF-16?); save it as UTF-8", name));
-  }
+  if (bytes.find('\0') != std::string::npos) refuse_binary(name, bytes);
   if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
   unify_line_ends(bytes);
   return {std::move(name), std::move(bytes), fs::path()};
 }
 
-Source open_source(const std::string& path) {
-  if (path == "-") return make_source("stdin", read_all(std::cin, "stdin"));
-  std::error_code ignored;
-  const bool is_folder = fs::is_directory(path, ignored);
-  if (is_folder || !fs::exists(path, ignored)) {
-    if (auto builtin = open_builtin_suite(path)) return std::move(*builtin);
-  }
-  if (is_folder) refuse_missing(path, "it is a folder");
-  std::ifstream file(path, std::ios::binary);
-  if (!file) refuse_missing(path, std::generic_category().message(errno));
-  Source source = make_source(path, read_all(file, path));
-  source.folder = fs::path(path).parent_path();
-  return source;
-}
+Source open_source(const std::string& path) { return InputFile(path).whole_text(); }
 
 std::string Place::text() const {
-  return source == nullptr ? "" : fmt::format("{}:{}:{}", source->name, line, column);
+  if (source == nullptr) return "";
+  return line == 0 ? source->name : fmt::format("{}:{}:{}", source->name, line, column);
 }
 
 Place Place::moved_by(std::size_t columns) const {
@@ -89,6 +46,11 @@ Place Place::moved_by(std::size_t columns) const {
 void fail(const Place& place, std::string_view message) {
   if (place.source == nullptr) throw InputError(std::string(message));
   throw InputError(fmt::format("{}: {}", place.text(), message));
+}
+
+void fail_at_limit(const Place& place, std::string_view message) {
+  if (place.source == nullptr) throw LimitError(std::string(message));
+  throw LimitError(fmt::format("{}: {}", place.text(), message));
 }
 
 void for_each_line(const Source& source,

@@ -12,6 +12,8 @@
 
 namespace onegpu::app {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 struct Source {
   std::string name;  ///< As messages show it.
   std::string text;  ///< With no byte-order mark, and every line ending in a line feed.
@@ -24,7 +26,8 @@ Source make_source(std::string name, std::string bytes);
 /// Reads a file, standard input for "-", or else the built-in suite of that name.
 Source open_source(const std::string& path);
 
-/// Lines and columns count from 1. Without a source, the place is the command line.
+/// Lines and columns count from 1; line 0 is the whole of a file that has no lines. Without a
+/// source, the place is the command line.
 struct Place {
   const Source* source = nullptr;
   std::uint32_t line = 1, column = 1;
@@ -42,6 +45,15 @@ struct Word {
 
 /// Throws InputError, with the place before the message.
 [[noreturn]] void fail(const Place& place, std::string_view message);
+
+/// The run as a whole is beyond a limit, so it is no use to go on with the next row.
+class LimitError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// As fail(), with a LimitError.
+[[noreturn]] void fail_at_limit(const Place& place, std::string_view message);
 
 /// The result of `parse(word.text)`, with the place and `what` put before its InputError.
 template <typename Parse>

@@ -141,6 +141,13 @@ const Sweep::Axis* Sweep::axis_of(std::string_view field_name) const {
   return rows.size() == 1 ? axis_of(*rows[0]) : nullptr;
 }
 
+Case Sweep::without_fast_mode_settings(Case the_case) const {
+  for (const Axis& axis : axes_) {
+    if (axis.setting->fast_mode_only) axis.rows[0]->reset(the_case);
+  }
+  return the_case;
+}
+
 void Sweep::check_complete() const {
   if (size() > limits::cases) return;  // Some settings were left out, and the caller refuses.
   std::vector<std::string> missing;
@@ -191,8 +198,11 @@ void Sweep::for_each(const std::function<void(const Case&)>& visit) const {
         apply(*row, *axes_[i].setting, axes_[i].values[at[i]], the_case);
       }
     }
-    check_valid(the_case);
-    visit(the_case);
+    const auto finish = [&](const Case& complete) {
+      check_valid(complete);
+      visit(complete);
+    };
+    the_case.mode == Mode::fast ? finish(the_case) : finish(without_fast_mode_settings(the_case));
     for (changed = axes_.size(); changed > 0; --changed) {
       if (++at[changed - 1] < axes_[changed - 1].values.size()) break;
       at[changed - 1] = 0;

@@ -40,6 +40,7 @@ class Sweep {
   void add_fields_from_files();
   [[nodiscard]] const Axis* axis_of(const Field& row) const;
   [[nodiscard]] const Axis* axis_of(std::string_view field_name) const;
+  [[nodiscard]] Case without_fast_mode_settings(Case the_case) const;
   void check_complete() const;
   void check_valid(const Case& the_case) const;
 

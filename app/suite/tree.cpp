@@ -86,7 +86,8 @@ std::vector<Member> Node::members() const {
   std::vector<Member> members;
   members.reserve(nodes.size() / 2);
   for (std::size_t i = 0; i + 1 < nodes.size(); i += 2) {
-    members.push_back({{canonical_word(nodes[i].word().text), nodes[i].place()}, nodes[i + 1]});
+    Word key = nodes[i].word();
+    members.push_back({{canonical_word(key.text), key.place}, nodes[i + 1], std::move(key.text)});
   }
   refuse_duplicates(members);
   merge_in(members);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@ namespace onegpu::app {
 
 enum class NodeKind : std::uint8_t { null, scalar, list, map };
 
+class InputFile;
 class Tree;
 struct Member;
 
@@ -40,6 +42,7 @@ class Node {
 struct Member {
   Word key;  ///< Canonical.
   Node value;
+  std::string spelling;  ///< The key as it is written.
 };
 
 /// Null if there is none.
@@ -84,6 +87,15 @@ class Tree {
 /// `start` is the place of the text's first character.
 Tree parse_yaml(std::string_view text, const Place& start);
 Tree parse_json(const Source& source);
+
+/// A list in a JSON file's top object that may be too long to hold.
+struct LongList {
+  std::string_view key;
+  std::function<void(const Node& item)> take;
+};
+
+/// Hands over each item of the long list as it is read. In the tree, that list is empty.
+Tree parse_json(InputFile& file, const LongList& long_list);
 
 bool is_utf8(std::string_view text);
 

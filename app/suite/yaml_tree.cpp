@@ -1,5 +1,4 @@
-// Read with libyaml: yaml-cpp's parser alone takes three to four seconds for 100,000 cases, and
-// holds every token of a bracketed list in memory before a limit can be checked.
+// From libyaml's events, so that limits are checked before a long list is in memory.
 #include <fmt/format.h>
 #include <yaml.h>
 

@@ -39,7 +39,7 @@ std::vector<std::string> entrants_of(const Case& the_case, const Capabilities& d
   std::vector<std::string> entrants{plan_of(the_case, device).variant};
   Workload each{{the_case}};
   each.front().the_case.variant = all_variants;
-  expand_variants(each, device);
+  expand_variants(each, &device);
   for (const Entry& entry : each) {
     if (entry.the_case.variant != entrants.front()) entrants.push_back(entry.the_case.variant);
   }

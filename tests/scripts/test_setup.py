@@ -50,11 +50,17 @@ class Setup(ToolTest):
         self.stand_in("micromamba", code=1)
         self.assertIn("without matrix kernels", self.run_script().stderr)
         self.assertIn("--channel conda-forge glslang=", self.read("calls"))
+        self.assertIn("--channel conda-forge onnx=", self.read("calls"))
         self.run_script()
         self.assertNotIn("micromamba", self.read("calls"))
+
+    def test_without_conda_onnx_comes_from_debian(self):
+        self.write("checkout/scripts/packages.txt", "build present\nonnx python3-onnx\n")
+        self.run_script()
+        self.assertRegex(self.read("calls"), "apt-get .* install .* python3-onnx\n")
 
     def test_a_linked_toolchain_is_left_alone(self):
         self.stand_in("micromamba")
         (self.folder / "checkout/.toolchain").symlink_to(self.folder / "bin")
         self.run_script()
-        self.assertNotIn("micromamba", self.read("calls"))
+        self.assertNotIn("glslang", self.read("calls"))

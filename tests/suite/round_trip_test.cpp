@@ -138,10 +138,12 @@ TEST_F(RoundTrip, UnusualCharactersStayAsTheyAre) {
 }
 
 TEST_F(RoundTrip, BytesThatAreNotUtf8AreRefusedWhereTheyWouldBeKept) {
-  for (const char* text : {"m,n,k,name\n1,2,3,\xD8", "m,n,k,save\n1,2,3,\xD8",
-                           "m,n,k,variant\n1,2,3,\xD8", "rocblas-bench -f axpy -x \xD8"}) {
+  for (const char* text :
+       {"m,n,k,name\n1,2,3,\xD8", "m,n,k,save\n1,2,3,\xD8", "m,n,k,variant\n1,2,3,\xD8"}) {
     EXPECT_NE(listed(text).find("is not UTF-8"), std::string::npos) << listed(text);
   }
+  EXPECT_EQ(entry_id(load_text("rocblas-bench -f axpy -x \xD8", "").at(0)),
+            "gemm/unsupported/rocblas-bench -f axpy -x ?");
 }
 
 TEST_F(RoundTrip, ALongQuoteIsCutBetweenCharacters) {
@@ -153,7 +155,7 @@ TEST_F(RoundTrip, ALongQuoteIsCutBetweenCharacters) {
 TEST_F(RoundTrip, DamagedFilesAreRefusedOrReadBack) {
   const std::filesystem::path seeds = ONEGPU_SOURCE_DIR "/fuzz/seeds";
   std::vector<std::filesystem::path> files;
-  for (const char* reader : {"suite", "table", "benchdnn", "log"}) {
+  for (const char* reader : {"suite", "table", "benchdnn", "log", "gguf", "pytorch"}) {
     for (const auto& file : std::filesystem::directory_iterator(seeds / reader)) {
       files.push_back(file);
     }
@@ -161,7 +163,7 @@ TEST_F(RoundTrip, DamagedFilesAreRefusedOrReadBack) {
   std::ranges::sort(files);
   int read = 0;
   for (const auto& file : files) {
-    const std::string text = open_source(file.string()).text;
+    const std::string text(InputFile(file.string()).peek(1 << 20));
     EXPECT_TRUE(check_round_trip(text, "")) << file << ": " << listed(text);
     for (int round = 0; round < rounds; ++round)
       read += check_round_trip(damaged(text), "") ? 1 : 0;

@@ -81,6 +81,31 @@ TEST(Suite, MistakesNameTheirPlaceAndTheNearestWord) {
   EXPECT_THAT(listed("cases: []"), HasSubstr("holds no case"));
 }
 
+TEST(Suite, ANumberThatACommaCutsIsNoList) {
+  for (const char* list : {"m: [1,024]", "m: [2, 1,000,000]", "m: [1, 024]", "m: ['8:1',024]",
+                           "m: 1, alpha: [0,05]"}) {
+    EXPECT_THAT(listed(std::string("- {n: 1, k: 1, ") + list + "}"), mistake("1", "is ambiguous"))
+        << list;
+  }
+  EXPECT_THAT(listed("defaults: {k: [4,096]}\ncases: [{m: 1, n: 1}]"), mistake("1:16", "'4,096'"));
+  EXPECT_EQ(listed("- {n: 1, k: 1, m: [016,032]}"), "gemm/m=16/n=1/k=1\ngemm/m=32/n=1/k=1");
+}
+
+TEST(Suite, OnlyANearMissIsSuggested) {
+  EXPECT_THAT(listed("- {op: filter, shadr: 1}"), HasSubstr("did you mean 'shader'"));
+  EXPECT_EQ(listed("- {op: gemm, border: 1}"), "mistake input:1:14: gemm: unknown key 'border'");
+}
+
+TEST(Suite, ABinaryFileIsNamed) {
+  using namespace std::string_literals;
+  for (const char* format : {"", "csv", "yaml", "miopen"}) {
+    EXPECT_THAT(listed("\xFF\xD8\xFF\xE0\0\x10JFIF\0"s, format), HasSubstr("is a JPEG picture"));
+  }
+  EXPECT_THAT(listed("PK\x03\x04\x14\0"s), HasSubstr("is a ZIP archive"));
+  EXPECT_THAT(listed("\xFF\xFEm\0,\0n\0"s), HasSubstr("is UTF-16 text"));
+  EXPECT_THAT(listed("\x01\x02\x03\x04\x05"), HasSubstr("is a binary file"));
+}
+
 TEST(Suite, RefusesWhatIsBeyondTheLimits) {
   EXPECT_THAT(listed("- {m: '1:1000', n: '1:1000', k: '1:1000'}"), HasSubstr("200000 cases"));
   EXPECT_THAT(listed("- {m: '1:99999999999', n: 1, k: 1}"), HasSubstr("200000 cases"));
@@ -122,6 +147,14 @@ TEST(Table, MistakesNameTheirCell) {
   EXPECT_THAT(listed(std::string("m\0,\0n\0", 6)), HasSubstr("save it as UTF-8"));
 }
 
+TEST(Table, ATypeThatWeLackCostsOnlyItsRow) {
+  EXPECT_EQ(listed("m,n,k,dtype\n16,64,64,fp8\n1,2,3,f16\n4,5,6,\"float64,f32\""),
+            "unsupported input:2:10: type fp8 is not supported\ngemm/m=1/n=2/k=3/dtype=f16\n"
+            "gemm/m=4/n=5/k=6\nunsupported input:4:7: type float64 is not supported");
+  EXPECT_THAT(listed("m,n,k,dtype\n1,2,3,f16\n1,2,3,f61"), mistake("3:7", "did you mean 'f16'"));
+  EXPECT_THAT(listed("- {m: 1, n: 2, k: 3, dtype: fp8}"), mistake("1:29", "unknown value"));
+}
+
 TEST(Table, HoldsSeveralOperations) {
   EXPECT_EQ(listed("op,m,n,k,in_channels,height,width,out_channels,kernel\n"
                    "gemm,1,2,3,,,,,\nconv,,,,4,5,6,7,1"),
@@ -145,8 +178,9 @@ TEST(Selection, AllVariantsAreThoseThatTheDeviceCanRun) {
   const Workload asked = load_text("- {m: 64, n: 64, k: 64, dtype: f16, variant: all}", "");
   Workload small = asked;
   Workload large = asked;
-  expand_variants(small, Capabilities{});
-  expand_variants(large, complete_capabilities());
+  const Capabilities smallest;
+  expand_variants(small, &smallest);
+  expand_variants(large, nullptr);
   EXPECT_LT(small.size(), large.size());
   for (const Entry& entry : small) {
     EXPECT_EQ(plan_of(entry.the_case, Capabilities{}).variant, entry.the_case.variant);

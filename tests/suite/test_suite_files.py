@@ -114,6 +114,13 @@ class SuiteFiles(ToolTest):
         self.write("r.json", {"schema_version": 2, "results": []})
         self.assertIn("schema_version 2", self.mistake("r.json"))
 
+    def test_a_report_may_be_larger_than_a_suite(self):
+        report = self.report("gemm", "--m", "1:70", "--n", 2, "--k", 3, "--dry-run")
+        for result in report["results"]:
+            result["message"] = "x" * 2**20
+        self.write("r.json", json.dumps(report, sort_keys=True))
+        self.assertEqual(self.ids("r.json"), [result["id"] for result in report["results"]])
+
     def test_file_size_limit(self):
         self.write("large.yaml", ("#" * 1023 + "\n") * 17 * 1024 + ONE)
         self.assertEqual(len(self.ids("large.yaml")), 1)

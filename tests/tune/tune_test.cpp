@@ -129,8 +129,17 @@ TEST_F(Contests, AnErrorIsTriedAgainAndOtherConditionsStartOver) {
   EXPECT_EQ(winner(), "a");
 }
 
+const Capabilities a_gpu{.max_workgroup_invocations = 1024,
+                         .max_shared_bytes = 48 * 1024,
+                         .subgroup_size = 32,
+                         .subgroup_arithmetic = true,
+                         .storage_16bit = true,
+                         .round_to_nearest = true,
+                         .preserve_inf_nan = true,
+                         .matrix_shapes = {{DType::f16, 16, 16, 16}}};
+
 TEST(Tasks, ShareAKeyAreAlwaysCheckedAndWriteNothing) {
-  const Capabilities device = complete_capabilities();
+  const Capabilities device = a_gpu;
   const Workload workload{{parse_case("gemm m=64 n=64 k=64 verify=off save=c.npy variant=all")},
                           {parse_case("gemm m=64 n=64 k=64 alpha=2")},
                           {parse_case("gemm m=2000000 n=2000000 k=1")}};
@@ -185,7 +194,7 @@ class Winners : public testing::Test {
   }
 
   Folder folder;
-  DeviceInfo device{.name = "GPU \"é\"", .driver = "1.0", .capabilities = complete_capabilities()};
+  DeviceInfo device{.name = "GPU \"é\"", .driver = "1.0", .capabilities = a_gpu};
   GemmProblem problem{256, 256, 256};
 };
 

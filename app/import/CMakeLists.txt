@@ -1,0 +1,43 @@
+add_library(onegpu_import STATIC
+  detection.cpp
+  ggml/gguf.cpp
+  ggml/gguf_header.cpp
+  ggml/test_lines.cpp
+  importer.cpp
+  layers/convolution.cpp
+  layers/product.cpp
+  log/commands.cpp
+  log/log.cpp
+  log/log_lines.cpp
+  log/tool_flags.cpp
+  miopen.cpp
+  model_sizes.cpp
+  onednn/attributes.cpp
+  onednn/benchdnn.cpp
+  onednn/conv.cpp
+  onednn/matmul.cpp
+  onednn/options.cpp
+  onednn/verbose.cpp
+  onnx/inference.cpp
+  onnx/onnx.cpp
+  pytorch_trace.cpp
+  rocblas/commands.cpp
+  rocblas/flags.cpp
+  rocblas/gemm.cpp
+  rocblas/result_table.cpp
+  rocblas/yaml.cpp
+  row.cpp
+  table/csv_rows.cpp
+  table/deepbench.cpp
+  table/header.cpp
+  table/table.cpp
+  types.cpp
+  words.cpp)
+target_link_libraries(onegpu_import PUBLIC onegpu_suite PRIVATE onegpu::csv)
+
+include(${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake)
+onegpu_embed_text(onegpu_import list_layers onnx/list_layers.py)
+# Where scripts/setup installs ONNX, if it can.
+file(REAL_PATH ${PROJECT_SOURCE_DIR}/.toolchain toolchain)
+set_source_files_properties(onnx/inference.cpp PROPERTIES
+  COMPILE_DEFINITIONS ONEGPU_BUILD_ONNX_PYTHON="${toolchain}-onnx/bin/python")

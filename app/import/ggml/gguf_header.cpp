@@ -1,0 +1,152 @@
+#include "import/ggml/gguf_header.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "suite/limits.hpp"
+
+namespace onegpu::app {
+namespace {
+
+// The largest vocabularies take some 16 MiB, and the largest models have some 2,000 tensors.
+constexpr std::uint64_t most_header_bytes = 256 * limits::mebibyte;
+constexpr std::uint64_t most_entries = 65'536;
+constexpr std::uint64_t longest_name = 1024;
+constexpr std::uint64_t most_axes = 4;
+
+enum class ValueType : std::uint32_t { f32 = 6, string = 8, array = 9, f64 = 12 };
+
+/// By the number of a value's type. Strings and arrays have no one size.
+constexpr std::array<std::uint64_t, 13> value_bytes{1, 1, 2, 2, 4, 4, 4, 1, 0, 0, 8, 8, 8};
+
+/// By their numbers in ggml.h. The gaps are types that were withdrawn.
+constexpr auto tensor_types = std::to_array<std::string_view>(
+    {"f32",     "f16",    "q4_0",    "q4_1",  "",       "",      "q5_0",  "q5_1",
+     "q8_0",    "q8_1",   "q2_k",    "q3_k",  "q4_k",   "q5_k",  "q6_k",  "q8_k",
+     "iq2_xxs", "iq2_xs", "iq3_xxs", "iq1_s", "iq4_nl", "iq3_s", "iq2_s", "iq4_xs",
+     "i8",      "i16",    "i32",     "i64",   "f64",    "iq1_m", "bf16",  "",
+     "",        "",       "tq1_0",   "tq2_0", "",       "",      "",      "mxfp4"});
+
+class HeaderReader {
+ public:
+  explicit HeaderReader(InputFile& file) : file_(&file) {}
+
+  GgufHeader read() {
+    if (file_->take(gguf_signature.size()) != gguf_signature)
+      refuse("it does not start as GGUF does");
+    read_version();
+    const std::uint64_t tensors = count(8, most_entries, "tensors");
+    const std::uint64_t entries = count(8, most_entries, "metadata keys");
+    GgufHeader header;
+    for (std::uint64_t i = 0; i < entries; ++i) read_entry(header);
+    for (std::uint64_t i = 0; i < tensors; ++i) header.tensors.push_back(read_tensor());
+    return header;
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view cause) const {
+    throw InputError(fmt::format("{}: is no whole GGUF file: {}", file_->source().name, cause));
+  }
+
+  std::string_view bytes(std::size_t size) {
+    const std::string_view taken = file_->take(size);
+    if (taken.size() < size)
+      refuse(fmt::format("its header is cut short at byte {}", file_->bytes_taken()));
+    return taken;
+  }
+
+  void skip(std::uint64_t items, std::uint64_t bytes_each) {
+    const std::uint64_t room =
+        most_header_bytes - std::min(file_->bytes_taken(), most_header_bytes);
+    if (items > room / bytes_each || room == 0) {
+      refuse(fmt::format("its header is larger than the limit of {} MiB",
+                         most_header_bytes / limits::mebibyte));
+    }
+    for (std::uint64_t left = items * bytes_each; left > 0;) {
+      left -= bytes(std::min<std::uint64_t>(left, limits::mebibyte)).size();
+    }
+  }
+
+  std::uint64_t number(std::size_t size) {
+    const std::string_view digits = bytes(size);
+    std::uint64_t value = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+      value = value << 8 | static_cast<unsigned char>(digits[big_endian_ ? i : size - 1 - i]);
+    }
+    return value;
+  }
+
+  std::uint64_t count(std::size_t size, std::uint64_t most, std::string_view what) {
+    const std::uint64_t value = number(size);
+    if (value > most)
+      refuse(fmt::format("it claims {} {}, and the limit is {}", value, what, most));
+    return value;
+  }
+
+  std::string name() { return std::string(bytes(count(8, longest_name, "bytes for a name"))); }
+
+  void read_version() {
+    big_endian_ = file_->peek(1) == std::string_view("\0", 1);
+    const std::uint64_t version = number(4);
+    if (version != 2 && version != 3) refuse(fmt::format("its version is {}, not 2 or 3", version));
+  }
+
+  ValueType value_type() {
+    const std::uint64_t type = number(4);
+    if (type >= value_bytes.size()) refuse(fmt::format("a value has the unknown type {}", type));
+    return static_cast<ValueType>(type);
+  }
+
+  /// `depth` counts the arrays around the values.
+  void skip_values(ValueType type, std::uint64_t values, std::size_t depth) {
+    if (type != ValueType::string && type != ValueType::array) {
+      return skip(values, value_bytes.at(static_cast<std::size_t>(type)));
+    }
+    if (depth > limits::nesting) refuse("its arrays nest too deeply");
+    if (values > most_header_bytes / 8) refuse(fmt::format("an array claims {} items", values));
+    for (std::uint64_t i = 0; i < values; ++i) {
+      if (type == ValueType::string) {
+        skip(number(8), 1);
+      } else {
+        const ValueType item = value_type();
+        skip_values(item, number(8), depth + 1);
+        skip(0, 1);  // Holds empty arrays to the limit too.
+      }
+    }
+  }
+
+  void read_entry(GgufHeader& header) {
+    std::string key = name();
+    const ValueType type = value_type();
+    const std::uint64_t size = value_bytes.at(static_cast<std::size_t>(type));
+    if (type == ValueType::string && key == "general.architecture") {
+      header.architecture = name();
+    } else if (size > 0 && type != ValueType::f32 && type != ValueType::f64) {
+      header.numbers[std::move(key)] = number(size);
+    } else {
+      skip_values(type, 1, 0);
+    }
+  }
+
+  GgufTensor read_tensor() {
+    GgufTensor tensor{.name = name()};
+    tensor.sizes.resize(count(4, most_axes, "axes for a tensor"));
+    for (std::uint64_t& size : tensor.sizes) size = number(8);
+    const std::uint64_t type = number(4);
+    const bool is_known = type < tensor_types.size() && !tensor_types.at(type).empty();
+    tensor.type = is_known ? std::string(tensor_types.at(type)) : fmt::format("number {}", type);
+    number(8);  // Where its weights are.
+    return tensor;
+  }
+
+  InputFile* file_;
+  bool big_endian_ = false;
+};
+
+}  // namespace
+
+GgufHeader read_gguf_header(InputFile& file) { return HeaderReader(file).read(); }
+
+}  // namespace onegpu::app

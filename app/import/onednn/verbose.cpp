@@ -1,0 +1,149 @@
+#include "import/onednn/verbose.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "import/onednn/problem.hpp"
+#include "model/text.hpp"
+
+namespace onegpu::app {
+namespace onednn {
+namespace {
+
+/// The fields of a line, from the kind of primitive on. The time follows them.
+enum LineField : std::size_t {
+  primitive,
+  implementation,
+  direction,
+  tensors,
+  attributes,
+  auxiliary,
+  descriptor,
+  field_count,
+};
+
+/// As "src:f32:a:blocked:aBcd8b::f0" gives it. Before release 3.5, that began with "src_f32".
+struct Memory {
+  std::string type = "undef";
+  std::string tag;      ///< The order of its axes; capitals and digits mark blocks.
+  std::string strides;  ///< Only if it is not dense.
+  bool is_librarys_choice = false;
+};
+
+std::map<std::string, Memory> memories_of(std::string_view field) {
+  std::map<std::string, Memory> memories;
+  for (const std::string_view text : split(field, ' ')) {
+    const std::size_t name_end = text.find_first_of("_:");
+    if (name_end == std::string_view::npos) continue;
+    auto parts = split(text.substr(name_end + 1), ':');
+    parts.resize(5);
+    const bool has_blocks = std::ranges::any_of(parts[3], is_digit);
+    memories.try_emplace(std::string(text.substr(0, name_end)),
+                         Memory{std::string(parts[0]), std::string(parts[3]),
+                                std::string(parts[4].starts_with('f') ? "" : parts[4]),
+                                has_blocks || parts[1].starts_with('a') || parts[2] != "blocked"});
+  }
+  return memories;
+}
+
+/// Sets the options of types, layouts and the bias.
+void describe_tensors(std::string_view field, std::string_view kind, Options& options,
+                      ImportedRow& row) {
+  auto memories = memories_of(field);
+  const auto set = [&](const std::string& name, std::string value) {
+    options.set(name, {std::move(value), row.place()});
+  };
+  const Memory& source = memories["src"];
+  const Memory& weights = memories["wei"];
+  const Memory& result = memories["dst"];
+  set("dt", fmt::format("{}:{}:{}", source.type, weights.type, result.type));
+  set("bia_dt", memories["bia"].type);
+  if (kind == "inner_product") return set("wtag", "ba");
+  if (kind == "convolution") {
+    if (!source.is_librarys_choice && source.tag.ends_with('b')) {
+      throw CannotRun("the channels-last layout is not supported, only NCHW");
+    }
+    if (!std::ranges::is_sorted(source.tag) || !std::ranges::is_sorted(result.tag)) {
+      row.note(fmt::format("the layout is NCHW, not oneDNN's {} to {}", source.tag, result.tag));
+    }
+    return;
+  }
+  set("strides", fmt::format("{}:{}:{}", source.strides, weights.strides, result.strides));
+  for (const auto& [option, memory] :
+       {std::pair("stag", &source), std::pair("wtag", &weights), std::pair("dtag", &result)}) {
+    if (!std::ranges::any_of(memory->tag, is_digit)) {
+      set(option, memory->tag);
+    } else {
+      row.note(fmt::format("a matrix is row-major, not in oneDNN's layout {}", memory->tag));
+    }
+  }
+  // The bias of a product ends in the axes along which it varies, as in "f0_mask2".
+  if (const std::size_t mask = field.find("_mask"); mask != std::string_view::npos) {
+    const std::string_view rest = field.substr(mask + std::string_view("_mask").size());
+    set("bia_mask", std::string(rest.substr(0, rest.find(' '))));
+  }
+}
+
+/// "attr-post-ops:eltwise_relu" is benchdnn's --attr-post-ops=eltwise_relu.
+void describe_attributes(std::string_view field, const Place& place, Options& options) {
+  for (const std::string_view attribute : split(field, ' ')) {
+    const std::size_t colon = attribute.find(':');
+    if (colon == std::string_view::npos) continue;
+    const std::string name = canonical_word(attribute.substr(0, colon));
+    if (kind_of_option(name) == OptionKind::ignored) continue;
+    options.set(name, {std::string(attribute.substr(colon + 1)), place});
+  }
+}
+
+void translate(const std::vector<std::string_view>& fields, ImportedRow& row) {
+  if (fields.size() < field_count) fail(row.place(), "the line is cut short");
+  const std::string_view kind = fields[primitive];
+  if (kind == "deconvolution") throw CannotRun("transposed convolution is not supported");
+  if (fields[direction].starts_with("backward")) {
+    throw CannotRun(fmt::format("backward passes ({}) are not supported", fields[direction]));
+  }
+  Options options;
+  options.set("dir", {"fwd_i", row.place()});
+  describe_tensors(fields[tensors], kind, options, row);
+  describe_attributes(fields[attributes], row.place(), options);
+  options.check_supported();
+  Word shape{std::string(fields[descriptor]), row.place()};
+  if (kind == "inner_product") shape.text = inner_product_as_matmul(shape);
+  (kind == "convolution" ? translate_conv : translate_matmul)(shape, options, row);
+}
+
+void read_call(const LoggedCall& call, Loader& loader) {
+  ImportedRow row(call.op, call.text, call.place);
+  row.repeat(call.repeats);
+  row.add_to(loader, [&] { translate(split(call.text, ','), row); });
+}
+
+}  // namespace
+}  // namespace onednn
+
+std::optional<LoggedCall> find_onednn_call(std::string_view line, const Place& place) {
+  constexpr auto convolutions = std::to_array<std::string_view>({"convolution", "deconvolution"});
+  constexpr auto products =
+      std::to_array<std::string_view>({"matmul", "inner_product", "gemm_api"});
+  constexpr std::size_t longest_line = 8192;
+  // onednn_verbose, and before it dnnl_verbose and mkldnn_verbose.
+  const std::size_t start = line.find("_verbose,");
+  if (start == std::string_view::npos) return std::nullopt;
+  std::vector<std::string_view> fields = split(line.substr(start, longest_line), ',');
+  const auto exec = std::ranges::find(fields, "exec");
+  if (fields.end() - exec <= 2) return std::nullopt;
+  fields.erase(fields.begin(), exec + 2);  // With the engine.
+  const bool is_convolution = std::ranges::count(convolutions, fields[0]) > 0;
+  if (!is_convolution && std::ranges::count(products, fields[0]) == 0) return std::nullopt;
+  // Without a time after it, the descriptor may have lost its end.
+  fields.resize(std::clamp<std::size_t>(fields.size() - 1, 1, onednn::field_count));
+  return LoggedCall{onednn::read_call, is_convolution ? "conv" : "gemm",
+                    fmt::to_string(fmt::join(fields, ",")), place};
+}
+
+}  // namespace onegpu::app
