@@ -87,7 +87,7 @@ Series series_of(const Track& track, std::span<const PastRun> runs, ShiftSearch 
   const Track steady = without_clock_dips(track, search.threshold);
   for (const auto& group : comparable_runs(steady, runs)) add_shifts(series, steady, group, search);
   add_events(series, track);
-  std::ranges::stable_sort(series.changes, {}, &Change::first);
+  std::ranges::sort(series.changes, {}, [](auto& one) { return std::pair(one.first, one.kind); });
   return series;
 }
 
@@ -110,8 +110,15 @@ std::vector<Series> total_series(std::span<const Track> tracks, std::span<const 
   return all;
 }
 
+/// Runs of one date keep their order.
 void order_by_date(std::vector<PastRun>& runs) {
-  std::ranges::stable_sort(runs, {}, &PastRun::started);
+  std::multimap<std::string, PastRun> by_date;
+  for (PastRun& run : runs) {
+    std::string date = run.started;
+    by_date.emplace(std::move(date), std::move(run));
+  }
+  runs.clear();
+  for (auto& [date, run] : by_date) runs.push_back(std::move(run));
   if (runs.front().started.empty() && !runs.back().started.empty()) {
     throw InputError(runs.front().source +
                      " has no date (\"started\"), so it has no place in time");
