@@ -182,7 +182,9 @@ class Pages(PageTest):
         looks = "return [...document.querySelectorAll('#summary .mark')]"
         looks += ".map((mark) => mark.getAttribute('d') + mark.classList)"
         self.assertEqual(len(set(self.script(looks))), 12)
-        self.assertGreater(len(self.texts("#choose-sweep option")), 200)
+        self.wait_until(lambda: len(self.texts("#choose-sweep option")) > 200)
+        Select(self.element("choose-sweep")).select_by_index(201)
+        self.assertEqual(self.element("choose-sweep").get_property("selectedIndex"), 201)
 
     def test_a_history_draws_its_changes_and_its_setups(self):
         def times(i):

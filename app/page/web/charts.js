@@ -4,10 +4,20 @@
 const letterWidth = 7;
 const lineHeight = 13;
 
+/** The least and the greatest; none of an empty list. */
+function extremes(values) {
+  let [least, most] = [Infinity, -Infinity];
+  for (const value of values) {
+    if (value < least) least = value;
+    if (value > most) most = value;
+  }
+  return values.length > 0 ? [least, most] : [];
+}
+
 /** Maps positive values to [from, to] by their logarithm. It has the round values as `ticks`. */
 function logScale(values, from, to, margin = 0.1) {
-  const low = Math.log10(values.reduce((a, b) => Math.min(a, b))) - margin;
-  const high = Math.log10(values.reduce((a, b) => Math.max(a, b))) + margin;
+  const [smallest, largest] = extremes(values);
+  const [low, high] = [Math.log10(smallest) - margin, Math.log10(largest) + margin];
   const scale = (value) => from + (to - from) * (Math.log10(value) - low) / (high - low);
   const [least, most] = [10 ** low, 10 ** high];
   return Object.assign(scale, {from, to, least, most, ticks: roundValues(least, most)});
@@ -96,12 +106,12 @@ function stripLayout(width, rows) {
 }
 
 /**
- * A line for each row {label, title, aside, isBad, points}, with its points {device, value} along
- * one logarithmic axis. `limit` is a value to draw a line at.
+ * A line for each row {label, title, aside, isBad, points}, with its points {row, device, value}
+ * along one logarithmic axis. `limit` is a value to draw a line at.
  */
 function strips(width, rows, {title, limit, describePoint}) {
   const {letters, left, right, pitch, labelY, dotY, asideY} = stripLayout(width, rows);
-  const values = rows.flatMap((row) => row.points.map((point) => point.value));
+  const values = rows.flatMap((row) => extremes(row.points.map((point) => point.value)));
   const x = logScale(limit ? [...values, limit] : values, left, right);
   const bottom = rows.length * pitch;
   const stripes = rows.map(
@@ -109,11 +119,12 @@ function strips(width, rows, {title, limit, describePoint}) {
   const lines = rows.map((row, i) => {
     const top = i * pitch;
     const label = [shortened(row.label, letters), svg('title', {}, row.title ?? row.label)];
-    for (const point of row.points) Object.assign(point, {x: x(point.value), y: top + dotY});
+    const points = row.points.map(
+        (point) => ({row: point.row, device: point.device, x: x(point.value), y: top + dotY}));
     return [
       text(6, top + labelY, 'start', label, 'label'),
       text(width - 6, top + asideY, 'end', row.aside, row.isBad && 'bad'),
-      dots(row.points, describePoint)
+      dots(points, describePoint)
     ];
   });
   const line = limit && svg('line', {class: 'limit', x1: x(limit), x2: x(limit), y2: bottom});

@@ -1,12 +1,26 @@
 // The controls that change the view.
 
+/** A longer menu takes so long to lay out that it is filled after the rest has been shown. */
+const longestPromptMenu = 100;
+const menuDelayMs = 300;
+
 /** `options` are pairs of a value and its text. `also` is what a choice sets besides. */
 function menu(part, label, options, {chosen = view[part], also = {}} = {}) {
   const onChange = (event) => change({...also, [part]: parsePart(part, event.target.value)});
   const option = ([value, text]) => html('option', {value, selected: value === chosen}, text);
-  return html(
+  const isLong = options.length > longestPromptMenu;
+  const select = html(
       'select', {id: `choose-${part}`, 'data-part': part, 'aria-label': label, change: onChange},
-      options.map(option));
+      options.filter(([value]) => !isLong || value === chosen).map(option));
+  const complete = () => {
+    if (select.isConnected && select.length < options.length)
+      select.replaceChildren(...options.map(option));
+  };
+  if (isLong) {
+    setTimeout(complete, menuDelayMs);
+    select.addEventListener('focus', complete);
+  }
+  return select;
 }
 
 function searchBox(placeholder, also) {

@@ -18,11 +18,18 @@ const mostTooltipEntries = 8;
 
 function colourOf(device) { return `color: var(--device-${device % colourCount})`; }
 
-/** One element that draws the device's shape at each of the points {x, y}. */
+/** One number for a device and a square of the given size. As a key, text would be far slower. */
+function squareOf(device, {x, y}, size) {
+  return (device * 1024 + Math.round(y / size)) * 1024 + Math.round(x / size);
+}
+
+/** One element that draws the device's shape at each of the points {x, y} that the eye can part. */
 function mark(device, points) {
   const hollow = Math.floor(device / shapes.length) % 2 === 1;
-  const places = new Set(points.map(({x, y}) => `M${Math.round(x)} ${Math.round(y)}`));
-  const d = [...places].map((place) => place + shapes[device % shapes.length]).join('');
+  const apart = new Map();
+  for (const point of points) apart.set(squareOf(0, point, 2), point);
+  const shapeAt = ({x, y}) => `M${Math.round(x)} ${Math.round(y)}${shapes[device % shapes.length]}`;
+  const d = [...apart.values()].map(shapeAt).join('');
   return svg('path', {class: hollow ? 'mark hollow' : 'mark', d, style: colourOf(device)});
 }
 
@@ -30,8 +37,7 @@ function mark(device, points) {
 function spotsOf(points) {
   const spots = new Map();
   for (const point of points) {
-    const key =
-        `${point.device} ${Math.floor(point.x / spotSize)} ${Math.floor(point.y / spotSize)}`;
+    const key = squareOf(point.device, point, spotSize);
     if (!spots.has(key)) spots.set(key, []);
     spots.get(key).push(point);
   }

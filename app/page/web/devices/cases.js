@@ -42,16 +42,19 @@ function sortingHead(column, title) {
       html('button', {id: `sort-${column}`, click}, title));
 }
 
-/**
- * It opens to the command that runs the case again, and to what each device said or did besides.
- */
+/** The command that runs the case again, and what each device said or ran besides. */
+function caseDetails(row) {
+  const remarks = row.cells.map(({message, command}, device) => {
+    const parts = [message && html('pre', {}, message), command && commandLine(command)];
+    return parts.some(Boolean) && [deviceName(device), parts];
+  });
+  return [
+    row.command ? commandLine(row.command) : note('No report has a command for it.'), remarks
+  ];
+}
+
 function caseCell(row) {
-  const remarks = row.cells.map(({message, command}, device) => (message || command) && [
-    deviceName(device), message && html('pre', {}, message), command && commandLine(command)
-  ]);
-  const details = html(
-      'details', {}, html('summary', {}, caseTitle(row)),
-      row.command ? commandLine(row.command) : note('No report has a command for it.'), remarks);
+  const details = html('details', {}, html('summary', {}, caseTitle(row)), caseDetails(row));
   return html('td', {}, details, row.warnings.map(warning));
 }
 
