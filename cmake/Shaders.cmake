@@ -35,38 +35,52 @@ else()
     "15.4 and Vulkan headers 1.4.311 or newer.")
 endif()
 
-# Every shaders/FOLDER/NAME.comp becomes the module FOLDER/NAME. One whose name starts with
-# `matrix` is compiled for each input type, as FOLDER/NAME.f16 and FOLDER/NAME.bf16.
+# onegpu_module(NAME [SOURCE name] [DEFINE macro] [ELEMENTS type...] [NEEDS_TOOLCHAIN])
+# Compiles shaders/NAME.comp, or SOURCE, into the module NAME. With ELEMENTS it is for matrix units:
+# there is a module NAME.f16, compiled with ELEMENT_F16, and so on. A build with an old glslang
+# leaves those out, and those that say NEEDS_TOOLCHAIN.
+function(onegpu_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NEEDS_TOOLCHAIN" "SOURCE;DEFINE" "ELEMENTS")
+  if((arg_ELEMENTS OR arg_NEEDS_TOOLCHAIN) AND NOT ONEGPU_MATRIX_KERNELS)
+    return()
+  endif()
+  if(NOT arg_SOURCE)
+    set(arg_SOURCE ${name})
+  endif()
+  foreach(element IN LISTS arg_ELEMENTS)
+    string(TOUPPER ELEMENT_${element} element_macro)
+    onegpu_compile_module(${name}.${element} ${arg_SOURCE} ${arg_DEFINE} ${element_macro})
+  endforeach()
+  if(NOT arg_ELEMENTS)
+    onegpu_compile_module(${name} ${arg_SOURCE} ${arg_DEFINE})
+  endif()
+endfunction()
+
+# onegpu_compile_module(MODULE SOURCE [MACRO...])
+function(onegpu_compile_module module source)
+  string(MAKE_C_IDENTIFIER ${module} symbol)
+  list(TRANSFORM ARGN PREPEND -D OUTPUT_VARIABLE defines)
+  set(header ${onegpu_spirv}/${symbol}.h)
+  add_custom_command(
+    OUTPUT ${header}
+    COMMAND ${onegpu_compile_shader} ${defines} --vn ${symbol} ${onegpu_shaders}/${source}.comp
+            -o ${header} --depfile ${header}.d
+    DEPENDS ${onegpu_shaders}/${source}.comp
+    DEPFILE ${header}.d
+    COMMENT "Compiling shader ${module}" VERBATIM)
+  set_property(DIRECTORY APPEND PROPERTY onegpu_modules ${module})
+endfunction()
+
 function(onegpu_embed_shaders target)
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${onegpu_shaders} ${onegpu_shaders}/*/*.comp)
-  file(GLOB headers CONFIGURE_DEPENDS ${onegpu_shaders}/*/*.glsl ${onegpu_shaders}/*/*.inc)
+  include(${onegpu_shaders}/modules.cmake)
+  get_property(modules DIRECTORY PROPERTY onegpu_modules)
   set(includes "")
   set(rows "")
-  foreach(source IN LISTS sources)
-    string(REGEX REPLACE "\\.comp$" "" stem ${source})
-    set(modules ${stem})
-    if(stem MATCHES "/matrix")
-      if(NOT ONEGPU_MATRIX_KERNELS)
-        continue()
-      endif()
-      set(modules ${stem}.f16 ${stem}.bf16)
-    endif()
-    foreach(module IN LISTS modules)
-      string(MAKE_C_IDENTIFIER ${module} symbol)
-      set(defines "")
-      if(module MATCHES "\\.bf16$")
-        set(defines -DMATRIX_BF16)
-      endif()
-      add_custom_command(
-        OUTPUT ${onegpu_spirv}/${symbol}.h
-        COMMAND ${onegpu_compile_shader} ${defines} --vn ${symbol} ${onegpu_shaders}/${source}
-                -o ${onegpu_spirv}/${symbol}.h
-        DEPENDS ${onegpu_shaders}/${source} ${headers}
-        COMMENT "Compiling shader ${module}" VERBATIM)
-      target_sources(${target} PRIVATE ${onegpu_spirv}/${symbol}.h)
-      string(APPEND includes "#include \"${symbol}.h\"\n")
-      string(APPEND rows "      {\"${module}\", ${symbol}},\n")
-    endforeach()
+  foreach(module IN LISTS modules)
+    string(MAKE_C_IDENTIFIER ${module} symbol)
+    target_sources(${target} PRIVATE ${onegpu_spirv}/${symbol}.h)
+    string(APPEND includes "#include \"${symbol}.h\"\n")
+    string(APPEND rows "      {\"${module}\", ${symbol}},\n")
   endforeach()
   file(CONFIGURE OUTPUT ${onegpu_spirv}/modules.cpp CONTENT "#include \"vulkan/spirv.hpp\"
 ${includes}

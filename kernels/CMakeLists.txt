@@ -1,7 +1,12 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Profiles.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Volk.cmake)
 
 add_library(onegpu_kernels STATIC
+  choice/cost.cpp
+  choice/profile.cpp
+  choice/selection.cpp
+  conv/planner.cpp
   core/activation.cpp
   core/conv_problem.cpp
   core/filter_problem.cpp
@@ -9,22 +14,35 @@ add_library(onegpu_kernels STATIC
   core/gemm_problem.cpp
   core/half.cpp
   core/rules.cpp
-  ops/conv.cpp
-  ops/conv_passes.cpp
-  ops/conv_table.cpp
-  ops/cost.cpp
-  ops/depthwise.cpp
-  ops/draft.cpp
-  ops/filter.cpp
-  ops/filter_passes.cpp
-  ops/filter_table.cpp
-  ops/gemm.cpp
-  ops/gemm_table.cpp
-  ops/packing.cpp
-  ops/product.cpp
-  ops/selection.cpp
-  ops/tiling.cpp
-  ops/variant.cpp
+  families/block_matrix.cpp
+  families/block_rows.cpp
+  families/block_streamed.cpp
+  families/depthwise.cpp
+  families/fallback.cpp
+  families/families.cpp
+  families/family.cpp
+  families/fragments.cpp
+  families/im2col.cpp
+  families/integer.cpp
+  families/matrix.cpp
+  families/matrix_units.cpp
+  families/packed.cpp
+  families/plain.cpp
+  families/pointwise.cpp
+  families/rows.cpp
+  families/split.cpp
+  families/streamed.cpp
+  filter/passes.cpp
+  filter/planner.cpp
+  filter/variants.cpp
+  gemm/planner.cpp
+  planning/draft.cpp
+  planning/packing.cpp
+  planning/product.cpp
+  planning/slot.cpp
+  planning/tiling.cpp
+  planning/view.cpp
+  planning/window_packing.cpp
   operations.cpp)
 add_library(onegpu::kernels ALIAS onegpu_kernels)
 
@@ -41,3 +59,4 @@ add_subdirectory(trust)
 add_subdirectory(vulkan)
 onegpu_add_private_volk(onegpu_kernels)
 onegpu_embed_shaders(onegpu_kernels)
+onegpu_embed_profiles(onegpu_kernels)

@@ -111,7 +111,8 @@ void check_operation(const SharedContext& context, const CheckedOperation& opera
   std::set<std::pair<std::string, DType>> checked;
   for (const VariantInfo& variant : operation.variants(capabilities_of(context))) {
     if (!variant.unavailable_reason.empty()) continue;
-    for (const DType type : variant.dtypes) {
+    for (const DType type :
+         variant.needs_block_weights ? std::vector{DType::q8_0} : variant.dtypes) {
       // Without matrix units, the floating-point types share their arithmetic.
       const DType arithmetic = is_floating(type) && !variant.matrix_units ? DType::f32 : type;
       if (type != representative(type) || checked.contains({variant.family, arithmetic})) continue;

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "onegpu/profile.hpp"
 #include "vulkan/properties.hpp"
 
 namespace onegpu::vk {
@@ -57,6 +58,7 @@ void describe_abilities(const InstanceFunctions& api, const Properties& properti
   Capabilities& capabilities = adapter.info.capabilities;
   capabilities = capabilities_of(properties, features);
   capabilities.matrix_shapes = matrix_shapes(api, adapter.handle, features);
+  capabilities.profile = builtin_profile(adapter.info.name);
   adapter.float_controls = float_controls_of(properties, features);
   adapter.narrowest_subgroup = properties.v13.minSubgroupSize;
   adapter.widest_subgroup = properties.v13.maxSubgroupSize;

@@ -1,37 +1,48 @@
-// Operands packed as [part of the rows][slice of k][fragment][lane], where a lane's chunk holds its
-// eight elements of the fragment in the driver's own order. One wide load then fills a fragment.
+// Operands packed as [part of the rows][slice of k][fragment].
+//
+// Only length() tells how many elements a lane holds: some devices keep each element twice. Where
+// a lane holds one chunk and nothing is doubled, a fragment is stored lane by lane, so that one
+// wide load fills it. Any other is stored row by row, and read with coopMatLoad().
 
-// Where this lane starts in a part of `rows` rows. ld is the padded length of k.
-uvec2 stream_of(uvec2 base, uint first_row, uint rows, uint ld) {
-  return advance(base, 2 * (first_row * ld + tile.k_begin * rows) + 16 * gl_SubgroupInvocationID);
+const uint A_FRAGMENT_CHUNKS = FRAGMENT_M * FRAGMENT_K / CHUNK;
+const uint B_FRAGMENT_CHUNKS = FRAGMENT_N * FRAGMENT_K / CHUNK;
+const uint FRAGMENT_LINE = FRAGMENT_K / CHUNK;
+
+bool a_goes_by_lanes() {
+  FragmentA fragment;
+  return A_FRAGMENT_CHUNKS == SUBGROUP && fragment.length() == CHUNK;
+}
+
+bool b_goes_by_lanes() {
+  FragmentB fragment;
+  return B_FRAGMENT_CHUNKS == SUBGROUP && fragment.length() == CHUNK;
 }
 
 // Any order of the words is right. These are those of NVIDIA's registers, and spare moving them.
 const ivec4 A_WORDS = ivec4(0, 2, 1, 3);
 const ivec4 B_WORDS = ivec4(0, 1, 2, 3);
 
-#ifdef MATRIX_BF16
-#define unpack_elements(word) uintBitsToBFloat16EXT(unpackUint2x16(word))
-#else
-#define unpack_elements(word) unpackFloat2x16(word)
-#endif
-
-#define DEFINE_PACKING(Fragment, pack, unpack, WORD_ORDER)                                 \
-  uvec4 pack(Fragment fragment) {                                                          \
-    uvec4 chunk;                                                                           \
-    [[unroll]] for (int w = 0; w < 4; ++w) {                                               \
-      chunk[WORD_ORDER[w]] = packUint2x16(                                                 \
-          u16vec2(bits_of_element(fragment[2 * w]), bits_of_element(fragment[2 * w + 1]))); \
-    }                                                                                      \
-    return chunk;                                                                          \
-  }                                                                                        \
-  Fragment unpack(uvec4 chunk) {                                                           \
-    Fragment fragment;                                                                     \
-    [[unroll]] for (int w = 0; w < 4; ++w) {                                               \
-      fragment[2 * w] = unpack_elements(chunk[WORD_ORDER[w]]).x;                           \
-      fragment[2 * w + 1] = unpack_elements(chunk[WORD_ORDER[w]]).y;                       \
-    }                                                                                      \
-    return fragment;                                                                       \
+#define DEFINE_PACKING(Fragment, pack, unpack, WORD_ORDER)                  \
+  uvec4 pack(Fragment fragment) {                                           \
+    uvec4 chunk;                                                            \
+    [[unroll]] for (uint w = 0; w < 4; ++w) {                               \
+      Packed elements;                                                      \
+      [[unroll]] for (uint e = 0; e < IN_WORD; ++e) {                       \
+        elements[e] = fragment[w * IN_WORD + e];                            \
+      }                                                                     \
+      chunk[WORD_ORDER[w]] = pack_word(elements);                           \
+    }                                                                       \
+    return chunk;                                                           \
+  }                                                                         \
+  Fragment unpack(uvec4 chunk) {                                            \
+    Fragment fragment;                                                      \
+    [[unroll]] for (uint w = 0; w < 4; ++w) {                               \
+      Packed elements = unpack_word(chunk[WORD_ORDER[w]]);                  \
+      [[unroll]] for (uint e = 0; e < IN_WORD; ++e) {                       \
+        fragment[w * IN_WORD + e] = elements[e];                            \
+      }                                                                     \
+    }                                                                       \
+    return fragment;                                                        \
   }
 
 DEFINE_PACKING(FragmentA, pack_a, unpack_a, A_WORDS)

@@ -1,5 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "common/prelude.glsl"
-#include "conv/loader.glsl"
-#include "common/plain_product.glsl"
+#include "conv/operands.glsl"
+#include "loops/float_terms.glsl"
+#include "loops/plain.glsl"

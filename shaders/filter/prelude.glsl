@@ -9,15 +9,12 @@
 
 layout(local_size_x_id = 0) in;
 
-// FilterPasses::dispatch() fills this in.
+#define ADDRESS(name) uvec2 name;
+#define WORD(name) int name;
 layout(push_constant) uniform Arguments {
   uint first_workgroup;
   float zero;
-  uvec2 image, result, weights;
-  uvec2 row_sums;  // What the row pass hands to the column pass.
-  int width, height;
-  int pitch;      // In pixels.
-  int top, rows;  // The band of the image that this dispatch works on.
+#include "filter/arguments.inc"
   float inline_weights[INLINE_WEIGHTS];
 } args;
 

@@ -2,5 +2,5 @@
 #extension GL_GOOGLE_include_directive : require
 #define WORDS_ONLY
 #include "common/prelude.glsl"
-#include "gemm/loader.glsl"
-#include "common/fallback_product.glsl"
+#include "gemm/operands.glsl"
+#include "loops/fallback.glsl"

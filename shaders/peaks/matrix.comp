@@ -5,7 +5,7 @@
 #extension GL_KHR_memory_scope_semantics : require
 #extension GL_KHR_shader_subgroup_basic : require
 #pragma use_vulkan_memory_model
-#ifdef MATRIX_BF16
+#ifdef ELEMENT_BF16
 #extension GL_EXT_bfloat16 : require
 #define Element bfloat16_t
 #else

@@ -1,0 +1,44 @@
+# Builds the device profiles into the library, which reads no JSON itself.
+
+# Sets `result` to the initialiser of a Profile, from the text that `calibrate` wrote.
+function(onegpu_profile_initialiser result json)
+  string(JSON device GET "${json}" device)
+  set(text ".device = \"${device}\",\n")
+  foreach(member cycles_per_us compute_units bytes_per_unit_cycle barrier_cycles memory_latency
+                 round_cycles aligned_store_cycles store_cycles)
+    string(JSON value GET "${json}" ${member})
+    string(APPEND text "    .${member} = ${value},\n")
+  endforeach()
+  string(APPEND text "    .tiles = {\n")
+  string(JSON count LENGTH "${json}" tiles)
+  math(EXPR last "${count} - 1")
+  foreach(index RANGE ${last})
+    string(JSON key MEMBER "${json}" tiles ${index})
+    string(JSON rate GET "${json}" tiles ${key} rate)
+    string(JSON resident GET "${json}" tiles ${key} resident)
+    string(APPEND text "      {\"${key}\", {${rate}, ${resident}}},\n")
+  endforeach()
+  set(${result} "{${text}    }}" PARENT_SCOPE)
+endfunction()
+
+function(onegpu_embed_profiles target)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/choice/profiles/*.json)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(rows "")
+  foreach(file IN LISTS files)
+    cmake_path(GET file STEM chip)
+    string(TOUPPER ${chip} chip)
+    file(READ ${file} json)
+    onegpu_profile_initialiser(profile "${json}")
+    string(APPEND rows "  profiles[\"${chip}\"] = ${profile};\n")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/profiles.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "#include \"choice/profile.hpp\"
+
+std::map<std::string, onegpu::Profile> onegpu::planning::embedded_profiles() {
+  std::map<std::string, Profile> profiles;
+${rows}  return profiles;
+}
+")
+  target_sources(${target} PRIVATE ${source})
+endfunction()

@@ -1,0 +1,35 @@
+// A family of convolution that turns it into a GEMM, for a family of GEMM to compute.
+#pragma once
+
+#include <utility>
+
+#include "families/family.hpp"
+
+namespace onegpu::planning {
+
+class AsGemm : public Family {
+ public:
+  AsGemm(std::string_view name, std::string_view description, const Family& gemm,
+         std::vector<Tile> tiles)
+      : Family({name, description, gemm.facts().deterministic, gemm.facts().matrix_units},
+               std::move(tiles)),
+        gemm_(&gemm) {}
+
+  [[nodiscard]] bool takes(const InputTypes& types) const override { return gemm_->takes(types); }
+  [[nodiscard]] std::string device_obstacle(const Tile& tile, const InputTypes& types,
+                                            const Capabilities& device) const override {
+    return gemm_->device_obstacle(tile, types, device);
+  }
+  [[nodiscard]] TileSpeed estimated_speed(const Tile& tile,
+                                          const Capabilities& device) const override {
+    return gemm_->estimated_speed(tile, device);
+  }
+
+ protected:
+  [[nodiscard]] const Family& gemm() const { return *gemm_; }
+
+ private:
+  const Family* gemm_;
+};
+
+}  // namespace onegpu::planning

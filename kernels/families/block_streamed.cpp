@@ -1,0 +1,56 @@
+// Block-quantised weights by many rows: the loop of `streamed`, with each weight decoded and
+// rounded to A's type on its way into shared memory.
+#include <algorithm>
+
+#include "families/families.hpp"
+#include "families/matrix_units.hpp"
+
+namespace onegpu::planning {
+namespace {
+
+class BlockStreamed : public DecodingFamily {
+ public:
+  BlockStreamed()
+      : DecodingFamily("block-streamed",
+                       "cooperative matrices, with A from packed fragments and the weights decoded "
+                       "into shared memory",
+                       {
+                           {256, 64, 64, 64, 64, OVERLAPPED},
+                           {512, 64, 128, 64, 64, OVERLAPPED},
+                           {256, 64, 128, 32, 64, OVERLAPPED},
+                           {128, 64, 64, 32, 64, OVERLAPPED},
+                           {64, 64, 128, 32, 16, OVERLAPPED},
+                           {64, 32, 128, 16, 32, OVERLAPPED},
+                       }) {}
+
+  [[nodiscard]] std::string shape_obstacle(const Tile& tile,
+                                           const Product& product) const override {
+    const std::uint64_t span = blocks_of(product.b.type).RUN_SPAN;
+    if (tile.k % span == 0) return {};
+    return "does not take " + std::string(name(product.b.type)) + ", whose bytes are shared by " +
+           std::to_string(span) + " weights";
+  }
+
+  void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
+    const Form operands = form(product.types());
+    const Packed a = as_fragments(draft, in_form(draft, product.a, operands), Side::a, tile);
+    add_tiles(draft, add_packing(draft, product, a, {product.b}),
+              matrix_loop(draft, "gemm/block_streamed", tile, operands.type));
+  }
+
+ protected:
+  [[nodiscard]] std::uint32_t shared_bytes(const Tile& tile, const Form& form,
+                                           const MatrixShape& fragment) const override {
+    return level_table_bytes +
+           std::max(patch_bytes(tile, fragment), 2 * staged_along_k_bytes(tile.n, tile.k, form));
+  }
+};
+
+}  // namespace
+
+const Family& gemm_block_streamed() {
+  static const BlockStreamed family;
+  return family;
+}
+
+}  // namespace onegpu::planning

@@ -1,0 +1,61 @@
+// A pass writes every window of a convolution out, and a GEMM follows.
+#include "core/arithmetic.hpp"
+#include "families/as_gemm.hpp"
+#include "families/families.hpp"
+#include "planning/packing.hpp"
+
+namespace onegpu::planning {
+namespace {
+
+constexpr std::uint64_t taps_a_thread = 8;
+
+class Im2col : public AsGemm {
+ public:
+  using AsGemm::AsGemm;
+
+  /// Narrowing would take one more pass over all windows.
+  [[nodiscard]] bool takes(const InputTypes& types) const override {
+    return gemm().takes({types.a, types.b});
+  }
+
+  void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
+    const View& windows = product.b;
+    View matrix = windows;
+    matrix.layout = ALONG_ROWS;
+    matrix.ld = round_up(windows.rows, 8);
+    matrix.stride = windows.matrices > 1 ? matrix.ld * matrix.k : 0;
+    const std::uint64_t bytes = bytes_of(matrix.type, matrix.ld * matrix.k);
+    matrix.address = allocate_for(draft, windows, bytes);
+
+    PackingPass pass = packing_interface(windows, matrix);
+    pass.BLOCK_K = taps_a_thread;
+    const std::uint64_t workgroups =
+        divide_up(matrix.ld, packing_threads) * divide_up(matrix.k, taps_a_thread) * product.batch;
+    draft.add({make_dispatch("packing/im2col", workgroups, draft.execution(packing_threads),
+                             *product.windows, pass),
+               draft.cost().streaming(2.0 * static_cast<double>(bytes * product.batch))});
+
+    Product written_out = product;
+    written_out.windows.reset();
+    written_out.b = stored(matrix);
+    gemm().add_passes(draft, tile, written_out);
+  }
+};
+
+}  // namespace
+
+const Family& conv_im2col_plain() {
+  static const Im2col family("im2col-plain",
+                             "writes every window out, then a GEMM in ordinary f32 arithmetic",
+                             gemm_plain(), {{64, 128, 8, 8, 8, OVERLAPPED}});
+  return family;
+}
+
+const Family& conv_im2col_matrix() {
+  static const Im2col family("im2col-matrix",
+                             "writes every window out, then a GEMM on cooperative matrices",
+                             gemm_matrix(), {{64, 128, 32, 64, 32, SHORT}});
+  return family;
+}
+
+}  // namespace onegpu::planning

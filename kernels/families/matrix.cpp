@@ -1,0 +1,64 @@
+// Each subgroup holds cooperative matrices, fed through shared memory. The operands are read where
+// they lie, unless their type must be converted first.
+#include <utility>
+
+#include "families/families.hpp"
+#include "families/matrix_units.hpp"
+
+namespace onegpu::planning {
+namespace {
+
+class Matrix : public MatrixFamily {
+ public:
+  Matrix(std::string_view description, std::vector<Tile> tiles)
+      : MatrixFamily({.name = "matrix", .description = description}, std::move(tiles)) {}
+
+  void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
+    const Form operands = form(product.types());
+    const Product dense = with_dense_weights(draft, product, operands);
+    const Packed a = in_form(draft, dense.a, operands);
+    const Packed b = in_form(draft, dense.b, operands);
+    Loop loop =
+        matrix_loop(draft, product.windows ? "conv/matrix" : "gemm/matrix", tile, operands.type);
+    loop.placing = Placing::known_rows;
+    add_matrix_product(draft, dense, add_packing(draft, dense, a, b), loop);
+  }
+};
+
+/// Windows are gathered as they are, so nothing can be converted.
+class GatheringMatrix : public Matrix {
+ public:
+  using Matrix::Matrix;
+
+  [[nodiscard]] bool takes(const InputTypes& types) const override {
+    return Matrix::takes({types.a, types.b});
+  }
+};
+
+}  // namespace
+
+const Family& gemm_matrix() {
+  static const Matrix family("cooperative matrices, fed through shared memory",
+                             {
+                                 {256, 128, 32, 64, 64, OVERLAPPED},
+                                 {128, 128, 32, 64, 64, OVERLAPPED},
+                                 {96, 96, 64, 48, 48, SHORT_LATE_FETCH},
+                                 {96, 64, 64, 48, 32, OVERLAPPED},
+                                 {64, 128, 64, 64, 32, SHORT_LATE_FETCH},
+                                 {64, 64, 64, 32, 32, OVERLAPPED},
+                                 {64, 64, 32, 32, 32, SIMPLE},
+                                 {32, 128, 128, 32, 16, OVERLAPPED},
+                                 {32, 64, 128, 16, 16, TWO_BANKS},
+                                 {16, 64, 128, 16, 16, TWO_BANKS},
+                                 {64, 16, 128, 16, 16, SIMPLE},
+                             });
+  return family;
+}
+
+const Family& conv_matrix() {
+  static const GatheringMatrix family("implicit GEMM on cooperative matrices, gathering from NCHW",
+                                      {{64, 64, 32, 32, 32, SIMPLE}});
+  return family;
+}
+
+}  // namespace onegpu::planning

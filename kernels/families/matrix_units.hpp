@@ -1,0 +1,76 @@
+// What the families on matrix units share. Their tiles count k in 16-bit elements: with 8-bit
+// inputs a step takes twice as many terms.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "families/family.hpp"
+#include "planning/packing.hpp"
+#include "planning/tiling.hpp"
+
+namespace onegpu::planning {
+
+/// The form in which one product on matrix units may take these inputs, if there is one.
+std::optional<Form> single_product_form(const InputTypes& types);
+
+class MatrixFamily : public Family {
+ public:
+  MatrixFamily(FamilyFacts facts, std::vector<Tile> tiles);
+
+  [[nodiscard]] bool takes(const InputTypes& types) const override;
+  [[nodiscard]] std::string device_obstacle(const Tile& tile, const InputTypes& types,
+                                            const Capabilities& device) const override;
+  [[nodiscard]] TileSpeed estimated_speed(const Tile& tile, const Capabilities& device) const final;
+
+ protected:
+  /// In which the loop reads inputs that the family takes.
+  [[nodiscard]] virtual Form form(const InputTypes& types) const;
+  /// At most. The tile's k counts terms. By default, that of a loop that stages both operands.
+  [[nodiscard]] virtual std::uint32_t shared_bytes(const Tile& tile, const Form& form,
+                                                   const MatrixShape& fragment) const;
+  /// Against a loop of the same tile with both operands in shared memory.
+  [[nodiscard]] virtual double relative_speed() const { return 1; }
+};
+
+/// A family whose loop decodes block-quantised weights itself.
+class DecodingFamily : public MatrixFamily {
+ public:
+  DecodingFamily(std::string_view name, std::string_view description, std::vector<Tile> tiles);
+
+  [[nodiscard]] bool takes(const InputTypes& types) const override;
+
+ protected:
+  static constexpr std::uint32_t level_table_bytes = 64;  ///< For iq4_nl, in shared memory.
+};
+
+/// The fragment that a tile uses on a device that has no obstacle for it.
+MatrixShape fragment_for(const Tile& tile, DType type, const Capabilities& device);
+
+/// The shared memory through which a tile's sums leave.
+std::uint32_t patch_bytes(const Tile& tile, const MatrixShape& fragment);
+/// The shared memory of so many rows of a tile, whichever way their chunks lie.
+std::uint32_t staged_rows_bytes(std::uint32_t rows, std::uint32_t k, DType type);
+/// The same, with the chunks along k.
+std::uint32_t staged_along_k_bytes(std::uint32_t rows, std::uint32_t k, const Form& form);
+
+/// The loop of the module `shader`.TYPE.
+Loop matrix_loop(const Draft& draft, const std::string& shader, const Tile& tile, DType type);
+
+/// The product with block-quantised weights written out as a type that can become `form`.
+Product with_dense_weights(Draft& draft, const Product& product, const Form& form);
+
+/// The matrix as it is if it has that form, or else converted.
+Packed in_form(Draft& draft, const View& matrix, const Form& form);
+
+enum class Side { a, b };
+
+/// Adds the pass that packs an operand of the loop's type as the loop's fragments.
+Packed as_fragments(Draft& draft, Packed operand, Side side, const Tile& tile);
+
+/// Adds the loop over `packed`, and the repair of `original` if its operands were scaled.
+void add_matrix_product(Draft& draft, const Product& original, const Product& packed,
+                        const Loop& loop);
+
+}  // namespace onegpu::planning

@@ -1,0 +1,93 @@
+// Each thread holds up to 8 x 8 sums in ordinary f32 arithmetic, fed through shared memory.
+#include "families/plain.hpp"
+
+#include <utility>
+
+#include "families/families.hpp"
+#include "planning/packing.hpp"
+
+namespace onegpu::planning {
+namespace {
+
+class Plain : public Family {
+ public:
+  Plain(std::string_view description, std::vector<Tile> tiles)
+      : Family({.name = "plain", .description = description, .deterministic = true},
+               std::move(tiles)) {}
+
+  [[nodiscard]] bool takes(const InputTypes& types) const override {
+    return has_real_values(types);
+  }
+  [[nodiscard]] std::string device_obstacle(const Tile& tile, const InputTypes& /*types*/,
+                                            const Capabilities& device) const override {
+    return unmet(plain_needs(tile), device);
+  }
+  [[nodiscard]] TileSpeed estimated_speed(const Tile& tile,
+                                          const Capabilities& device) const override {
+    return plain_speed(tile, device);
+  }
+  void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
+    const Product dense = with_weights_decoded(draft, product, DType::f32);
+    add_tiles(draft, dense, plain_loop(draft, tile, dense));
+  }
+};
+
+}  // namespace
+
+Needs plain_needs(const Tile& tile) {
+  return {.threads = tile.parts(), .shared_bytes = tile.k * (tile.m + tile.n + 4) * 4 + 16};
+}
+
+TileSpeed plain_speed(const Tile& tile, const Capabilities& device) {
+  // A thread is bound by its loads from shared memory.
+  const double terms_a_load = 1.0 * tile.part_m * tile.part_n / (tile.part_m + tile.part_n);
+  return {.rate = 25 * terms_a_load,
+          .resident = estimated_residents(tile.parts(), tile.part_m * tile.part_n, device)};
+}
+
+Loop plain_loop(const Draft& draft, const Tile& tile, const Product& product) {
+  return {.shader = product.windows ? "conv/plain" : "gemm/plain",
+          .tile = tile,
+          .threads = tile.parts(),
+          .speed = draft.cost().speed(),
+          .longest_k = longest_k(draft.device(), tile.k),
+          .keeps_order = draft.deterministic()};
+}
+
+void add_repair(Draft& draft, Product original, const Product& scaled) {
+  if (scaled.epilogue.scaling != SCALED_SUMS) return;
+  original.epilogue = scaled.epilogue;
+  original.epilogue.scaling = REPAIRED_SUMS;
+  constexpr Tile tile{128, 64, 8, 8, 8, SIMPLE};
+  Loop loop = plain_loop(draft, tile, original);
+  loop.speed = plain_speed(tile, draft.device());
+  Dispatch dispatch = whole_product_pass(draft, original, loop).dispatch;
+  // It stores other outputs than the pass before it, and usually returns at once.
+  dispatch.independent = true;
+  draft.add({std::move(dispatch)});
+}
+
+const Family& gemm_plain() {
+  static const Plain family("register tiles of ordinary f32 arithmetic, fed through shared memory",
+                            {
+                                {128, 128, 8, 8, 8, OVERLAPPED},
+                                {64, 128, 8, 8, 8, OVERLAPPED},
+                                {64, 64, 16, 8, 4, OVERLAPPED},
+                                {16, 64, 16, 4, 4, OVERLAPPED},
+                                {64, 32, 16, 4, 4, OVERLAPPED},
+                            });
+  return family;
+}
+
+const Family& conv_plain() {
+  static const Plain family("implicit GEMM in ordinary f32 arithmetic, gathering from NCHW",
+                            {
+                                {128, 128, 8, 8, 8, OVERLAPPED},
+                                {64, 128, 8, 8, 8, OVERLAPPED},
+                                {64, 64, 16, 8, 4, OVERLAPPED},
+                                {16, 64, 16, 4, 4, OVERLAPPED},
+                            });
+  return family;
+}
+
+}  // namespace onegpu::planning

@@ -1,0 +1,64 @@
+// A 1x1 convolution as a batched GEMM: each image is a matrix of channels by pixels already.
+#include "families/as_gemm.hpp"
+#include "families/families.hpp"
+
+namespace onegpu::planning {
+namespace {
+
+class Pointwise : public AsGemm {
+ public:
+  using AsGemm::AsGemm;
+
+  [[nodiscard]] std::string shape_obstacle(const Tile& /*tile*/,
+                                           const Product& product) const override {
+    const Windows& w = *product.windows;
+    const bool one_pixel = w.KERNEL_H * w.KERNEL_W * w.STRIDE_H * w.STRIDE_W * w.GROUPS == 1;
+    const bool unpadded = w.PAD_TOP + w.PAD_LEFT == 0 && w.OUT_H * w.OUT_W == w.HEIGHT * w.WIDTH &&
+                          w.OUT_W == w.WIDTH;
+    return one_pixel && unpadded ? ""
+                                 : "needs a 1x1 kernel with stride 1, one group and no padding";
+  }
+
+  void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
+    const std::uint64_t pixels = product.c.image_columns;
+    Product batched = product;
+    batched.windows.reset();
+    batched.batch = product.images();
+    batched.b = stored({.address = product.b.address,
+                        .type = product.b.type,
+                        .layout = ALONG_ROWS,
+                        .rows = pixels,
+                        .k = product.k(),
+                        .matrices = batched.batch,
+                        .ld = pixels,
+                        .stride = batched.batch > 1 ? product.k() * pixels : 0});
+    batched.c.image_columns = batched.c.image_stride = 0;
+    gemm().add_passes(draft, tile, batched);
+  }
+};
+
+}  // namespace
+
+const Family& conv_pointwise_plain() {
+  static const Pointwise family("pointwise-plain",
+                                "1x1 as a batched GEMM in ordinary f32 arithmetic", gemm_plain(),
+                                {
+                                    {128, 128, 8, 8, 8, OVERLAPPED},
+                                    {64, 128, 8, 8, 8, OVERLAPPED},
+                                    {16, 64, 16, 4, 4, OVERLAPPED},
+                                });
+  return family;
+}
+
+const Family& conv_pointwise_matrix() {
+  static const Pointwise family("pointwise-matrix", "1x1 as a batched GEMM on cooperative matrices",
+                                gemm_matrix(),
+                                {
+                                    {128, 128, 32, 64, 64, OVERLAPPED},
+                                    {64, 128, 32, 64, 32, SHORT},
+                                    {64, 64, 32, 32, 32, SIMPLE},
+                                });
+  return family;
+}
+
+}  // namespace onegpu::planning

@@ -1,0 +1,47 @@
+// A pass writes A as the matrix units' fragments, and each subgroup streams rows of its own into
+// registers. B goes through two halves of shared memory in turn.
+#include <algorithm>
+
+#include "families/families.hpp"
+#include "families/matrix_units.hpp"
+
+namespace onegpu::planning {
+namespace {
+
+class Streamed : public MatrixFamily {
+ public:
+  Streamed()
+      : MatrixFamily({.name = "streamed",
+                      .description = "cooperative matrices, with A from packed fragments and B "
+                                     "through shared memory"},
+                     {
+                         {256, 64, 64, 64, 64, OVERLAPPED},
+                         {192, 80, 64, 48, 80, OVERLAPPED},
+                         {128, 64, 64, 32, 64, OVERLAPPED},
+                     }) {}
+
+  void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
+    const Form operands = form(product.types());
+    const Product dense = with_dense_weights(draft, product, operands);
+    const Packed a = as_fragments(draft, in_form(draft, dense.a, operands), Side::a, tile);
+    const Packed b =
+        dense.b.aligned ? in_form(draft, dense.b, operands) : as_planes(draft, dense.b, operands);
+    add_matrix_product(draft, dense, add_packing(draft, dense, a, b),
+                       matrix_loop(draft, "gemm/streamed", tile, operands.type));
+  }
+
+ protected:
+  [[nodiscard]] std::uint32_t shared_bytes(const Tile& tile, const Form& form,
+                                           const MatrixShape& fragment) const override {
+    return std::max(patch_bytes(tile, fragment), 2 * staged_rows_bytes(tile.n, tile.k, form.type));
+  }
+};
+
+}  // namespace
+
+const Family& gemm_streamed() {
+  static const Streamed family;
+  return family;
+}
+
+}  // namespace onegpu::planning

@@ -1,0 +1,69 @@
+#include "planning/draft.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/arithmetic.hpp"
+#include "onegpu/error.hpp"
+
+namespace onegpu::planning {
+
+Execution Draft::execution(std::uint64_t threads) const {
+  return {.THREADS = threads,
+          .EXACT_F16 = device_->exact_f16,
+          .DEVICE_NARROWS = device_->exact_f16 && !deterministic()};
+}
+
+std::uint64_t Draft::scratch_with(std::uint64_t bytes) const {
+  // The caller's scratch may start one element after a cache line.
+  return (scratch_used_ + round_up(bytes, scratch_alignment) + scratch_alignment) / 4 - 1;
+}
+
+std::uint64_t Draft::scratch_limit() const {
+  return std::min(options_->max_scratch, device_->max_buffer_bytes / 4);
+}
+
+bool Draft::has_room(std::uint64_t bytes) const { return scratch_with(bytes) <= scratch_limit(); }
+
+Address Draft::allocate(std::uint64_t bytes) {
+  require_within("the scratch needed, in elements,", scratch_with(bytes), scratch_limit());
+  plan_.scratch = std::max(plan_.scratch, scratch_with(bytes));
+  const Address address{Address::scratch, scratch_used_};
+  scratch_used_ += round_up(bytes, scratch_alignment);
+  return address;
+}
+
+Address Draft::allocate_prepared(std::uint64_t bytes) {
+  const Address address{prepared_operand_, prepared_bytes_};
+  prepared_bytes_ += round_up(bytes, scratch_alignment);
+  require_within("the size of the prepared weights, in bytes,", prepared_bytes_,
+                 device_->max_buffer_bytes);
+  return address;
+}
+
+void Draft::add(Pass pass) {
+  plan_.estimated_cycles += pass.cycles + (pass.dispatch.independent ? 0 : cost_.barrier());
+  plan_.dispatches.push_back(std::move(pass.dispatch));
+}
+
+void Draft::add_preparation(Pass pass) { plan_.preparation.push_back(std::move(pass.dispatch)); }
+
+void Draft::add_in_pieces(
+    std::uint64_t total, std::uint64_t most, std::uint64_t step,
+    const std::function<void(Draft&, std::uint64_t first, std::uint64_t count)>& add_piece) {
+  for (std::uint64_t count = std::min(total, most);; count = round_up(divide_up(count, 2), step)) {
+    try {
+      Draft trial = *this;
+      for (std::uint64_t first = 0; first < total; first += count) {
+        trial.scratch_used_ = 0;
+        add_piece(trial, first, std::min(count, total - first));
+      }
+      *this = std::move(trial);
+      return;
+    } catch (const Unsupported&) {
+      if (count <= step) throw;
+    }
+  }
+}
+
+}  // namespace onegpu::planning

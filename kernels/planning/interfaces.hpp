@@ -1,0 +1,86 @@
+// The constants and arguments of the passes, as structs made from the files that the shaders
+// include. A dispatch is given one struct for each such file of its shader.
+#pragma once
+
+#include <cstdint>
+
+#include "planning/slot.hpp"
+
+// NOLINTBEGIN(*-macro-parentheses,*-duplicate-include)
+namespace onegpu::planning {
+
+#define VALUE(name, value) static constexpr std::uint32_t name = value;
+#define CONSTANT(id, name, value) ConstantSlot<id, #name> name{std::uint64_t{value}};
+#define BEGIN_ARGUMENTS
+#define ADDRESS(name) AddressSlot name{};
+#define WORD(name) WordSlot<#name> name{};
+#define REAL(name) RealSlot name{};
+#define END_ARGUMENTS
+
+#include "common/values.inc"
+static_assert(MXFP4 + 1 == type_table.size() && S32 == static_cast<std::uint32_t>(DType::s32));
+
+// What several passes share.
+
+struct Execution {
+#include "common/execution.inc"
+};
+struct MatrixUnit {
+#include "common/matrix_unit.inc"
+};
+struct Blocks {
+#include "blocks/blocks.inc"
+};
+struct OutputConstants {
+#include "output/output.inc"
+};
+struct Windows {
+#include "loaders/windows.inc"
+};
+
+// The passes.
+
+struct ProductPass {
+#include "loops/product.inc"
+};
+struct IntegerTerms {
+#include "gemm/integer.inc"
+};
+struct ReducePass {
+#include "output/reduce.inc"
+};
+struct DepthwisePass {
+#include "depthwise/depthwise.inc"
+};
+struct SlidingBlock {
+#include "depthwise/sliding.inc"
+};
+struct PackingPass {
+#include "packing/packing.inc"
+};
+struct FragmentSide {
+#include "packing/fragments.inc"
+};
+struct Folding {
+#include "packing/folding.inc"
+};
+struct ClearRangesPass {
+#include "packing/clear_ranges.inc"
+};
+struct FilterConstants {
+#include "filter/constants.inc"
+};
+struct FilterArguments {
+#include "filter/arguments.inc"
+};
+
+#undef VALUE
+#undef CONSTANT
+#undef BEGIN_ARGUMENTS
+#undef ADDRESS
+#undef WORD
+#undef REAL
+#undef END_ARGUMENTS
+
+}  // namespace onegpu::planning
+// NOLINTEND(*-macro-parentheses,*-duplicate-include)

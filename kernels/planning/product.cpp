@@ -1,0 +1,26 @@
+#include "planning/product.hpp"
+
+#include <bit>
+
+namespace onegpu::planning {
+
+OutputConstants output_constants(const Product& product) {
+  const Epilogue& epilogue = product.epilogue;
+  const bool has_ranges = epilogue.scaling == SCALED_SUMS || epilogue.scaling == REPAIRED_SUMS;
+  return {.SUM_TYPE = product.sum_type(),
+          .OUTPUT_TYPE = product.c.type,
+          .OUTPUT_ALIGNED = product.c.aligned,
+          .IMAGE_COLUMNS = product.c.image_columns,
+          .IMAGE_STRIDE = product.c.image_stride,
+          .SCALING = epilogue.scaling,
+          .ROWS_BATCHED = product.a.matrices > 1 && (has_ranges || epilogue.bias_for == PER_ROW),
+          .COLUMNS_BATCHED = product.b.matrices > 1 && has_ranges,
+          .READS_C = epilogue.beta != 0,
+          .BIAS = epilogue.bias_for,
+          .RESIDUAL = epilogue.residual.has_value(),
+          .ACTIVATION = static_cast<std::uint32_t>(epilogue.activation.kind),
+          .ACTIVATION_FIRST = std::bit_cast<std::uint32_t>(epilogue.activation.first),
+          .ACTIVATION_SECOND = std::bit_cast<std::uint32_t>(epilogue.activation.second)};
+}
+
+}  // namespace onegpu::planning

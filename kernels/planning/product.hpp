@@ -1,0 +1,77 @@
+// c[batch] = a[batch] * transpose(b[batch]): what GEMM and convolution both come down to.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "onegpu/plan.hpp"
+#include "onegpu/types.hpp"
+#include "planning/interfaces.hpp"
+#include "planning/view.hpp"
+
+namespace onegpu::planning {
+
+/// Where the m x n outputs go. The steps count elements.
+struct Output {
+  Address address;
+  DType type = DType::f32;
+  std::uint64_t ld = 0, stride = 0;
+  /// Unless 0, the columns are the pixels of images that lie so far apart.
+  std::uint64_t image_columns = 0, image_stride = 0;
+  bool aligned = false;  ///< Four columns are one aligned store.
+};
+
+/// From a sum to an output, in this order.
+struct Epilogue {
+  std::uint32_t scaling = UNSCALED;
+  Address row_scaling, column_scaling;
+  float alpha = 1, beta = 0;
+  std::uint32_t bias_for = NO_BIAS;
+  Address bias;
+  std::optional<Address> residual;
+  Activation activation;
+};
+
+/// What decides which arithmetic a product can have.
+struct InputTypes {
+  DType a = DType::f32, b = DType::f32;
+  Narrowing narrow_to = Narrowing::none;
+};
+
+struct Product {
+  View a, b;
+  Output c;
+  Epilogue epilogue;
+  std::uint64_t batch = 1;
+  std::optional<Windows> windows;  ///< If the rows of b are a convolution's windows.
+  Narrowing narrow_to = Narrowing::none;
+
+  [[nodiscard]] std::uint64_t m() const { return a.rows; }
+  [[nodiscard]] std::uint64_t n() const { return b.rows; }
+  [[nodiscard]] std::uint64_t k() const { return a.k; }
+  [[nodiscard]] InputTypes types() const { return {a.type, b.type, narrow_to}; }
+  [[nodiscard]] DType sum_type() const { return is_integer(a.type) ? DType::s32 : DType::f32; }
+  /// Of a convolution.
+  [[nodiscard]] std::uint64_t images() const { return n() / c.image_columns; }
+};
+
+OutputConstants output_constants(const Product& product);
+
+/// Fills in the members that a pass has from shaders/output/arguments.inc.
+template <typename Pass>
+Pass with_output(Pass pass, const Product& product) {
+  pass.c = product.c.address;
+  pass.bias = product.epilogue.bias;
+  pass.residual = product.epilogue.residual.value_or(Address{});
+  pass.row_scaling = product.epilogue.row_scaling;
+  pass.column_scaling = product.epilogue.column_scaling;
+  pass.m = product.m();
+  pass.n = product.n();
+  pass.ldc = product.c.ld;
+  pass.stride_c = product.c.stride;
+  pass.alpha = product.epilogue.alpha;
+  pass.beta = product.epilogue.beta;
+  return pass;
+}
+
+}  // namespace onegpu::planning

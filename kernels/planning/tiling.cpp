@@ -1,0 +1,210 @@
+#include "planning/tiling.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+#include <utility>
+
+#include "core/arithmetic.hpp"
+
+namespace onegpu::planning {
+namespace {
+
+constexpr std::uint64_t most_slices = 512;
+constexpr std::uint64_t most_known_rows = 16;
+constexpr std::uint32_t reduce_threads = 128;
+
+/// The terms that one dispatch takes.
+struct Terms {
+  std::uint64_t begin = 0, end = 0;
+  std::uint64_t slice_length = 0;  ///< Each slice has workgroups of its own.
+  std::optional<Address> carried_sums;
+
+  [[nodiscard]] std::uint64_t slices() const {
+    return slice_length == 0 ? 1 : divide_up(end - begin, slice_length);
+  }
+};
+
+double real(std::uint64_t count) { return static_cast<double>(count); }
+
+std::uint64_t tiles_of(const Product& product, const Tile& tile) {
+  return divide_up(product.m(), tile.m) * divide_up(product.n(), tile.n) * product.batch;
+}
+
+double loop_cycles(const Draft& draft, const Product& product, const Loop& loop,
+                   std::uint64_t slices, std::uint64_t length) {
+  const Tile& tile = loop.tile;
+  // Windows overlap, so each input serves several.
+  const double taps =
+      product.windows ? real(product.windows->KERNEL_H * product.windows->KERNEL_W) : 1;
+  const double outputs = real(product.m() * product.n()) * real(product.batch * slices);
+  const DType stored_type = slices > 1 ? DType::f32 : product.c.type;
+  return draft.cost().tiles(
+      {.workgroups = real(tiles_of(product, tile) * slices),
+       .outputs = real(std::uint64_t{tile.m} * tile.n),
+       .steps = real(divide_up(length, tile.k)),
+       .step_k = real(tile.k),
+       .slowdown = 1 + (product.a.aligned ? 0 : loop.gathering_cost / tile.n) +
+                   (product.b.aligned ? 0 : loop.gathering_cost / tile.m),
+       .aligned_output = product.c.aligned || slices > 1,
+       .bytes =
+           product.a.bytes() + product.b.bytes() / taps + outputs * real(size_of(stored_type))},
+      loop.speed);
+}
+
+ProductPass product_interface(const Product& product, const Loop& loop, const Terms& terms) {
+  const Tile& tile = loop.tile;
+  const std::uint64_t down = divide_up(product.m(), tile.m);
+  const bool knows_rows = loop.placing == Placing::known_rows && down <= most_known_rows;
+  const ProductPass pass{.TILE_M = tile.m,
+                         .TILE_N = tile.n,
+                         .TILE_K = tile.k,
+                         .PART_M = tile.part_m,
+                         .PART_N = tile.part_n,
+                         .PART_K = tile.part_k,
+                         .SCHEDULE = tile.schedule,
+                         .WHOLE_K = loop.stays_within_k && terms.end % tile.k == 0,
+                         .TILES_DOWN = knows_rows ? down : 0,
+                         .CARRIES = terms.carried_sums.has_value(),
+                         .A_TYPE = product.a.type,
+                         .A_LAYOUT = product.a.layout,
+                         .A_ALIGNED = product.a.aligned,
+                         .B_TYPE = product.b.type,
+                         .B_LAYOUT = product.b.layout,
+                         .B_ALIGNED = product.b.aligned,
+                         .PLANES = product.a.planes,
+                         .a = product.a.address,
+                         .b = product.b.address,
+                         .carried_sums = terms.carried_sums.value_or(Address{}),
+                         .k_begin = terms.begin,
+                         .k_end = terms.end,
+                         .slice_length = terms.slice_length,
+                         .slices = terms.slices(),
+                         .lda = product.a.ld,
+                         .ldb = product.b.ld,
+                         .stride_a = product.a.stride,
+                         .stride_b = product.b.stride};
+  return with_output(pass, product);
+}
+
+Pass loop_pass(const Draft& draft, const Product& product, const Loop& loop, const Terms& terms) {
+  const Tile& tile = loop.tile;
+  Execution execution = draft.execution(loop.threads);
+  execution.UNFUSED = needs_unfused(draft, product);
+  OutputConstants output = output_constants(product);
+  output.ONE_LAYER = loop.placing != Placing::general && product.batch * terms.slices() == 1;
+  output.WHOLE_M = product.m() % tile.m == 0;
+  output.WHOLE_N = product.n() % tile.n == 0;
+  Dispatch dispatch = make_dispatch(loop.shader, tiles_of(product, tile) * terms.slices(),
+                                    execution, output, product_interface(product, loop, terms));
+  if (product.windows) write(*product.windows, dispatch);
+  if (is_block(product.b.type)) write(blocks_of(product.b.type), dispatch);
+  if (loop.complete) loop.complete(dispatch);
+
+  // Slower loops count as that much more work, so that their pieces take no longer.
+  const double weight = std::max(1.0, 64 / loop.speed.rate);
+  dispatch.flops = 2 * weight * dispatch.workgroups * tile.m * tile.n * real(terms.slice_length);
+  return {std::move(dispatch),
+          loop_cycles(draft, product, loop, terms.slices(), terms.slice_length)};
+}
+
+/// Partial sums lie in layers of m rows, each row padded to whole quads.
+std::uint64_t partial_sums_bytes(const Product& product, std::uint64_t layers) {
+  return layers * product.m() * round_up(product.n(), 4) * sizeof(float);
+}
+
+/// The same product, with its sums stored as they are, in so many layers for each matrix.
+Product into_partial_sums(Draft& draft, Product product, std::uint64_t layers) {
+  require_within("the size of the partial sums, in bytes,", partial_sums_bytes(product, 1),
+                 max_indexed_bytes);
+  const std::uint64_t ld = round_up(product.n(), 4);
+  product.c = {.address = draft.allocate(partial_sums_bytes(product, product.batch * layers)),
+               .type = product.sum_type(),
+               .ld = ld,
+               .stride = product.m() * ld,
+               .aligned = true};
+  product.epilogue = {};
+  return product;
+}
+
+std::uint64_t slice_length(const Product& product, const Loop& loop, std::uint64_t slices) {
+  return round_up(divide_up(product.k(), slices), loop.tile.k);
+}
+
+double reduce_cycles(const Draft& draft, const Product& product, std::uint64_t slices) {
+  return draft.cost().streaming(real(partial_sums_bytes(product, product.batch * (slices + 1))));
+}
+
+std::uint64_t best_slices(const Draft& draft, const Product& product, const Loop& loop) {
+  const auto cycles = [&](std::uint64_t slices) {
+    return loop_cycles(draft, product, loop, slices, slice_length(product, loop, slices)) +
+           (slices > 1 ? draft.cost().barrier() + reduce_cycles(draft, product, slices) : 0);
+  };
+  std::uint64_t best = divide_up(product.k(), loop.longest_k);
+  if (partial_sums_bytes(product, 1) > max_indexed_bytes) return best;
+  double best_cycles = cycles(best);
+  const std::uint64_t most = std::min(most_slices, product.k() / loop.tile.k / 2);
+  for (std::uint64_t slices = best + 1; slices <= most; slices += divide_up(slices, 8)) {
+    if (!draft.has_room(partial_sums_bytes(product, product.batch * slices))) break;
+    if (const double tried = cycles(slices); tried < best_cycles) {
+      best = slices;
+      best_cycles = tried;
+    }
+  }
+  return best;
+}
+
+/// Each slice of k gets workgroups of its own, and one more pass adds the slices up in order.
+void add_slices(Draft& draft, const Product& product, const Loop& loop, std::uint64_t length) {
+  const Terms terms{.end = product.k(), .slice_length = length};
+  const std::uint64_t slices = terms.slices();
+  const Product partial = into_partial_sums(draft, product, slices);
+  draft.add(loop_pass(draft, partial, loop, terms));
+
+  const std::uint64_t lanes = std::clamp<std::uint64_t>(std::bit_floor(slices / 4), 1, 32);
+  const std::uint64_t quads = reduce_threads / lanes;
+  const std::uint64_t workgroups = divide_up(product.m() * divide_up(product.n(), 4), quads);
+  const ReducePass reduce{.QUADS = quads, .partial_sums = partial.c.address, .slices = slices};
+  draft.add(
+      {make_dispatch("output/reduce", workgroups * product.batch, draft.execution(reduce_threads),
+                     output_constants(product), with_output(reduce, product)),
+       reduce_cycles(draft, product, slices)});
+}
+
+/// One dispatch after another carries the sums on, so their order stays the textbook's.
+void add_segments(Draft& draft, const Product& product, const Loop& loop) {
+  const Product partial = into_partial_sums(draft, product, 1);
+  for (std::uint64_t begin = 0; begin < product.k(); begin += loop.longest_k) {
+    const std::uint64_t end = std::min(begin + loop.longest_k, product.k());
+    Terms terms{begin, end, end - begin};
+    if (begin != 0) terms.carried_sums = partial.c.address;
+    draft.add(loop_pass(draft, end == product.k() ? product : partial, loop, terms));
+  }
+}
+
+}  // namespace
+
+std::uint64_t longest_k(const Capabilities& device, std::uint32_t terms_a_turn) {
+  return std::uint64_t{device.max_loop_steps} * std::min(terms_a_turn, 8U);
+}
+
+bool needs_unfused(const Draft& draft, const Product& product) {
+  // Products of f16 are exact in f32, so fusing them changes no bit.
+  return draft.deterministic() && !(product.a.type == DType::f16 && product.b.type == DType::f16);
+}
+
+Pass whole_product_pass(const Draft& draft, const Product& product, const Loop& loop) {
+  require_within("k", product.k(), loop.longest_k);
+  return loop_pass(draft, product, loop, {.end = product.k(), .slice_length = product.k()});
+}
+
+void add_tiles(Draft& draft, const Product& product, const Loop& loop) {
+  if (loop.keeps_order) {
+    if (product.k() > loop.longest_k) return add_segments(draft, product, loop);
+  } else if (const std::uint64_t slices = best_slices(draft, product, loop); slices > 1) {
+    return add_slices(draft, product, loop, slice_length(product, loop, slices));
+  }
+  draft.add(whole_product_pass(draft, product, loop));
+}
+
+}  // namespace onegpu::planning

@@ -1,0 +1,5 @@
+// Constants 16 to 23: a block type.
+CONSTANT(16, BLOCK_TYPE, 6)
+CONSTANT(17, BLOCK_WEIGHTS, 32)
+CONSTANT(18, BLOCK_BYTES, 18)
+CONSTANT(19, RUN_SPAN, 32)  // The stretch of k over which one run's weights are spread.

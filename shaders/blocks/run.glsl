@@ -1,0 +1,66 @@
+// What the decoders of all block types share. A thread takes a run of 32 weights: four octets of
+// eight neighbours, chosen so that it uses all the bits of the bytes that it loads.
+#include "blocks/blocks.inc"
+
+const uint RUN_WEIGHTS = 32;
+
+// Where an octet of a run lies along k.
+uint octet_k(uint run, uint octet) {
+  if (RUN_SPAN == 32) return 32 * run + 8 * octet;
+  if (RUN_SPAN == 64) return run / 2 * 64 + run % 2 * 16 + octet / 2 * 32 + octet % 2 * 8;
+  return run / 4 * 128 + run % 4 * 8 + octet * 32;
+}
+
+// A run as it was loaded: whole aligned words, of which the first `skew` bytes precede the block.
+struct Run {
+  uint words[13];
+  uint skew;
+};
+
+// A weight is (code - bias) * scale + minimum, with the scale and the minimum of its octet.
+struct Codes {
+  uint quads[8];  // A code in each byte.
+  float bias;
+  vec4 scales;
+  vec4 minimums;
+  bool has_minimums;
+};
+
+// Where a block starts: `byte` bytes after an aligned address.
+struct BlockStart {
+  uvec2 address;
+  uint byte;
+};
+
+// Loads `count` words into run.words[first...], from the word that holds that byte of the block.
+void load_words(inout Run run, uint first, uint count, BlockStart block, uint byte) {
+  uvec2 address = advance(block.address, (block.byte + byte) & ~3u);
+  [[unroll]] for (uint i = 0; i < count; ++i) run.words[first + i] = InputWords(address).at[i];
+}
+
+// The same for four words of a block that is aligned to 16 bytes.
+void load_four_words(inout Run run, uint first, BlockStart block, uint byte) {
+  uvec4 chunk = InputChunks(advance(block.address, block.byte + byte)).at[0];
+  [[unroll]] for (uint i = 0; i < 4; ++i) run.words[first + i] = chunk[i];
+}
+
+// The four bytes that start `byte` bytes after the place from which words[first] was loaded.
+uint word_at(Run run, uint first, uint byte) {
+  uint low = run.words[first + byte / 4];
+  if (BLOCK_BYTES % 4 == 0) return low;
+  uint high = run.words[min(first + byte / 4 + 1, run.words.length() - 1)];
+  if (BLOCK_BYTES % 2 == 0) {
+    uint between = low >> 16 | high << 16;
+    if (byte % 4 == 0) return run.skew == 0 ? low : between;
+    return run.skew == 0 ? between : high;
+  }
+  uint shift = 8 * (run.skew + byte % 4);
+  return shift == 32 ? high : low >> shift | (high << 1) << (31 - shift);
+}
+
+// Of each of a word's four bytes, `count` bits from `shift` on.
+uint bits_of_bytes(uint word, uint shift, uint count) {
+  return (word >> shift) & (((1u << count) - 1) * 0x01010101u);
+}
+
+float half_at(Run run, uint first, uint byte) { return widen(F16, word_at(run, first, byte), 0); }

@@ -1,0 +1,69 @@
+// The decoders of the types with 32 weights a block. A run is one whole block.
+
+void fetch_small_block(inout Run run, BlockStart block) {
+  load_words(run, 0, (BLOCK_BYTES + 3) / 4, block, 0);
+}
+
+// Sixteen bytes hold the first 16 codes in their low nibbles, and the others in their high ones.
+void unpack_nibbles(inout Codes codes, Run run, uint byte) {
+  [[unroll]] for (uint i = 0; i < 4; ++i) {
+    uint word = word_at(run, 0, byte + 4 * i);
+    codes.quads[i] = bits_of_bytes(word, 0, 4);
+    codes.quads[i + 4] = bits_of_bytes(word, 4, 4);
+  }
+}
+
+// Bit i of the word is the fifth bit of code i. The product moves four bits a byte apart.
+void add_fifth_bits(inout Codes codes, uint word) {
+  [[unroll]] for (uint i = 0; i < 8; ++i) {
+    codes.quads[i] |= (bitfieldExtract(word, int(4 * i), 4) * 0x02040810u) & 0x10101010u;
+  }
+}
+
+// q4_0 and iq4_nl: scale, nibbles.
+void unpack_q4_0(inout Codes codes, Run run) {
+  codes.scales = vec4(half_at(run, 0, 0));
+  codes.bias = 8.0;
+  unpack_nibbles(codes, run, 2);
+}
+
+// Scale, fifth bits, nibbles.
+void unpack_q5_0(inout Codes codes, Run run) {
+  codes.scales = vec4(half_at(run, 0, 0));
+  codes.bias = 16.0;
+  unpack_nibbles(codes, run, 6);
+  add_fifth_bits(codes, word_at(run, 0, 2));
+}
+
+void unpack_scale_and_minimum(inout Codes codes, Run run) {
+  codes.scales = vec4(widen(F16, run.words[0], 0));
+  codes.minimums = vec4(widen(F16, run.words[0], 1));
+  codes.has_minimums = true;
+}
+
+// Scale, minimum, nibbles.
+void unpack_q4_1(inout Codes codes, Run run) {
+  unpack_scale_and_minimum(codes, run);
+  unpack_nibbles(codes, run, 4);
+}
+
+// Scale, minimum, fifth bits, nibbles.
+void unpack_q5_1(inout Codes codes, Run run) {
+  unpack_scale_and_minimum(codes, run);
+  unpack_nibbles(codes, run, 8);
+  add_fifth_bits(codes, run.words[1]);
+}
+
+// Scale, signed bytes.
+void unpack_q8_0(inout Codes codes, Run run) {
+  codes.scales = vec4(half_at(run, 0, 0));
+  codes.bias = 128.0;
+  [[unroll]] for (uint i = 0; i < 8; ++i) codes.quads[i] = word_at(run, 0, 2 + 4 * i) ^ 0x80808080u;
+}
+
+// An exponent, nibbles. The scale is 2^(exponent - 128), for codes of twice their e2m1 value.
+void unpack_mxfp4(inout Codes codes, Run run) {
+  uint exponent = bitfieldExtract(run.words[0], int(8 * run.skew), 8);
+  codes.scales = vec4(uintBitsToFloat(exponent < 2 ? 0x200000u << exponent : (exponent - 1) << 23));
+  unpack_nibbles(codes, run, 1);
+}

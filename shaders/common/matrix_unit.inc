@@ -1,0 +1,5 @@
+// Constants 8 to 15: the device's matrix unit.
+CONSTANT(8, SUBGROUP, 32)
+CONSTANT(9, FRAGMENT_M, 16)
+CONSTANT(10, FRAGMENT_N, 16)
+CONSTANT(11, FRAGMENT_K, 16)

@@ -1,7 +1,0 @@
-// What packing makes of a convolution's channels. With few channels, most of a chunk would be
-// padding, so FOLDED takes each tap of a kernel row as a channel of its own.
-
-const uint FOLD = FOLDED != 0 ? KERNEL_W : 1;
-const uint PACKED_CHANNELS = CHANNELS * FOLD;
-const uint CHANNEL_BLOCKS = (PACKED_CHANNELS + TAP_DEPTH - 1) / TAP_DEPTH * TAP_DEPTH / 8;
-const uint PACKED_TAPS = KERNEL_H * KERNEL_W / FOLD;

@@ -1,0 +1,15 @@
+// What a loop reads its operands by, where both are matrices.
+#include "loops/tile.glsl"
+#include "loaders/matrix.glsl"
+
+Row locate_row(uint side, uint row) { return locate_matrix_row(view_of(side), row); }
+
+Step locate_step(uint side, uint k) { return locate_matrix_step(view_of(side), k); }
+
+uint load_element_bits(uint side, Row row, uint k) {
+  return load_matrix_bits(view_of(side), row, k);
+}
+
+uvec4 load_chunk(uint side, Row row, Step step, uint own_k, uint plane) {
+  return load_matrix_chunk(view_of(side), row, step, own_k, plane);
+}

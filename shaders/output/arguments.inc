@@ -1,0 +1,12 @@
+// The arguments of output.glsl. They go between a pass's own addresses and its own words.
+ADDRESS(c)
+ADDRESS(bias)
+ADDRESS(residual)
+ADDRESS(row_scaling)
+ADDRESS(column_scaling)
+WORD(m)
+WORD(n)
+WORD(ldc)
+WORD(stride_c)
+REAL(alpha)
+REAL(beta)

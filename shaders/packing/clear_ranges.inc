@@ -1,0 +1,5 @@
+// The pass that empties ranges.
+BEGIN_ARGUMENTS
+ADDRESS(ranges)
+WORD(count)
+END_ARGUMENTS

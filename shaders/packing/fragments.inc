@@ -1,0 +1,2 @@
+// Which of a matrix unit's two inputs the operand is to become.
+CONSTANT(72, FOR_B, 0)

@@ -1,0 +1,39 @@
+// Writes an operand as chunk planes: [chunk of k][plane][row]. It is copied as it is, or rounded to
+// a 16-bit type, or scaled and split into a high and a low f16.
+#include "common/scaling.glsl"
+
+const uint TARGET_CHUNK = CHUNK_OF(TARGET_TYPE);
+// The chunks of the source that make one of the target.
+const uint PIECES = TARGET_CHUNK / SOURCE_CHUNK;
+
+uvec2 stored_range(uint index) { return SCALES != 0 ? InputPairs(args.ranges).at[index] : uvec2(0); }
+
+// The high part has an f16's 11 bits, so what is left of the value is exact.
+uvec2 split_pair(vec2 values) {
+  vec2 high = uintBitsToFloat((floatBitsToUint(values) + 0x1000u) & ~0x1fffu);
+  return uvec2(packHalf2x16(high), packHalf2x16((values - high) * LOW_PART_GAIN));
+}
+
+// Rows that do not suit scaling come out as nonsense, which reaches only their own sums.
+void store_planes(uint row, uint k_chunk, uvec4 pieces[PIECES], uvec2 range) {
+  Chunks planes = Chunks(target());
+  uint index = k_chunk * TARGET_PLANES * args.target_ld + row;
+  if (SOURCE_TYPE == TARGET_TYPE && SCALES == 0) {
+    planes.at[index] = pieces[0];
+    return;
+  }
+  vec4 first = widen_quad(SOURCE_TYPE, pieces[0]);
+  vec4 second = widen_quad(SOURCE_TYPE, PIECES == 2 ? pieces[PIECES - 1] : pieces[0].zwzw);
+  if (SCALES != 0) {
+    first *= power_of_two(scale_exponent(range));
+    second *= power_of_two(scale_exponent(range));
+  }
+  if (TARGET_PLANES == 1) {
+    planes.at[index] = narrow_octet(TARGET_TYPE, first, second);
+    return;
+  }
+  uvec2 parts[4] = uvec2[](split_pair(first.xy), split_pair(first.zw), split_pair(second.xy),
+                           split_pair(second.zw));
+  planes.at[index] = uvec4(parts[0].x, parts[1].x, parts[2].x, parts[3].x);
+  planes.at[index + args.target_ld] = uvec4(parts[0].y, parts[1].y, parts[2].y, parts[3].y);
+}
