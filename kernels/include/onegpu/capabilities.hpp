@@ -41,6 +41,8 @@ struct Capabilities {
   bool is_cpu = false;           ///< Matrix units and shared memory are emulated.
   /// Its measured speeds, for the default choice. Without one, they are estimated from the above.
   std::shared_ptr<const Profile> profile;
+  /// What one dispatch can span of a matrix. A larger one is taken in several.
+  std::uint64_t max_matrix_bytes = std::uint64_t{1} << 31;
 };
 
 enum class DeviceType { discrete, integrated, virtual_gpu, cpu, other };

@@ -40,6 +40,8 @@ struct DeviceOptions {
   std::function<void(const std::string&)> on_validation_message;
   /// Lowers the capabilities, to run as a smaller device would.
   std::function<void(Capabilities&)> restrict_capabilities;
+  /// If given, compiled kernels are kept there for later programs. Several may share it.
+  std::string pipeline_folder;
 };
 
 /// Device memory. Copies of a Buffer refer to the same memory, which lives as long as any of them

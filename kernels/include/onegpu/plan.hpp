@@ -19,6 +19,8 @@ struct KernelOptions {
   /// B or the weights are constant, so the passes over them alone go into Plan::preparation.
   bool prepared = false;
   std::vector<std::string> avoided;  ///< Variants that are passed over unless they are forced.
+  /// Into how many slices k is cut, as far as the variant allows. 0: by estimate.
+  std::uint32_t slices = 0;
 };
 
 /// One row of an operation's variant table.
@@ -78,6 +80,7 @@ struct Plan {
   std::vector<Dispatch> preparation;
   double estimated_cycles = 0;  ///< Of the dispatches, by the device's profile. 0 for a filter.
   std::string note;             ///< Says so if a forced variant's name now stands for another.
+  std::uint32_t slices = 1;     ///< Of k, each with workgroups of its own.
 };
 
 }  // namespace onegpu
