@@ -121,6 +121,10 @@ std::vector<Operand> operands_of(const ConvProblem& p, const Sizes& sizes) {
 Task task_of(const ConvProblem& problem, const KernelOptions& options) {
   const ConvProblem p = resolve(problem);
   require_permitted(options.mode, p.narrow_to, p.accumulate);
+  if (p.layout != ConvLayout::nchw || p.direction != ConvDirection::forward || p.transposed ||
+      p.depth) {
+    throw Unsupported("no kernel takes this layout, direction or number of axes");
+  }
   const Sizes sizes(p);
   require_indexable(p, sizes);
   const auto add_passes = [p, sizes, prepared = options.prepared](Draft& draft,

@@ -76,6 +76,13 @@ std::string tuning_key(const ConvProblem& problem, const KernelOptions& options)
   key.flag(name(p.dtype)).field("stride", {p.stride_h, p.stride_w}, 1);
   key.field("dilation", {p.dilation_h, p.dilation_w}, 1);
   key.field("pad", {p.pad_top, p.pad_left, p.pad_bottom, p.pad_right}, 0);
+  key.flag(name(p.layout), p.layout != ConvLayout::nchw);
+  key.flag(name(p.direction), p.direction != ConvDirection::forward);
+  key.flag("transposed", p.transposed);
+  key.field("output_pad", {p.output_pad_d, p.output_pad_h, p.output_pad_w}, 0);
+  if (p.depth) {
+    key.field("depth", {*p.depth, p.kernel_d, p.stride_d, p.dilation_d, p.pad_front, p.pad_back});
+  }
   key.offset("offset_x", p.offset_x, p.dtype).offset("offset_w", p.offset_w, p.dtype);
   key.offset("offset_y", p.offset_y, p.dtype).flag("bias", p.bias).flag("residual", p.residual);
   return key.activation(p.activation).finish(options);

@@ -1,9 +1,11 @@
-// y = activation(x * w + bias + residual): 2-D forward convolution, NCHW by OIHW, not flipped.
+// y = activation(x * w + bias + residual): a 2-D or 3-D convolution, not flipped, or its gradients.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "onegpu/capabilities.hpp"
@@ -14,6 +16,28 @@ namespace onegpu {
 
 enum class AutoPad { none, same_upper, same_lower, valid };
 
+/// With nhwc, every tensor's second axis is stored last, so the weights are OHWI.
+enum class ConvLayout { nchw, nhwc };
+
+/// A gradient takes the place, the type and the offset of the tensor that it belongs to.
+enum class ConvDirection {
+  forward,           ///< Reads x and w, and writes y.
+  backward_data,     ///< Reads dy and w, and writes dx.
+  backward_weights,  ///< Reads x and dy, and writes dw.
+};
+
+inline constexpr std::array<std::string_view, 2> conv_layout_names{"nchw", "nhwc"};
+inline constexpr std::array<std::string_view, 3> conv_direction_names{"forward", "backward-data",
+                                                                      "backward-weights"};
+
+constexpr std::string_view name(ConvLayout layout) {
+  return conv_layout_names.at(static_cast<size_t>(layout));
+}
+constexpr std::string_view name(ConvDirection direction) {
+  return conv_direction_names.at(static_cast<size_t>(direction));
+}
+
+/// The fields describe the forward problem, whatever the direction.
 /// All tensors are dense and of a floating-point type; sums are f32. Offsets count elements.
 struct ConvProblem {
   std::uint64_t batch = 1;
@@ -33,6 +57,17 @@ struct ConvProblem {
   std::optional<DType> dtype_x, dtype_w, dtype_y;
   Narrowing narrow_to = Narrowing::none;
   DType accumulate = DType::f32;  ///< f16 lets a fast kernel keep its sums in f16.
+  ConvLayout layout = ConvLayout::nchw;
+  ConvDirection direction =
+      ConvDirection::forward;  ///< Only forward has a bias, residual or activation.
+  /// Each input is spread over a window of the output, whose edges the pads then cut off.
+  /// The weights are (in_channels, out_channels / groups, kernel_h, kernel_w).
+  bool transposed = false;
+  /// Lengthens a transposed output at its far end, by less than the stride or the dilation.
+  std::uint64_t output_pad_h = 0, output_pad_w = 0, output_pad_d = 0;
+  /// Makes the problem 3-D: x, w and y have one more axis, before the height.
+  std::optional<std::uint64_t> depth;
+  std::uint64_t kernel_d = 1, stride_d = 1, dilation_d = 1, pad_front = 0, pad_back = 0;
 
   [[nodiscard]] DType type_x() const { return dtype_x.value_or(dtype); }
   [[nodiscard]] DType type_w() const { return dtype_w.value_or(dtype); }
@@ -48,11 +83,12 @@ struct ImageSize {
   std::uint64_t height = 0, width = 0;
 };
 
-/// Throws InvalidArgument.
+/// Of y. These two throw InvalidArgument.
 ImageSize output_size(const ConvProblem& problem);
+std::uint64_t output_depth(const ConvProblem& problem);  ///< 1 for a 2-D problem.
 
-/// Its operands are x, w, y, bias and residual; then `prepared` if the options say so.
-/// Throws InvalidArgument or Unsupported.
+/// Its operands are x, w, y, bias and residual; then `prepared` if the options say so. A gradient
+/// is named dx, dw or dy. Throws InvalidArgument or Unsupported.
 Plan plan(const ConvProblem& problem, const Capabilities& device,
           const KernelOptions& options = {});
 
