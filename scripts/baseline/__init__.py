@@ -1,1 +1,1 @@
-"""The parts of scripts/vendor_baseline.py."""
+"""The parts of scripts/vendor_baseline.py and scripts/ggml_baseline.py."""
