@@ -1,2 +1,4 @@
 onegpu_add_python_test(test_vendor_baseline)
 onegpu_add_python_test(test_setup)
+onegpu_add_python_test(test_ggml_baseline)
+onegpu_add_python_test(test_sampled)

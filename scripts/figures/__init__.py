@@ -1,0 +1,1 @@
+"""The parts of scripts/write_figures.py and scripts/speed_summary.py."""

@@ -1,0 +1,76 @@
+"""Our timed cases, each beside a peer's."""
+
+import statistics
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from baseline.reports import Json
+
+
+@dataclass(frozen=True)
+class Pair:
+    ours: Json
+    peer: Json | None
+
+    @property
+    def problem(self) -> Json:
+        problem: Json = self.ours["problem"]
+        return problem
+
+    @property
+    def ratio(self) -> float | None:
+        """The peer's time over ours, if both have one."""
+        ours, peer = time_of(self.ours), time_of(self.peer)
+        return peer / ours if ours and peer else None
+
+
+def time_of(result: Json | None) -> float | None:
+    return result["timing"]["median_us"] if result and "timing" in result else None
+
+
+def cold_time_of(result: Json | None) -> float | None:
+    timing = (result or {}).get("timing", {})
+    time: float | None = timing.get("median_us" if timing.get("cache") == "cold" else "cold_us")
+    return time
+
+
+def pairs_of(ours: Json, peer: Json | None) -> list[Pair]:
+    peers = {result["id"]: result for result in peer["results"]} if peer else {}
+    return [
+        Pair(result, peers.get(result["id"])) for result in ours["results"] if result["problem"]
+    ]
+
+
+def ratios_of(pairs: Iterable[Pair]) -> list[float]:
+    return [pair.ratio for pair in pairs if pair.ratio]
+
+
+def mean(values: Sequence[float]) -> float | None:
+    """The geometric one, which is the same whichever side is divided by the other."""
+    return statistics.geometric_mean(values) if values else None
+
+
+def tenth_percentile(values: Sequence[float]) -> float | None:
+    if len(values) < 2:
+        return min(values, default=None)
+    return statistics.quantiles(values, n=10, method="inclusive")[0]
+
+
+def group_of(result: Json) -> str:
+    return (
+        f"{'GEMM' if result['op'] == 'gemm' else result['op']} {result['problem'].get('dtype', '')}"
+    )
+
+
+def distances_from_best(defaults: list[Json], variants: list[Json]) -> dict[str, float]:
+    """By the default's id: its variant's time over the fastest, both taken from `variants`."""
+    times: dict[str, dict[str, float]] = {}
+    for result in variants:
+        if time := time_of(result):
+            default_id = result["id"].replace(f"/variant={result['variant']}", "")
+            times.setdefault(default_id, {})[result["variant"]] = time
+    return {
+        result["id"]: times[result["id"]][result["variant"]] / min(times[result["id"]].values())
+        for result in defaults
+        if result.get("variant") in times.get(result["id"], {})
+    }
