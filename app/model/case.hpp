@@ -50,6 +50,7 @@ struct Case {
   std::uint64_t seed = 1;
   std::optional<std::uint32_t> iterations;
   Cache cache = Cache::hot;
+  bool cold_too = false;                      ///< A hot time is followed by a cold one.
   std::map<std::string, std::string> inputs;  ///< Tensor name to file.
   std::string save;                           ///< A file for the output, unless empty.
   std::string save_inputs;                    ///< A folder for the inputs, unless empty.
@@ -59,6 +60,7 @@ struct Case {
   std::optional<std::uint32_t> repeat;  ///< Runs whose outputs are compared with each other.
   bool shrink = false;
   std::optional<double> timeout;  ///< Seconds that one submission may take.
+  std::string candidates;         ///< A folder of jobs, whose outputs are checked.
 
   std::string name;
   std::string suite;

@@ -51,6 +51,7 @@ struct Timing {
   double median_us = 0;
   double spread = 0;  ///< The interquartile range over the median.
   std::uint32_t calls_per_sample = 1;
+  std::optional<double> cold_us;         ///< Beside a hot time, the median with the caches evicted.
   std::optional<double> relative_clock;  ///< The GPU's, as a share of the best seen in the run.
   std::vector<double> samples_us;        ///< Each is the time of one call.
 };
