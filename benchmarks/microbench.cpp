@@ -7,7 +7,7 @@
 
 #include "model/describe.hpp"
 #include "ops/parallel.hpp"
-#include "run/rig.hpp"
+#include "run/device_subject.hpp"
 #include "verify/blocks.hpp"
 #include "verify/check.hpp"
 #include "verify/inputs.hpp"
@@ -53,13 +53,14 @@ struct Loaded {
   Loaded(const Device& device, const Case& the_case)
       : operation(operation_of(the_case.problem)),
         inputs(make_inputs(*operation, the_case, Pass::values)),
-        rig(device, *operation, library_program(device, *operation, {the_case.mode}), run_to_end) {
-    rig.run(*operation, inputs);
+        subject(device, *operation, library_program(device, *operation, {the_case.mode}),
+                run_to_end) {
+    subject.run(*operation, inputs);
   }
 
   std::unique_ptr<Operation> operation;
   Arrays inputs;
-  Rig rig;
+  DeviceSubject subject;
 };
 
 /// The whole output on every core: bit for bit, or in double precision with its bounds.
@@ -92,7 +93,7 @@ void time_recording(benchmark::State& state, const Device& device, const Case& t
   const Loaded loaded(device, the_case);
   while (state.KeepRunningBatch(calls_per_list)) {
     CommandList commands = device.commands();
-    for (int call = 0; call < calls_per_list; ++call) loaded.rig.record(commands);
+    for (int call = 0; call < calls_per_list; ++call) loaded.subject.record(commands);
   }
 }
 
@@ -102,7 +103,7 @@ void time_kernel(benchmark::State& state, const Device& device, const Case& the_
   const Loaded loaded(device, the_case);
   CommandList commands = device.commands();
   const std::uint32_t start = commands.timestamp();
-  for (int call = 0; call < calls; ++call) loaded.rig.record(commands);
+  for (int call = 0; call < calls; ++call) loaded.subject.record(commands);
   const std::uint32_t end = commands.timestamp();
   while (state.KeepRunningBatch(calls)) {
     run_to_end(commands);

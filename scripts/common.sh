@@ -108,6 +108,15 @@ install_onnx() {
   fi
 }
 
+# Without it, the test of the block types against ggml's own decoders is skipped. It runs on the
+# system's Python and NumPy, so it comes without its dependencies.
+install_gguf() {
+  local prefix package=gguf=0.17.1
+  prefix=$(realpath -m "$toolchain")-gguf
+  conda_has "$prefix" "$package" || conda_install "$prefix" "$package" --no-deps ||
+    say "going on without ggml's gguf package, which needs micromamba, mamba or conda"
+}
+
 # configure PRESET FOLDER. After the first time, Ninja does it when a CMake file changes.
 configure() {
   local manifest=$root/$2/build.ninja
@@ -130,7 +139,10 @@ prepare() {
   install_packages "$@"
   install_toolchain
   install_onnx
-  if [[ " $* " == *" test "* ]]; then install_actionlint; fi
+  if [[ " $* " == *" test "* ]]; then
+    install_actionlint
+    install_gguf
+  fi
   configure default build
 }
 

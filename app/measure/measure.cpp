@@ -36,12 +36,12 @@ class Round {
         const std::optional<Buffer>& eviction)
       : workload_(workload), calls_(calls), commands_(device.commands()) {
     if (!has_timer(device)) {
-      if (eviction) evict_first_.emplace(device.commands()).fill(*eviction, eviction_word);
+      if (eviction || workload.restore) set_scene(before_.emplace(device.commands()), eviction);
       record_calls();
       return;
     }
     for (std::uint32_t sample = 0; sample < samples; ++sample) {
-      if (eviction) commands_.fill(*eviction, eviction_word);
+      set_scene(commands_, eviction);
       const std::uint32_t start = commands_.timestamp();
       record_calls();
       marks_.emplace_back(start, commands_.timestamp());
@@ -51,7 +51,7 @@ class Round {
   /// The time of one call in each sample; never empty.
   std::vector<double> run() {
     for (int attempt = 0; attempt < tolerated_empty_rounds; ++attempt) {
-      if (evict_first_) workload_.execute(*evict_first_);
+      if (before_) workload_.execute(*before_);
       const Stopwatch host;
       workload_.execute(commands_);
       const double host_us = host.elapsed_us();
@@ -70,6 +70,11 @@ class Round {
   /// Not zero, which some memory systems store without touching their caches.
   static constexpr std::uint32_t eviction_word = 0x6b43a9b5;
 
+  void set_scene(CommandList& commands, const std::optional<Buffer>& eviction) const {
+    if (workload_.restore) workload_.restore(commands);
+    if (eviction) commands.fill(*eviction, eviction_word);
+  }
+
   void record_calls() {
     for (std::uint32_t call = 0; call < calls_; ++call) workload_.record(commands_);
   }
@@ -77,7 +82,7 @@ class Round {
   const TimedWork& workload_;
   std::uint32_t calls_;
   CommandList commands_;
-  std::optional<CommandList> evict_first_;  ///< Where the host's clock must not see the eviction.
+  std::optional<CommandList> before_;  ///< What the host's clock must not see.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> marks_;
 };
 
@@ -90,7 +95,7 @@ double warm_up(const Device& device, const TimedWork& workload, double duration_
   const Stopwatch watch;
   double call_us = Round(device, workload, 1, 1, {}).run().front();
   // A single call's time includes the timer's, so it is taken again from a batch.
-  const std::uint32_t calls = calls_per_sample(call_us);
+  const std::uint32_t calls = std::min(calls_per_sample(call_us), workload.most_calls);
   if (calls == 1 && watch.elapsed_us() >= duration_us) return call_us;
   Round round(device, workload, duration_us < round_us ? 1 : samples_per_round(call_us * calls),
               calls, {});
@@ -128,9 +133,10 @@ Timing measure(const Device& device, const TimedWork& workload, Cache cache,
   const double call_us =
       warm_up(device, workload, std::min(warm_up_us, 1e3 * iterations.value_or(~0U)));
 
-  Timing timing{.method = has_timer(device) ? "gpu-timestamps" : "host-clock",
-                .cache = std::string(name(cache)),
-                .calls_per_sample = eviction ? 1 : calls_per_sample(call_us)};
+  Timing timing{
+      .method = has_timer(device) ? "gpu-timestamps" : "host-clock",
+      .cache = std::string(name(cache)),
+      .calls_per_sample = eviction ? 1 : std::min(calls_per_sample(call_us), workload.most_calls)};
   const std::uint32_t per_round = samples_per_round(call_us * timing.calls_per_sample);
   Round round(device, workload, std::min(per_round, iterations.value_or(~0U)),
               timing.calls_per_sample, eviction);

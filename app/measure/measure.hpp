@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 
 #include "model/case.hpp"
@@ -16,6 +17,9 @@ struct TimedWork {
   std::function<void(CommandList&)> record;
   /// Submits a list and waits for it.
   std::function<void(CommandList&)> execute;
+  /// For work that makes its own data grow: records putting it back, which precedes each sample.
+  std::function<void(CommandList&)> restore;
+  std::uint32_t most_calls = std::numeric_limits<std::uint32_t>::max();  ///< Of one sample.
 };
 
 /// What a cold measurement allocates and overwrites before each sample.

@@ -26,11 +26,13 @@ class InputError : public std::runtime_error {
 using Problem = std::variant<GemmProblem, ConvProblem, FilterProblem>;
 
 enum class Verify { automatic, full, sampled, off };
+enum class Bound { elementwise, normwise };
 enum class Fill { uniform, positive, integers, wide_range, special };
 enum class Cache { hot, cold };
 
 // The names that users see, in the order of each enumeration.
 inline constexpr std::array<std::string_view, 4> verify_names{"auto", "full", "sampled", "off"};
+inline constexpr std::array<std::string_view, 2> bound_names{"elementwise", "normwise"};
 inline constexpr std::array<std::string_view, 5> fill_names{"uniform", "positive", "integers",
                                                             "wide-range", "special"};
 inline constexpr std::array<std::string_view, 2> cache_names{"hot", "cold"};
@@ -44,8 +46,10 @@ struct Case {
   Mode mode = Mode::fast;
   std::string variant;  ///< Forced, unless empty.
   bool matrix_units = true;
+  bool prepared = false;  ///< B or the weights are packed once, outside the time.
 
   Verify verify = Verify::automatic;
+  Bound bound = Bound::elementwise;
   Fill fill = Fill::uniform;
   std::uint64_t seed = 1;
   std::optional<std::uint32_t> iterations;
@@ -56,6 +60,10 @@ struct Case {
   std::string save_inputs;                    ///< A folder for the inputs, unless empty.
   std::string candidate;  ///< Another program's output, to check in place of running a kernel.
   std::string shader;     ///< The user's own shader, to run in place of our kernel.
+  /// Parameters of the shader. Until its sweep is expanded, a value may be a list, as in "4,8".
+  std::map<std::string, std::string> defines;
+  std::string backend;    ///< The command of a program to run in place of our kernel.
+  std::string alias;      ///< What the id calls the shader or the program, unless empty.
   std::string error_map;  ///< A picture of where the errors are, unless empty.
   std::optional<std::uint32_t> repeat;  ///< Runs whose outputs are compared with each other.
   bool shrink = false;
@@ -68,6 +76,10 @@ struct Case {
   std::vector<std::string> tags;
   std::uint64_t count = 1;          ///< How often the layer occurs in its model.
   std::optional<double> threshold;  ///< The slowdown that the gate allows, as a fraction.
+
+  [[nodiscard]] KernelOptions kernel_options() const {
+    return {.mode = mode, .variant = variant, .matrix_units = matrix_units, .prepared = prepared};
+  }
 };
 
 }  // namespace onegpu::app

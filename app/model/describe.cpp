@@ -62,6 +62,7 @@ std::string id_from(const Case& the_case, const FieldValues& fields) {
     id.append("/shader=").append(the_case.shader, the_case.shader.find_last_of("/\\") + 1);
   }
   if (!the_case.matrix_units) id += "/no_matrix_units";
+  if (the_case.prepared) id += "/prepared";
   return id;
 }
 
@@ -94,7 +95,7 @@ std::string_view operation_name(const Problem& problem) { return model_of(proble
 FieldValues changed_fields(const Problem& problem) {
   const OperationModel& model = model_of(problem);
   const Case usual = case_of(model.blank);
-  const Case given = case_of(problem);
+  const Case given = case_of(with_fewest_types(problem));
   const Case full = case_of(resolved(problem));
   FieldValues values;
   values.reserve(model.fields.size());
@@ -138,6 +139,7 @@ Result planned_result(const Case& the_case) {
   result.mode = the_case.mode;
   result.problem = all_fields(the_case.problem);
   result.matrix_units = the_case.matrix_units;
+  result.prepared = the_case.prepared;
   result.variant_forced = !the_case.variant.empty();
   result.variant = the_case.variant;
   result.seed = the_case.seed;

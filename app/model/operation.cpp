@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <string>
 #include <unordered_map>
 
 #include "model/text.hpp"
+#include "onegpu/error.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -24,6 +27,31 @@ FieldIndex index_of(const OperationModel& operation) {
     }
   }
   return index;
+}
+
+/// Calls `visit(dtype, overrides)` with the fields that stand in for `dtype`, if there are any.
+template <typename Visit>
+void visit_types(Problem& problem, Visit visit) {
+  if (auto* p = std::get_if<GemmProblem>(&problem))
+    visit(p->dtype, std::array{&p->dtype_a, &p->dtype_b});
+  if (auto* p = std::get_if<ConvProblem>(&problem)) {
+    visit(p->dtype, std::array{&p->dtype_x, &p->dtype_w, &p->dtype_y});
+  }
+}
+
+template <typename P>
+void require_no_permission(const P* problem) {
+  if (problem == nullptr) return;
+  const auto refuse = [](const std::string& field, std::string_view value) {
+    throw InvalidArgument(field, field + " is " + std::string(value) +
+                                     ", but deterministic mode allows no loss of precision");
+  };
+  if (problem->narrow_to != Narrowing::none) refuse("narrow_to", name(problem->narrow_to));
+  if (problem->accumulate != DType::f32) refuse("accumulate", name(problem->accumulate));
+}
+
+Problem resolved_by_library(const Problem& problem) {
+  return std::visit([](const auto& held) { return Problem(resolve(held)); }, problem);
 }
 
 }  // namespace
@@ -89,8 +117,31 @@ std::vector<std::string_view> keys_of_all_operations() {
   return keys;
 }
 
+Problem with_fewest_types(Problem problem) {
+  visit_types(problem, [](DType& dtype, const auto& overrides) {
+    const DType first = overrides.front()->value_or(dtype);
+    for (std::optional<DType>* type : overrides) {
+      *type = type->value_or(dtype);
+      if (*type == first) type->reset();
+    }
+    dtype = first;
+  });
+  return problem;
+}
+
 Problem resolved(const Problem& problem) {
-  return std::visit([](const auto& held) { return Problem(resolve(held)); }, problem);
+  Problem full = with_fewest_types(resolved_by_library(problem));
+  visit_types(full, [](DType dtype, const auto& overrides) {
+    for (std::optional<DType>* type : overrides) *type = type->value_or(dtype);
+  });
+  return full;
+}
+
+void validate(const Case& the_case) {
+  resolved_by_library(the_case.problem);
+  if (the_case.mode != Mode::deterministic) return;
+  require_no_permission(std::get_if<GemmProblem>(&the_case.problem));
+  require_no_permission(std::get_if<ConvProblem>(&the_case.problem));
 }
 
 }  // namespace onegpu::app

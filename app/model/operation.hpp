@@ -1,6 +1,7 @@
 // What flags, suites and ids know of each operation, and the options that every case has.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <span>
 #include <string_view>
@@ -22,6 +23,9 @@ struct OperationModel {
   std::vector<std::string_view> inputs;  ///< The tensors that --input can name.
   std::vector<VariantInfo> (*variants)(const Capabilities&) = nullptr;
 };
+
+/// What `accumulate` can be: the first two of DType.
+inline constexpr std::array<std::string_view, 2> sum_type_names{type_names[0], type_names[1]};
 
 OperationModel gemm_model();
 OperationModel conv_model();
@@ -45,7 +49,14 @@ std::span<const Field* const> fields_for(std::string_view key);
 std::vector<std::string_view> keys_of(const OperationModel& operation);
 std::vector<std::string_view> keys_of_all_operations();
 
+/// The same problem, whose `dtype` is its first input's, and which gives only the types that
+/// differ.
+Problem with_fewest_types(Problem problem);
+
 /// The problem with all that follows from it filled in. Throws InvalidArgument.
 Problem resolved(const Problem& problem);
+
+/// Throws InvalidArgument if the problem is invalid, or cannot be run in the case's mode.
+void validate(const Case& the_case);
 
 }  // namespace onegpu::app

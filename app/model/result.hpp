@@ -41,7 +41,8 @@ struct Verification {
   bool checksums = false;                  ///< Beside the samples, they covered the whole output.
   std::uint64_t flushed = 0;               ///< Differences that flushed subnormals explain.
   std::uint32_t runs = 1, distinct_outputs = 1;
-  std::vector<std::string> patterns;  ///< The diagnosis of a failure.
+  std::vector<std::string> patterns;     ///< The diagnosis of a failure.
+  std::vector<std::string> blind_spots;  ///< Faults that a candidate's data cannot show.
   std::optional<std::string> shrunk_command;
 };
 
@@ -54,12 +55,21 @@ struct Timing {
   std::optional<double> cold_us;         ///< Beside a hot time, the median with the caches evicted.
   std::optional<double> relative_clock;  ///< The GPU's, as a share of the best seen in the run.
   std::vector<double> samples_us;        ///< Each is the time of one call.
+  std::optional<double> prepare_us;      ///< Of packing the weights once, if the case is prepared.
 };
 
 /// The measured peak that a result comes closest to.
 struct Limit {
   std::string peak;  ///< A key of the device's peaks.
   double share = 0;
+};
+
+/// A user's shader or program, which ran in place of our kernel.
+struct Guest {
+  std::string name;                 ///< As the id has it, such as "shader=split.yaml/SLICES=2".
+  std::optional<std::string> hash;  ///< Of a shader's manifest and its compiled code.
+  /// Of a shader, where the driver reports them: the most of any of its passes.
+  std::optional<std::uint64_t> registers, spilled_bytes;
 };
 
 struct Result {
@@ -71,6 +81,7 @@ struct Result {
   Mode mode = Mode::fast;
   FieldValues problem;  ///< Every field, with shorthands and defaults resolved.
   bool matrix_units = true;
+  bool prepared = false;
   bool variant_forced = false;
   bool tuned = false;  ///< A tuning file chose the variant.
   std::string variant;
@@ -88,6 +99,7 @@ struct Result {
   double bytes = 0;              ///< Each input read once and the output written once.
   std::uint64_t scratch_bytes = 0;
   std::optional<Limit> limit;
+  std::optional<Guest> guest;
 };
 
 }  // namespace onegpu::app

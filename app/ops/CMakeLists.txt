@@ -1,9 +1,13 @@
 add_library(onegpu_ops STATIC
   array.cpp
+  bounded_sums.cpp
   checksums.cpp
   contraction.cpp
+  contraction_mistakes.cpp
+  contraction_passes.cpp
   contraction_reference.cpp
   epilogue.cpp
+  formula.cpp
   micro_kernel.cpp
   npy.cpp
   npy_header.cpp
@@ -15,12 +19,15 @@ add_library(onegpu_ops STATIC
   filter/mistakes.cpp
   filter/png.cpp
   filter/stencil.cpp
-  gemm/gemm.cpp)
+  gemm/gemm.cpp
+  quantised/block_data.cpp
+  quantised/block_format.cpp
+  quantised/mistakes.cpp)
 target_link_libraries(onegpu_ops
   PUBLIC onegpu_model Threads::Threads
   PRIVATE onegpu::highway onegpu::png)
 # The loops that pack operands are vectorised only at this level.
-set_source_files_properties(array.cpp contraction_reference.cpp filter/stencil.cpp
-                            PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(array.cpp bounded_sums.cpp contraction_reference.cpp filter/stencil.cpp
+                            quantised/block_format.cpp PROPERTIES COMPILE_OPTIONS -O3)
 # Unoptimised, Highway's loop is too slow for any build, and would hide a wrongly fused product.
 set_source_files_properties(micro_kernel.cpp PROPERTIES COMPILE_OPTIONS -O2)

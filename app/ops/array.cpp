@@ -20,14 +20,19 @@ struct Format {
   std::uint32_t poison;
 };
 
-constexpr std::array<Format, 4> formats{{
+constexpr double never = std::numeric_limits<double>::infinity();
+
+/// What checking needs of a type besides its row of type_table, in the same order.
+constexpr std::array<Format, 6> formats{{
     {0x1p-24, 0x1.ffffffp127, 0x1p-126F, 0x1p24, 0xffa5a5a5},
     {0x1p-11, 65520, 0x1p-14F, 2048, 0xfd5a},
     {0x1p-8, 0x1.ffp127, 0x1p-126F, 256, 0xffa5},
-    {0, std::numeric_limits<double>::infinity(), 0, 255, 0xa5},
+    {0, never, 0, 127, 0xa5},
+    {0, never, 0, 255, 0xa5},
+    {0, never, 0, 0x1p31 - 1, 0xa5a5a5a5},
 }};
 
-const Format& format_of(Element element) { return formats.at(static_cast<std::size_t>(element)); }
+const Format& format_of(DType element) { return formats.at(static_cast<std::size_t>(element)); }
 
 const std::vector<float>& f16_values() {
   static const std::vector<float> values = [] {
@@ -42,22 +47,34 @@ const std::vector<float>& f16_values() {
 
 }  // namespace
 
-std::uint32_t encode(Element element, float value) {
-  if (element == Element::f32) return std::bit_cast<std::uint32_t>(value);
-  if (element == Element::u8) {
-    return value > 0 ? static_cast<std::uint32_t>(std::nearbyint(std::min(value, 255.0F))) : 0;
+std::uint32_t encode(DType element, float value) {
+  if (element == DType::f32) return std::bit_cast<std::uint32_t>(value);
+  if (is_floating(element)) return narrow(element, value);
+  const double highest = largest_exact_integer(element);
+  const double lowest = element == DType::u8 ? 0 : -highest - 1;
+  const double whole =
+      std::isnan(value) ? 0 : std::clamp<double>(std::nearbyint(value), lowest, highest);
+  const auto bits = static_cast<std::uint32_t>(static_cast<std::int32_t>(whole));
+  return element == DType::s32 ? bits : bits & 0xff;
+}
+
+float decode(DType element, std::uint32_t bits) {
+  switch (element) {
+    case DType::f32:
+      return std::bit_cast<float>(bits);
+    case DType::f16:
+      return f16_values()[bits];
+    case DType::bf16:
+      return std::bit_cast<float>(bits << 16);
+    case DType::s8:
+      return static_cast<std::int8_t>(bits);
+    default:
+      return static_cast<float>(static_cast<std::int32_t>(bits));
   }
-  return narrow(element == Element::f16 ? DType::f16 : DType::bf16, value);
 }
 
-float decode(Element element, std::uint32_t bits) {
-  if (element == Element::f32) return std::bit_cast<float>(bits);
-  if (element == Element::bf16) return std::bit_cast<float>(bits << 16);
-  return element == Element::f16 ? f16_values()[bits] : static_cast<float>(bits);
-}
-
-double rounding_error(Element element, double magnitude) {
-  if (element == Element::u8) return 0.5;
+double rounding_error(DType element, double magnitude) {
+  if (element == DType::u8) return 0.5;
   const Format& format = format_of(element);
   constexpr std::uint64_t exponent_bits = 0x7ff0000000000000;
   const auto binade =
@@ -65,10 +82,10 @@ double rounding_error(Element element, double magnitude) {
   return format.unit_roundoff * std::max<double>(binade, format.smallest_normal);
 }
 
-double overflow_threshold(Element element) { return format_of(element).overflow; }
-float smallest_normal(Element element) { return format_of(element).smallest_normal; }
-double largest_exact_integer(Element element) { return format_of(element).largest_exact_integer; }
-std::uint32_t poison(Element element) { return format_of(element).poison; }
+double overflow_threshold(DType element) { return format_of(element).overflow; }
+float smallest_normal(DType element) { return format_of(element).smallest_normal; }
+double largest_exact_integer(DType element) { return format_of(element).largest_exact_integer; }
+std::uint32_t poison(DType element) { return format_of(element).poison; }
 
 std::uint64_t element_count(const Shape& shape) {
   return std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, std::multiplies<>());
@@ -82,11 +99,11 @@ Shape coordinates(const Shape& shape, std::uint64_t index) {
   return at;
 }
 
-Array::Array(Element element, Shape shape)
+Array::Array(DType element, Shape shape)
     : element_(element),
       shape_(std::move(shape)),
       size_(element_count(shape_)),
-      width_(element_bytes(element)),
+      width_(size_of(element)),
       // NOLINTNEXTLINE(*-avoid-c-arrays)
       data_(std::make_unique_for_overwrite<std::byte[]>(size_ * width_)) {}
 
@@ -106,18 +123,27 @@ void Array::read(std::uint64_t start, std::uint64_t step, std::uint64_t count, f
     }
   };
   switch (element_) {
-    case Element::f32:
+    case DType::f32:
       return each([this](std::uint64_t i) { return load<float>(i); });
-    case Element::f16:
+    case DType::f16:
       return each([this, values = f16_values().data()](std::uint64_t i) {
         return values[load<std::uint16_t>(i)];
       });
-    case Element::bf16:
-      return each(
-          [this](std::uint64_t i) { return decode(Element::bf16, load<std::uint16_t>(i)); });
-    case Element::u8:
+    case DType::bf16:
+      return each([this](std::uint64_t i) { return decode(DType::bf16, load<std::uint16_t>(i)); });
+    case DType::s8:
+      return each([this](std::uint64_t i) { return static_cast<float>(load<std::int8_t>(i)); });
+    case DType::u8:
       return each([this](std::uint64_t i) { return static_cast<float>(load<std::uint8_t>(i)); });
+    default:
+      return each([this](std::uint64_t i) { return get(i); });
   }
+}
+
+Arrays clone(const Arrays& arrays) {
+  Arrays copy;
+  for (const auto& [name, array] : arrays) copy.emplace(name, array.clone());
+  return copy;
 }
 
 Array transposed(const Array& array, std::uint64_t rows, std::uint64_t columns) {

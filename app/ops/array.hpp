@@ -14,33 +14,21 @@
 
 namespace onegpu::app {
 
-enum class Element { f32, f16, bf16, u8 };
-
-constexpr Element element_of(DType type) {
-  if (type == DType::f32) return Element::f32;
-  return type == DType::f16 ? Element::f16 : Element::bf16;
-}
-
-constexpr std::uint64_t element_bytes(Element element) {
-  if (element == Element::f32) return 4;
-  return element == Element::u8 ? 1 : 2;
-}
-
-/// The bits of `value`, rounded to nearest even. u8 also saturates.
-std::uint32_t encode(Element element, float value);
-float decode(Element element, std::uint32_t bits);
+/// The bits of `value`, rounded to nearest even. Integers also saturate.
+std::uint32_t encode(DType element, float value);
+float decode(DType element, std::uint32_t bits);
 
 /// The largest error of encode() for values up to this magnitude.
-double rounding_error(Element element, double magnitude);
+double rounding_error(DType element, double magnitude);
 /// The magnitude from which encode() gives infinity.
-double overflow_threshold(Element element);
-float smallest_normal(Element element);
+double overflow_threshold(DType element);
+float smallest_normal(DType element);
 /// Every whole number up to this one is exact.
-double largest_exact_integer(Element element);
+double largest_exact_integer(DType element);
 
 /// What memory holds before a kernel writes it. For floats it is a signalling NaN, which no
 /// arithmetic gives back, so an element that still holds it was not written.
-std::uint32_t poison(Element element);
+std::uint32_t poison(DType element);
 
 using Shape = std::vector<std::uint64_t>;
 
@@ -50,11 +38,11 @@ Shape coordinates(const Shape& shape, std::uint64_t index);
 
 class Array {
  public:
-  /// Its contents are undefined until they are written.
-  Array(Element element, Shape shape);
+  /// Its contents are undefined until they are written. The type is no block type.
+  Array(DType element, Shape shape);
   [[nodiscard]] Array clone() const;
 
-  [[nodiscard]] Element element() const { return element_; }
+  [[nodiscard]] DType element() const { return element_; }
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] std::span<std::byte> bytes() { return {data_.get(), size_ * width_}; }
@@ -71,6 +59,10 @@ class Array {
   }
 
   [[nodiscard]] float get(std::uint64_t index) const { return decode(element_, bits(index)); }
+  /// As get(), and exact for s32 too.
+  [[nodiscard]] double exact(std::uint64_t index) const {
+    return element_ == DType::s32 ? static_cast<double>(load<std::int32_t>(index)) : get(index);
+  }
   void set(std::uint64_t index, float value) { set_bits(index, encode(element_, value)); }
 
   /// Widens `count` elements, `step` apart from `start`, to out[0], out[out_step], ...
@@ -89,7 +81,7 @@ class Array {
     std::memcpy(data_.get() + index * sizeof(T), &value, sizeof(T));
   }
 
-  Element element_;
+  DType element_;
   Shape shape_;
   std::uint64_t size_;
   std::uint64_t width_;
@@ -99,6 +91,8 @@ class Array {
 
 /// Tensors by name.
 using Arrays = std::map<std::string, Array, std::less<>>;
+
+Arrays clone(const Arrays& arrays);
 
 /// A copy in which each run of `rows` x `columns` elements is read as that matrix's transpose.
 Array transposed(const Array& array, std::uint64_t rows, std::uint64_t columns);

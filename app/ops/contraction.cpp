@@ -1,10 +1,6 @@
 #include "ops/contraction.hpp"
 
 #include <algorithm>
-#include <cmath>
-
-#include "ops/parallel.hpp"
-#include "ops/random.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -16,24 +12,28 @@ constexpr double rows_to_hide_reading = 32;
 
 }  // namespace
 
-void Addend::read(const Arrays& inputs, const Extent& whole, const Block& block, std::uint64_t i,
-                  float* out) const {
-  const Array& array = inputs.at(tensor);
-  if (per == Per::row) {
-    array.read((block.plane * whole.rows + block.row + i) % array.size(), 0, block.columns, out);
-  } else {
-    array.read(per == Per::column ? block.column : block.row_start(whole, i), 1, block.columns,
-               out);
-  }
-}
-
 double Contraction::flops() const {
   if (formula_.alpha == 0) return 0;
   return 2 * static_cast<double>(formula_.extent.size()) * static_cast<double>(formula_.depth);
 }
 
+/// The output's last two axes, and the rest.
+Extent Contraction::shader_grid() const {
+  const Shape shape = output().shape;
+  const std::uint64_t rows = shape.at(shape.size() - 2);
+  return {element_count(shape) / (rows * shape.back()), rows, shape.back()};
+}
+
 std::unique_ptr<Reference> Contraction::reference(const Arrays& inputs) const {
-  return contraction_reference(*this, inputs, best_vector_level());
+  return contraction_reference(*this, formula_, inputs, best_vector_level());
+}
+
+OtherReference Contraction::reference_if(const std::function<void(Formula&)>& change) const {
+  Formula changed = formula_;
+  change(changed);
+  return [this, changed](const Arrays& inputs) {
+    return contraction_reference(*this, changed, inputs, best_vector_level());
+  };
 }
 
 double Contraction::reference_cost() const {
@@ -42,15 +42,10 @@ double Contraction::reference_cost() const {
          static_cast<double>(formula_.depth) * std::max(1.0, rows_to_hide_reading / thinnest);
 }
 
-std::vector<Pass> Contraction::extra_passes(Mode mode) const {
-  if (mode == Mode::deterministic || formula_.alpha == 0) return {Pass::integers};
-  return {Pass::integers, Pass::probe};
-}
-
 Checksums Contraction::checksums(const Arrays& inputs) const {
   const auto unscaled = [](const Addend& addend) { return addend.scale == 1; };
   if (formula_.activation.kind != ActivationKind::none || !holds_integer_sums() ||
-      (formula_.alpha != 1 && formula_.alpha != 0) ||
+      !formula_.sums_signs_exactly() || (formula_.alpha != 1 && formula_.alpha != 0) ||
       !std::ranges::all_of(formula_.addends, unscaled)) {
     return {};
   }
@@ -78,44 +73,6 @@ Checksums Contraction::checksums(const Arrays& inputs) const {
   add_products(left, left_reader, {.columns = std::move(inner.rows)}, sums);
   add_products(right, right_reader, {.rows = std::move(inner.columns)}, sums);
   return sums;
-}
-
-void zero_terms(Array& left, std::uint64_t rows, std::uint64_t depth, bool transposed,
-                const std::function<bool(std::uint64_t, std::uint64_t)>& keep) {
-  const std::uint64_t length = transposed ? rows : depth;
-  const auto zero_lines = [&](std::uint64_t begin, std::uint64_t end) {
-    for (std::uint64_t line = begin; line < end; ++line) {
-      const std::uint64_t across = line % (transposed ? depth : rows);
-      for (std::uint64_t along = 0; along < length; ++along) {
-        if (!(transposed ? keep(along, across) : keep(across, along))) {
-          left.set_bits(line * length + along, 0);
-        }
-      }
-    }
-  };
-  parallel_ranges(left.size() / length, ceil_div(1U << 16, length), zero_lines);
-}
-
-void keep_probe_terms(Array& left, std::uint64_t rows, std::uint64_t depth, bool transposed) {
-  if (depth <= probe_terms) return;
-  const auto keep = [&](std::uint64_t row, std::uint64_t k) {
-    // The end of a sum is often code of its own, so every row has the last term.
-    bool kept = k == depth - 1;
-    for (std::uint64_t term = 1; term < probe_terms; ++term) {
-      kept = kept || k == (random_bits(term, row) >> 32) * depth >> 32;
-    }
-    return kept;
-  };
-  zero_terms(left, rows, depth, transposed, keep);
-}
-
-Mistake last_term_dropped(std::string left, std::uint64_t rows, std::uint64_t depth,
-                          bool transposed) {
-  return {"last-term-dropped", "each sum lacks its last term",
-          [=, left = std::move(left)](Arrays& inputs, Array& /*output*/) {
-            zero_terms(inputs.at(left), rows, depth, transposed,
-                       [&](std::uint64_t /*row*/, std::uint64_t k) { return k + 1 < depth; });
-          }};
 }
 
 }  // namespace onegpu::app

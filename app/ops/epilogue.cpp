@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 namespace onegpu::app {
@@ -9,6 +10,14 @@ namespace {
 
 /// No smooth activation is steeper, nor is hard-swish.
 constexpr double steepest_slope = 1.5;
+
+/// Of max(1, |y|). Shaders that use GLSL's own exp and tanh are less accurate than the library.
+constexpr double foreign_accuracy = 0x1p-14;
+
+bool is_piecewise_linear(ActivationKind kind) {
+  return kind == ActivationKind::relu || kind == ActivationKind::leaky_relu ||
+         kind == ActivationKind::clip;
+}
 
 double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 
@@ -41,7 +50,7 @@ Bounded activate_exactly(const Activation& activation, Bounded x) {
   if (!std::isfinite(x.value)) {
     // Mathematics leaves Inf * 0 open, so the library's routine decides.
     const double limit = activate(activation, static_cast<float>(x.value));
-    return approximated(limit, 1, x.bound);
+    return std::isfinite(limit) ? approximated(limit, 1, x.bound) : Bounded{limit, x.bound};
   }
   const double first = activation.first;
   const double second = activation.second;
@@ -58,6 +67,22 @@ Bounded activate_exactly(const Activation& activation, Bounded x) {
     default:
       return approximated(smooth(activation.kind, x.value), steepest_slope, x.bound);
   }
+}
+
+Bounded activate_closely(const Activation& activation, Bounded x) {
+  Bounded y = activate_exactly(activation, x);
+  if (activation.kind == ActivationKind::none || !std::isfinite(x.value + x.bound)) return y;
+  const auto change_at = [&](double argument) {
+    return std::abs(activate_exactly(activation, {argument}).value - y.value);
+  };
+  double bound = std::max(change_at(x.value - x.bound), change_at(x.value + x.bound));
+  if (!is_piecewise_linear(activation.kind)) {
+    // The square covers a minimum between the two ends: no second derivative is above 2.
+    bound += x.bound * x.bound + foreign_accuracy * std::max(1.0, std::abs(y.value));
+  }
+  // A product with the slope of leaky-relu may be flushed.
+  y.bound = std::min(y.bound, bound + std::numeric_limits<float>::min());
+  return y;
 }
 
 }  // namespace onegpu::app

@@ -27,7 +27,7 @@ double number_at(const char* bytes) {
 }
 
 double half_at(const char* bytes) {
-  return decode(Element::f16, static_cast<std::uint32_t>(number_at<std::uint16_t>(bytes)));
+  return decode(DType::f16, static_cast<std::uint32_t>(number_at<std::uint16_t>(bytes)));
 }
 
 struct NumberType {
@@ -133,8 +133,22 @@ void check_picture(const Numbers& numbers) {
   }
 }
 
+/// Rounding or saturating an integer would make it another problem.
+void check_integers(const Numbers& numbers, const Tensor& tensor) {
+  if (tensor.blocks && numbers.type().name != "u1") {
+    throw InputError(fmt::format("it holds {}", numbers.type().numpy_name()));
+  }
+  const double highest = largest_exact_integer(tensor.element);
+  const double lowest = tensor.element == DType::u8 ? 0 : -highest - 1;
+  const auto is_foreign = [=](double x) { return x != std::floor(x) || x < lowest || x > highest; };
+  if (const auto foreign = numbers.find(is_foreign)) {
+    throw InputError(fmt::format("it holds {}, but {} has whole numbers from {} to {}", *foreign,
+                                 name(tensor.element), lowest, highest));
+  }
+}
+
 /// As NumPy has no bf16, people save its bits as 16-bit integers.
-void check_not_bits(const Numbers& numbers, Element element) {
+void check_not_bits(const Numbers& numbers, DType element) {
   if (numbers.type().is_float() || numbers.type().bytes != 2) return;
   const auto is_rounded = [&](double x) {
     return decode(element, encode(element, static_cast<float>(x))) != x;
@@ -178,17 +192,25 @@ Array read_array(std::istream& file, const Tensor& tensor, bool may_broadcast) {
                                  fmt::join(tensor.shape, ", ")));
   }
   const Numbers numbers(file, header);
-  if (tensor.element == Element::u8) check_picture(numbers);
-  if (tensor.element == Element::f16 || tensor.element == Element::bf16)
+  if (tensor.channels > 1) {
+    check_picture(numbers);
+  } else if (is_integer(tensor.element)) {
+    check_integers(numbers, tensor);
+  } else if (tensor.element != DType::f32) {
     check_not_bits(numbers, tensor.element);
+  }
   Array array(tensor.element, tensor.shape);
   const Shape steps = steps_in_file(header, tensor.shape.size());
   const bool same_order = fits && !header.fortran_order;
   parallel_ranges(array.size(), 1U << 16, [&](std::uint64_t begin, std::uint64_t end) {
     for (std::uint64_t i = begin; i < end; ++i) {
       const double value = numbers[same_order ? i : index_in_file(tensor.shape, steps, i)];
-      array.set(i,
-                array.element() == Element::f32 ? static_cast<float>(value) : round_to_odd(value));
+      if (array.element() == DType::s32) {
+        array.set_bits(i, static_cast<std::uint32_t>(static_cast<std::int32_t>(value)));
+      } else {
+        array.set(i,
+                  array.element() == DType::f32 ? static_cast<float>(value) : round_to_odd(value));
+      }
     }
   });
   return array;
@@ -224,13 +246,15 @@ std::string npy_type(const std::string& path) {
 }
 
 std::string to_npy(const Array& array) {
-  if (array.element() == Element::bf16) {
-    Array wide(Element::f32, array.shape());
+  if (array.element() == DType::bf16) {
+    Array wide(DType::f32, array.shape());
     for (std::uint64_t i = 0; i < array.size(); ++i) wide.set(i, array.get(i));
     return to_npy(wide);
   }
-  const std::string type =
-      array.element() == Element::u8 ? "|u1" : fmt::format("<f{}", element_bytes(array.element()));
+  const char integer_kind = array.element() == DType::u8 ? 'u' : 'i';
+  const std::uint64_t width = size_of(array.element());
+  const std::string type = fmt::format("{}{}{}", width == 1 ? '|' : '<',
+                                       is_floating(array.element()) ? 'f' : integer_kind, width);
   std::string content = npy_header_bytes(type, array.shape());
   const std::size_t start = content.size();
   content.resize(start + array.bytes().size());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "ops/array.hpp"
@@ -48,16 +49,19 @@ struct Layout : Extent {
 
 struct Tensor {
   std::string name;  ///< As in the plan's operands and in --input.
-  Element element = Element::f32;
+  DType element = DType::f32;
   Shape shape;  ///< Dense, as files hold it.
   Layout layout;
   bool read = true;            ///< False for an input that the problem must ignore: it is poisoned.
   bool saved = true;           ///< False for one that --save-inputs leaves out.
   std::uint64_t channels = 1;  ///< If more, its last axis is that of one pixel.
+  /// The block type that its bytes hold, if any. Then `element` is u8, and sizes count bytes.
+  std::optional<DType> blocks;
+  float fill_scale = 1;  ///< Its generated values are so many times the fill's.
 
   /// Without padding.
   [[nodiscard]] double bytes() const {
-    return static_cast<double>(layout.size()) * static_cast<double>(element_bytes(element));
+    return static_cast<double>(layout.size()) * static_cast<double>(size_of(element));
   }
 };
 

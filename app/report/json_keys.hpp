@@ -56,6 +56,7 @@ void list_keys(auto& key, Is<Verification> auto& verification) {
   key("runs", verification.runs);
   key("distinct_outputs", verification.distinct_outputs);
   key("patterns", verification.patterns);
+  key("blind_spots", verification.blind_spots);
   key("shrunk_command", verification.shrunk_command);
 }
 
@@ -66,6 +67,7 @@ void list_keys(auto& key, Is<Timing> auto& timing) {
   key("spread", timing.spread);
   key("calls_per_sample", timing.calls_per_sample);
   key("relative_clock", timing.relative_clock);
+  key("prepare_us", timing.prepare_us);
   key("samples_us", timing.samples_us);
 }
 
@@ -83,6 +85,7 @@ void list_keys(auto& key, Is<Result> auto& result) {
   key("mode", result.mode);
   key("problem", result.problem);
   key("matrix_units", result.matrix_units);
+  key("prepared", result.prepared);
   key("variant", result.variant);
   key("variant_forced", result.variant_forced);
   key("tuned", result.tuned);

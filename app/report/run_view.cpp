@@ -14,6 +14,11 @@ Tone tone_of(const Result& result) {
   return result.status == Status::planned ? Tone::plain : Tone::doubtful;
 }
 
+Cell check_of(const Verification& verification) {
+  if (verification.blind_spots.empty()) return {verification.method};
+  return {verification.method + ", weak", Tone::doubtful};
+}
+
 std::vector<Cell> row_of(const Result& result) {
   const bool checked = result.verification && result.verification->method != "off";
   std::vector<Cell> row{{result.name},
@@ -21,7 +26,7 @@ std::vector<Cell> row_of(const Result& result) {
                         {result.count == 1 ? "" : std::to_string(result.count)},
                         {result.variant},
                         {std::string(name(result.status)), tone_of(result)},
-                        {checked ? result.verification->method : ""},
+                        checked ? check_of(*result.verification) : Cell{},
                         {checked ? fmt::format("{:.2g}", result.verification->max_error) : ""}};
   if (has_speed(result)) {
     row.insert(row.end(), {{duration(result.timing->median_us)},

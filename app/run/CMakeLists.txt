@@ -1,10 +1,10 @@
 add_library(onegpu_run STATIC
   case_files.cpp
+  device_subject.cpp
   device_tensor.cpp
   executor.cpp
   memory.cpp
   program.cpp
-  rig.cpp
   runner.cpp
   spirv_module.cpp
   spirv_reflection.cpp

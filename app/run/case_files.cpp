@@ -1,7 +1,11 @@
 #include "run/case_files.hpp"
 
+#include <fmt/format.h>
+
 #include <filesystem>
 
+#include "model/operation.hpp"
+#include "ops/npy.hpp"
 #include "report/files.hpp"
 #include "run/runner.hpp"
 #include "run/user_shader.hpp"
@@ -43,6 +47,18 @@ void check_files(const Case& the_case) {
   } catch (const WriteError& error) {
     throw InputError(error.what());
   }
+}
+
+std::string candidate_type_hint(const Operation& operation, const Case& the_case) {
+  const Tensor output = operation.output();
+  const std::string field = "dtype_" + output.name;
+  if (output.element != DType::f32 || fields_for(model_of(the_case.problem), field).empty() ||
+      npy_type(the_case.candidate) != "float16") {
+    return {};
+  }
+  return fmt::format(
+      "the file is float16, but {} is f32 here: if the program's output is f16, give {} f16",
+      output.name, flag_name(field));
 }
 
 void save_inputs(const Operation& operation, const Case& the_case) {

@@ -1,9 +1,15 @@
 // The files that a case writes. They throw WriteError.
 #pragma once
 
+#include <string>
+
 #include "verify/examination.hpp"
 
 namespace onegpu::app {
+
+/// For a candidate that failed: a line that names the flag, if its file has a narrower type than
+/// the problem's output. Otherwise empty.
+std::string candidate_type_hint(const Operation& operation, const Case& the_case);
 
 /// As NAME.npy in the case's folder, if it has one.
 void save_inputs(const Operation& operation, const Case& the_case);

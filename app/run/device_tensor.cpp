@@ -21,12 +21,14 @@ constexpr std::uint64_t window_bytes = std::uint64_t{4} << 20;
 std::uint64_t rear_guard_bytes(const Tensor& tensor) {
   const Layout& layout = tensor.layout;
   const std::uint64_t gap = layout.row_stride - std::min(layout.row_stride, layout.columns);
-  return guard_bytes + std::min(gap, window_bytes) * element_bytes(tensor.element);
+  return guard_bytes + std::min(gap, window_bytes) * size_of(tensor.element);
 }
 
-std::uint32_t poison_word(Element element) {
+std::uint32_t poison_word(const Tensor& tensor) {
+  if (tensor.blocks) return ~0U;  // The scale of such a block is NaN, or in mxfp4 overflows.
+  const DType element = tensor.element;
   std::uint32_t word = poison(element);
-  for (std::uint64_t bits = 8 * element_bytes(element); bits < 32; bits *= 2) word |= word << bits;
+  for (std::uint64_t bits = 8 * size_of(element); bits < 32; bits *= 2) word |= word << bits;
   return word;
 }
 
@@ -48,14 +50,13 @@ struct DeviceTensor::Window {
 };
 
 double guarded_bytes(const Tensor& tensor) {
-  return static_cast<double>(tensor.layout.end()) *
-             static_cast<double>(element_bytes(tensor.element)) +
+  return static_cast<double>(tensor.layout.end()) * static_cast<double>(size_of(tensor.element)) +
          static_cast<double>(guard_bytes + rear_guard_bytes(tensor) + 16);
 }
 
 DeviceTensor::DeviceTensor(const Device& device, Tensor tensor)
     : tensor_(std::move(tensor)),
-      width_(element_bytes(tensor_.element)),
+      width_(size_of(tensor_.element)),
       layout_(tensor_.layout),
       buffer_(device.allocate(static_cast<std::uint64_t>(guarded_bytes(tensor_)) / 16 * 16)) {
   layout_.offset += guard_bytes / width_;
@@ -100,7 +101,7 @@ void DeviceTensor::fetch(Window& window) const {
 }
 
 void DeviceTensor::compose(Window& window, const Array* array) const {
-  window.words.assign((window.end - window.begin) * width_ / 4, poison_word(tensor_.element));
+  window.words.assign((window.end - window.begin) * width_ / 4, poison_word(tensor_));
   if (array == nullptr) return;
   each_run(window, [&](std::uint64_t in_window, std::uint64_t in_array, std::uint64_t count) {
     std::memcpy(&window.bytes()[in_window], &array->bytes()[in_array], count);
@@ -108,7 +109,7 @@ void DeviceTensor::compose(Window& window, const Array* array) const {
 }
 
 void DeviceTensor::poison_all(CommandList& commands) const {
-  commands.fill(buffer_, poison_word(tensor_.element));
+  commands.fill(buffer_, poison_word(tensor_));
 }
 
 void DeviceTensor::write(const Array& array) const {
@@ -119,6 +120,17 @@ void DeviceTensor::write(const Array& array) const {
     compose(window, &array);
     buffer_.write(window.bytes(), window.begin * width_);
   });
+}
+
+void DeviceTensor::set_bits(std::uint64_t index, std::uint32_t bits) const {
+  const std::uint64_t row = index / layout_.columns;
+  const std::uint64_t position =
+      layout_.row_start(row / layout_.rows, row % layout_.rows) + index % layout_.columns;
+  buffer_.write(std::as_bytes(std::span(&bits, 1)).first(width_), position * width_);
+}
+
+void DeviceTensor::copy_to(CommandList& commands, const DeviceTensor& other) const {
+  commands.copy(buffer_, other.buffer_);
 }
 
 Array DeviceTensor::read() {

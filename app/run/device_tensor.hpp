@@ -27,6 +27,11 @@ class DeviceTensor {
   /// The buffer must be poisoned already.
   void write(const Array& array) const;
 
+  /// Overwrites the element with this dense index.
+  void set_bits(std::uint64_t index, std::uint32_t bits) const;
+  /// Records copying all of it, guards included, to another of the same tensor.
+  void copy_to(CommandList& commands, const DeviceTensor& other) const;
+
   /// Also notes the padding and guards that have lost their poison.
   Array read();
   /// Whether the data has the bits of `array`, and the rest its poison.

@@ -18,6 +18,10 @@ struct Call {
   std::string variant;
   std::uint64_t scratch = 0;  ///< In f32 elements.
   std::function<void(CommandList&, const Slices&, const std::optional<Scratch>&)> record;
+  /// The size of the tensor `prepared`, and what writes it. 0 and empty if there is none.
+  std::uint64_t prepared_bytes = 0;
+  std::function<void(CommandList&, const Slices&)> record_preparation;
+  std::string note;  ///< To show with the result.
 };
 
 /// Makes the call for an operation, and for its plain() with the same kernel. Throws Unsupported.

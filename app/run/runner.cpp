@@ -8,8 +8,8 @@
 #include "measure/measure.hpp"
 #include "model/describe.hpp"
 #include "run/case_files.hpp"
+#include "run/device_subject.hpp"
 #include "run/memory.hpp"
-#include "run/rig.hpp"
 #include "run/user_shader.hpp"
 #include "verify/shrink.hpp"
 
@@ -49,32 +49,37 @@ class Trial {
   [[nodiscard]] const Operation& operation() const { return *operation_; }
   [[nodiscard]] Call call() const { return program_(*operation_); }
 
-  Examination examine() {
-    rig_.emplace(device_, *operation_, program_, execute());
-    return app::examine(
-        *operation_, case_, *rig_,
-        {.may_flush = !device_.capabilities().preserve_subnormals || !case_.shader.empty(),
-         .checkpoint = [this] { executor_.checkpoint(); }});
+  /// `time_calls` is called if the kernel is right so far, and is to call measure().
+  Examination examine(const std::function<void()>& time_calls) {
+    subject_.emplace(device_, *operation_, program_, execute());
+    // Only deterministic mode asks a device to keep subnormals, and matrix units never do.
+    const bool keeps_subnormals = device_.capabilities().preserve_subnormals &&
+                                  case_.mode == Mode::deterministic && case_.shader.empty();
+    return examine_and_time(
+        *operation_, case_, *subject_, time_calls,
+        {.may_flush = !keeps_subnormals, .checkpoint = [this] { executor_.checkpoint(); }});
   }
 
-  /// After examine().
-  Timing measure() {
-    const TimedWork workload{[this](CommandList& commands) { rig_->record(commands); }, execute()};
-    return app::measure(device_, workload, case_.cache, case_.iterations);
+  Timing measure(std::optional<std::uint32_t> iterations) {
+    Timing timing = app::measure(device_, subject_->timed_calls(), case_.cache, iterations);
+    if (!case_.prepared) return timing;
+    constexpr std::uint32_t samples = 5;
+    const std::optional<TimedWork> preparation = subject_->timed_preparation();
+    timing.prepare_us =
+        preparation ? app::measure(device_, *preparation, case_.cache, samples).median_us : 0;
+    return timing;
   }
 
-  void release_buffers() { rig_.reset(); }
+  void release_buffers() { subject_.reset(); }
 
  private:
   [[nodiscard]] Program make_program(const std::optional<SpirvModule>& shader) const {
     const std::uint64_t room = require_memory(*operation_, device_.info(),
                                               case_.cache == Cache::cold ? eviction_bytes : 0);
     if (shader) return shader_program(device_, *shader);
-    return library_program(device_, *operation_,
-                           {.mode = case_.mode,
-                            .variant = case_.variant,
-                            .matrix_units = case_.matrix_units,
-                            .max_scratch = room});
+    KernelOptions options = case_.kernel_options();
+    options.max_scratch = room;
+    return library_program(device_, *operation_, options);
   }
 
   std::function<void(CommandList&)> execute() {
@@ -88,7 +93,7 @@ class Trial {
   const Case& case_;
   std::unique_ptr<Operation> operation_;
   Program program_;
-  std::optional<Rig> rig_;
+  std::optional<DeviceSubject> subject_;
 };
 
 /// On generated data, and with the kernel that failed: a smaller problem might choose another.
@@ -101,7 +106,8 @@ void shrink_failure(const Setting& setting, Case small, Result& result) {
   const auto fails = [&](const Problem& problem) {
     Case tried = small;
     tried.problem = problem;
-    return Trial(setting, tried).examine().status == Status::failed;
+    Trial trial(setting, tried);
+    return trial.examine([&] { trial.measure(1); }).status == Status::failed;
   };
   if (!fails(small.problem)) return add_line(result, "not shrunk: it passes on generated data");
   small.problem = shrink(small.problem, fails);
@@ -118,6 +124,10 @@ void check_candidate(const Case& the_case, const Executor& executor, Result& res
       *operation, the_case, operation->load(operation->output(), the_case.candidate),
       {.checkpoint = [&] { executor.checkpoint(); }});
   record(examination, result);
+  if (result.status == Status::failed) {
+    if (const std::string hint = candidate_type_hint(*operation, the_case); !hint.empty())
+      add_line(result, hint);
+  }
   save_outputs(*operation, the_case, examination);
 }
 
@@ -167,16 +177,20 @@ void Runner::run_on_device(const Case& the_case, Result& result) {
   result.variant = call.variant;
   result.scratch_bytes = call.scratch * sizeof(float);
   save_inputs(trial.operation(), the_case);
+  if (!call.note.empty()) add_line(result, call.note);
+  std::optional<Timing> timing;
   {
-    const Examination examination = trial.examine();
+    const auto measure = [&] { return trial.measure(the_case.iterations); };
+    const Examination examination = trial.examine([&] {
+      options_.on_progress("timing");
+      // One sample is for a run that is only about correctness.
+      timing = the_case.iterations == 1 ? measure() : at_full_speed(measure);
+    });
     record(examination, result);
     save_outputs(trial.operation(), the_case, examination);
   }
   if (result.status != Status::failed) {
-    options_.on_progress("timing");
-    // One sample is for a run that is only about correctness.
-    result.timing =
-        the_case.iterations == 1 ? trial.measure() : at_full_speed([&] { return trial.measure(); });
+    result.timing = std::move(timing);
     if (const double clock = result.timing->relative_clock.value_or(1);
         clock < lowest_trusted_clock) {
       add_line(result,

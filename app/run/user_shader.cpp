@@ -54,15 +54,14 @@ std::string find_glslang(const std::string& log) {
       "ONEGPU_GLSLANG, or give a .spv file");
 }
 
-std::string compile(const std::string& path, std::string_view source, Element element) {
-  constexpr std::array macros{"DTYPE_F32", "DTYPE_F16", "DTYPE_BF16", "DTYPE_U8"};
+std::string compile(const std::string& path, std::string_view source,
+                    const std::vector<std::string>& macros) {
   const TemporaryFolder folder;
   const std::string log = folder.file("log");
   const std::string output = folder.file("shader.spv");
   const std::string arguments =
-      fmt::format("--quiet --target-env vulkan1.3 -S comp -D{} -o {} {}",
-                  macros.at(static_cast<std::size_t>(element)), shell_word(output),
-                  shell_word(path.starts_with('-') ? "./" + path : path));
+      fmt::format("--quiet --target-env vulkan1.3 -S comp -D{} -o {} {}", fmt::join(macros, " -D"),
+                  shell_word(output), shell_word(path.starts_with('-') ? "./" + path : path));
   if (source.empty()) throw InputError("it is empty");
   if (!succeeds(find_glslang(log), arguments, log)) {
     throw InputError(fmt::format("glslang failed:\n{}", trim(read_text(log))));
@@ -76,9 +75,8 @@ SpirvModule load_shader(const std::string& path, const Operation& operation) {
   const std::string content = read_text(path);
   try {
     const bool compiled = lower_case(path).ends_with(".spv");
-    return parse_spirv(
-        compiled ? content : compile(path, content, operation.inputs().front().element),
-        operation.shader_bindings().size());
+    return parse_spirv(compiled ? content : compile(path, content, type_macros(operation)),
+                       operation.shader_bindings().size());
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot use the shader {}: {}", path, error.what()));
   }

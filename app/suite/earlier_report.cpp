@@ -11,8 +11,9 @@
 namespace onegpu::app {
 namespace {
 
-constexpr std::array<std::string_view, 10> recorded_options{
-    "op", "mode", "seed", "fill", "cache", "name", "suite", "tags", "count", "threshold"};
+constexpr std::array<std::string_view, 11> recorded_options{
+    "op",   "mode",  "seed", "fill",  "cache",    "prepared",
+    "name", "suite", "tags", "count", "threshold"};
 
 std::string_view text_of(const Settings& result, std::string_view key) {
   const Setting* setting = find_setting(result, key);

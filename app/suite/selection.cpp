@@ -17,11 +17,6 @@
 namespace onegpu::app {
 namespace {
 
-KernelOptions options_of(const Case& the_case) {
-  return {
-      .mode = the_case.mode, .variant = the_case.variant, .matrix_units = the_case.matrix_units};
-}
-
 bool can_run(const Case& the_case, const Capabilities& device) {
   try {
     plan_of(the_case, device);
@@ -35,7 +30,7 @@ std::vector<std::string> variants_for(Case the_case, const Capabilities* device)
   the_case.variant.clear();
   if (device == nullptr) {
     return std::visit(
-        [&](const auto& problem) { return variants_taking(problem, options_of(the_case)); },
+        [&](const auto& problem) { return variants_taking(problem, the_case.kernel_options()); },
         the_case.problem);
   }
   std::vector<std::string> names;
@@ -78,7 +73,7 @@ bool same_inputs(const Case& one, const Case& other) {
 }  // namespace
 
 Plan plan_of(const Case& the_case, const Capabilities& device) {
-  return operation_of(the_case.problem)->plan(device, options_of(the_case));
+  return operation_of(the_case.problem)->plan(device, the_case.kernel_options());
 }
 
 void add_cases_beside_shaders(Workload& workload) {

@@ -176,7 +176,7 @@ void Sweep::check_valid(const Case& the_case) const {
     }
   }
   try {
-    resolved(the_case.problem);
+    validate(the_case);
   } catch (const InvalidArgument& error) {
     const Axis* axis = axis_of(error.field());
     const bool in_file = axis != nullptr && axis->setting->place.source != nullptr;

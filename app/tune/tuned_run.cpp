@@ -17,7 +17,7 @@ Result run_tuned(const Case& the_case, const Tuning& tuning,
   if (!the_case.variant.empty() || !the_case.shader.empty() || !the_case.candidate.empty()) {
     return run(the_case);
   }
-  const KernelOptions options{.mode = the_case.mode, .matrix_units = the_case.matrix_units};
+  const KernelOptions options = the_case.kernel_options();
   auto [chosen, note] = std::visit(
       [&](const auto& problem) { return tuning.choose(problem, options); }, the_case.problem);
   Case tuned = the_case;

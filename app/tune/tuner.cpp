@@ -19,6 +19,7 @@ Case untouched(const Case& given) {
   return {.problem = given.problem,
           .mode = given.mode,
           .matrix_units = given.matrix_units,
+          .prepared = given.prepared,
           .verify = given.verify == Verify::off ? Verify::automatic : given.verify,
           .fill = given.fill,
           .seed = given.seed,
@@ -29,7 +30,7 @@ Case untouched(const Case& given) {
 }
 
 std::string key_of(const Case& the_case) {
-  const KernelOptions options{.mode = the_case.mode, .matrix_units = the_case.matrix_units};
+  const KernelOptions options = the_case.kernel_options();
   return std::visit([&](const auto& problem) { return tuning_key(problem, options); },
                     the_case.problem);
 }

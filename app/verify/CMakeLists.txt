@@ -1,4 +1,5 @@
 add_library(onegpu_verify STATIC
+  blind_spots.cpp
   blocks.cpp
   check.cpp
   compare.cpp
@@ -6,10 +7,12 @@ add_library(onegpu_verify STATIC
   digest.cpp
   error_map.cpp
   examination.cpp
+  examiner.cpp
   fill.cpp
   inputs.cpp
   location.cpp
   repeats.cpp
-  shrink.cpp)
+  shrink.cpp
+  timed_calls.cpp)
 target_link_libraries(onegpu_verify PUBLIC onegpu_ops PRIVATE onegpu::png onegpu::xxhash)
 set_source_files_properties(digest.cpp PROPERTIES COMPILE_OPTIONS -O3)

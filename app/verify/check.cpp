@@ -1,6 +1,7 @@
 #include "verify/check.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <mutex>
@@ -15,10 +16,17 @@ namespace {
 constexpr double sample_budget = 0x1p31;
 /// Narrowed arithmetic shows in nearly every element, so the probe needs few.
 constexpr double probe_budget = 0x1p28;
+/// The same goes for a wrong epilogue.
+constexpr double epilogue_budget = 0x1p26;
+/// From this cost of an element on, the bound on the case's own data is too wide to show a faulty
+/// epilogue in the elements that samples leave out, and finishing elements is a small part of it.
+constexpr double deep_sum_cost = 512;
+/// Of the output's largest magnitude: 512 roundings of an f32, and a sixteenth of one of a tf32.
+constexpr double normwise_share = 0x1p-15;
 constexpr std::size_t most_suspects = 1024;
 
-double cost_of(const Operation& operation) {
-  return operation.reference_cost() * static_cast<double>(operation.extent().size());
+double cost_of(const Oracle& oracle) {
+  return oracle.reference_cost() * static_cast<double>(oracle.extent().size());
 }
 
 /// The first Inf or NaN in each of some parts of the output.
@@ -102,32 +110,41 @@ std::uint64_t compare_checksums(const Checksums& expected, const Array& output, 
 
 }  // namespace
 
-bool checks_in_full(const Operation& operation, Verify verify, double budget) {
-  return verify == Verify::full || (verify == Verify::automatic && cost_of(operation) <= budget);
+bool checks_in_full(const Oracle& oracle, Verify verify, double budget) {
+  return verify == Verify::full || (verify == Verify::automatic && cost_of(oracle) <= budget);
+}
+
+CheckScope scope_of(Pass pass, const Oracle& oracle, bool full, std::uint64_t seed) {
+  if (pass == Pass::probe) return {cost_of(oracle) <= probe_budget, probe_budget, false, seed};
+  if (pass == Pass::epilogue) {
+    const bool deep = oracle.reference_cost() >= deep_sum_cost;
+    return {cost_of(oracle) <= epilogue_budget || (full && deep), epilogue_budget, false, seed};
+  }
+  return {full, sample_budget, pass == Pass::integers, seed};
 }
 
 Tolerance tolerance_of(Pass pass, Mode mode) {
   if (mode == Mode::deterministic) return Tolerance::none;
-  if (pass == Pass::values) return Tolerance::worst_case;
-  return pass == Pass::integers ? Tolerance::integers : Tolerance::probe;
+  constexpr std::array<Tolerance, pass_names.size()> by_pass{
+      Tolerance::worst_case, Tolerance::integers, Tolerance::probe, Tolerance::epilogue};
+  return by_pass.at(static_cast<std::size_t>(pass));
 }
 
-Findings check(const Evidence& evidence, const Rules& rules, Coverage coverage) {
-  const Operation& operation = evidence.operation;
+double normwise_allowance(const Findings& findings) { return normwise_share * findings.peak; }
+
+Findings check(const Evidence& evidence, const Rules& rules, CheckScope scope) {
+  const Oracle& operation = evidence.operation;
   const Extent whole = operation.extent();
-  const bool probe = coverage.pass == Pass::probe;
-  if (probe ? cost_of(operation) <= probe_budget : coverage.full) {
-    return compare(evidence, rules, all_blocks(whole));
-  }
-  suspect_non_finite(evidence.output, coverage.suspects);
+  if (scope.full) return compare(evidence, rules, all_blocks(whole));
+  suspect_non_finite(evidence.output, scope.suspects);
   const Checksums checksums =
-      coverage.pass == Pass::integers ? operation.checksums(evidence.inputs) : Checksums{};
+      scope.checksums && !evidence.instead ? operation.checksums(evidence.inputs) : Checksums{};
   const bool checksummed = !checksums.rows.empty();
   const std::uint64_t wrong_checksums =
-      checksummed ? compare_checksums(checksums, evidence.output, whole, coverage.suspects) : 0;
-  const double elements = (probe ? probe_budget : sample_budget) / operation.reference_cost();
+      checksummed ? compare_checksums(checksums, evidence.output, whole, scope.suspects) : 0;
+  const double elements = scope.sample_budget / operation.reference_cost();
   Findings findings =
-      compare(evidence, rules, sample_blocks(whole, elements, coverage.seed, coverage.suspects));
+      compare(evidence, rules, sample_blocks(whole, elements, scope.seed, scope.suspects));
   findings.checksummed = checksummed;
   findings.wrong_checksums = wrong_checksums;
   return findings;

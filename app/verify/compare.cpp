@@ -32,13 +32,15 @@ class Judge {
         element_(output_.element()),
         poison_(poison(element_)),
         extent_(evidence.operation.extent()),
-        reference_(evidence.operation.reference(evidence.inputs)) {
+        reference_(evidence.instead ? evidence.instead(evidence.inputs)
+                                    : evidence.operation.reference(evidence.inputs)) {
     const auto updated = evidence.inputs.find(evidence.operation.output().name);
     if (updated != evidence.inputs.end()) before_ = &updated->second;
   }
 
   void judge(const Block& block) {
     reference_->evaluate(block, rules_.tolerance, expected_);
+    findings_.peak = std::max(findings_.peak, expected_.peak);
     flushed_.values.clear();
     actual_.resize(block.columns);
     std::vector<bool> wrong;
@@ -49,6 +51,7 @@ class Judge {
       for (std::uint64_t j = 0; j < block.columns; ++j) {
         const std::uint64_t at = i * block.columns + j;
         WrongElement element{start + j, expected_.values[at], actual_[j]};
+        if (element_ == DType::s32) element.actual = output_.exact(element.index);
         if (accept(block, at, element)) continue;
         wrong.resize(block.size());
         wrong[at] = true;
@@ -67,8 +70,9 @@ class Judge {
                              &Findings::not_finite, &Findings::flushed}) {
       total.*count += findings_.*count;
     }
-    for (const auto peak : {&Findings::max_error, &Findings::max_error_over_bound,
-                            &Findings::max_scaled_error, &Findings::largest_bound}) {
+    for (const auto peak :
+         {&Findings::max_error, &Findings::max_error_over_bound, &Findings::max_scaled_error,
+          &Findings::largest_bound, &Findings::peak}) {
       total.*peak = std::max(total.*peak, findings_.*peak);
     }
     total.error_squares += findings_.error_squares;
@@ -79,6 +83,7 @@ class Judge {
 
  private:
   [[nodiscard]] double rounded(double value) const {
+    if (element_ == DType::s32) return value;
     return decode(element_, encode(element_, static_cast<float>(value)));
   }
 
@@ -97,8 +102,12 @@ class Judge {
   }
 
   bool is_within_bound(std::uint64_t at, WrongElement& element) {
-    const double bound = expected_.bounds[at];
-    if (!std::isfinite(element.expected)) return identical(element.expected, element.actual);
+    const double bound = expected_.bounds[at] + (element_ == DType::s32 ? 0 : rules_.allowance);
+    if (!std::isfinite(element.expected)) {
+      return identical(element.expected, element.actual) ||
+             (bound == infinity && std::isnan(element.actual));
+    }
+    findings_.peak = std::max(findings_.peak, std::abs(element.expected));
     const double reach = std::abs(element.expected) + bound;
     element.allowed = bound + rounding_error(element_, reach);
     findings_.largest_bound = std::max(findings_.largest_bound, element.allowed);
@@ -152,12 +161,14 @@ class Judge {
     } else if (!std::isfinite(element.actual)) {
       ++findings_.not_finite;
     }
-    if (!std::isfinite(element.actual - element.expected)) findings_.max_error = infinity;
+    const bool has_size = std::isfinite(element.actual - element.expected);
+    if (!has_size) findings_.max_error = infinity;
+    if (!has_size || element.allowed == 0) findings_.max_error_over_bound = infinity;
   }
 
   const Array& output_;
   const Rules& rules_;
-  Element element_;
+  DType element_;
   std::uint32_t poison_;
   Extent extent_;
   std::unique_ptr<Reference> reference_;

@@ -12,8 +12,8 @@
 namespace onegpu::app {
 namespace {
 
-std::optional<Pattern> poisoned(const Findings& findings) {
-  if (2 * findings.unwritten > findings.mismatches) {
+std::optional<Pattern> poisoned(const Findings& findings, Clues clues) {
+  if (!clues.output_is_written && 2 * findings.unwritten > findings.mismatches) {
     return Pattern{"never-written", fmt::format("the run left {} untouched",
                                                 counted(findings.unwritten, "element"))};
   }
@@ -25,39 +25,68 @@ std::optional<Pattern> poisoned(const Findings& findings) {
   return {};
 }
 
+/// The first blocks are small, so that most mistakes are ruled out at little cost.
 bool accounts_for(const Mistake& mistake, const Evidence& evidence, const Rules& rules,
-                  const std::vector<Block>& blocks) {
-  const Operation& operation = mistake.instead ? *mistake.instead : evidence.operation;
+                  const std::vector<Block>& first_blocks, const std::vector<Block>& blocks) {
+  std::optional<Arrays> inputs;
+  if (mistake.misread) mistake.misread(inputs.emplace(clone(evidence.inputs)));
+  std::optional<Array> output;
+  if (mistake.put_in_order) mistake.put_in_order(output.emplace(evidence.output.clone()));
+  const Evidence assumed{evidence.operation, inputs ? *inputs : evidence.inputs,
+                         output ? *output : evidence.output, mistake.computed};
   if (mistake.in_any_order && rules.tolerance == Tolerance::none) {
     const Rules fast{Tolerance::worst_case, false, rules.checkpoint};
-    return compare({operation, evidence.inputs, evidence.output}, fast, blocks).passed() &&
-           !compare(evidence, fast, blocks).passed();
+    return compare(assumed, fast, blocks).passed() && !compare(evidence, fast, blocks).passed();
   }
-  if (!mistake.rearrange) {
-    return compare({operation, evidence.inputs, evidence.output}, rules, blocks).passed();
+  if (mistake.roughly) {
+    const Findings left = compare(assumed, rules, blocks);
+    return left.passed() || 4 * left.error_squares < compare(evidence, rules, blocks).error_squares;
   }
-  Arrays inputs;
-  for (const auto& [name, array] : evidence.inputs) inputs.emplace(name, array.clone());
-  Array output = evidence.output.clone();
-  mistake.rearrange(inputs, output);
-  return compare({operation, inputs, output}, rules, blocks).passed();
+  return compare(assumed, rules, first_blocks).passed() && compare(assumed, rules, blocks).passed();
+}
+
+/// What each element of the block lacks of its right value.
+std::vector<double> shortfalls_in(const Block& block, const Evidence& evidence) {
+  Expected expected;
+  evidence.operation.reference(evidence.inputs)->evaluate(block, Tolerance::worst_case, expected);
+  for (std::uint64_t at = 0; at < block.size(); ++at) {
+    const std::uint64_t start = block.row_start(evidence.operation.extent(), at / block.columns);
+    expected.values[at] -= evidence.output.exact(start + at % block.columns);
+  }
+  return std::move(expected.values);
 }
 
 std::optional<Pattern> known_mistake(const Evidence& evidence, const Rules& rules,
                                      const Findings& findings) {
+  const Extent whole = evidence.operation.extent();
   std::vector<std::uint64_t> suspects;
-  for (const WrongElement& element : findings.first) suspects.push_back(element.index);
-  const auto blocks = sample_blocks(evidence.operation.extent(), 0, 0, suspects);
-  for (const Mistake& mistake : evidence.operation.mistakes()) {
-    if (accounts_for(mistake, evidence, rules, blocks)) {
-      return Pattern{mistake.pattern, mistake.explanation};
-    }
+  std::vector<Block> elements;
+  for (const WrongElement& element : findings.first) {
+    suspects.push_back(element.index);
+    const std::uint64_t row = element.index / whole.columns;
+    elements.push_back({row / whole.rows, row % whole.rows, element.index % whole.columns, 1, 1});
   }
-  return {};
+  const auto blocks = sample_blocks(whole, 0, 0, suspects);
+  const auto first_fitting = [&](const std::vector<Mistake>& mistakes) -> std::optional<Pattern> {
+    for (const Mistake& mistake : mistakes) {
+      if (accounts_for(mistake, evidence, rules, elements, blocks)) {
+        return Pattern{mistake.pattern, mistake.explanation};
+      }
+    }
+    return {};
+  };
+  if (auto known = first_fitting(evidence.operation.mistakes())) return known;
+  const Block& block = *std::ranges::max_element(blocks, {}, &Block::size);
+  return first_fitting(
+      evidence.operation.guessed_mistakes(evidence.inputs, block, shortfalls_in(block, evidence)));
+}
+
+double relative_error(const Findings& findings) {
+  return std::sqrt(findings.error_squares / findings.expected_squares);
 }
 
 std::optional<Pattern> imprecision(const Evidence& evidence, const Rules& rules,
-                                   const Findings& findings, bool terms_are_right) {
+                                   const Findings& findings, Clues clues) {
   if (!std::isfinite(findings.max_error)) return {};
   if (rules.tolerance == Tolerance::none) {
     const Rules fast{Tolerance::likely, false, rules.checkpoint};
@@ -67,10 +96,11 @@ std::optional<Pattern> imprecision(const Evidence& evidence, const Rules& rules,
                      "with sums, or added in another order"};
     }
   }
+  if (clues.epilogue_is_wrong) return {};
   // Narrowing errs a little nearly everywhere. A few lost terms can have as small a mean error.
-  const double relative = std::sqrt(findings.error_squares / findings.expected_squares);
+  const double relative = relative_error(findings);
   const bool widespread = findings.mismatches >= findings.checked / 16;
-  if (terms_are_right ? relative < 0x1p-4 : widespread && relative < 0x1p-7) {
+  if (clues.terms_are_right ? relative < 0x1p-4 : widespread && relative < 0x1p-7) {
     return Pattern{"precision-lost",
                    fmt::format("only about {:.0f} bits are right: inputs or sums were narrowed "
                                "(f16 and TF32 keep 11 bits, bf16 8)",
@@ -99,9 +129,9 @@ Marks marks_of(const Evidence& evidence, const Findings& findings) {
 }
 
 std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
-                              const Findings& findings, bool terms_are_right) {
+                              const Findings& findings, Clues clues) {
   if (findings.mismatches == 0) return {};
-  std::optional<Pattern> what = poisoned(findings);
+  std::optional<Pattern> what = poisoned(findings, clues);
   // One element can fit a mistake by chance.
   if (!what && findings.mismatches > 1) {
     if (const auto mistake = known_mistake(evidence, rules, findings)) return {*mistake};
@@ -113,8 +143,14 @@ std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
   // a column whose terms are all zero.
   const bool nearly_everywhere = findings.mismatches > findings.checked / 8 * 7;
   if (!what && (!where || nearly_everywhere) && rules.tolerance != Tolerance::integers) {
-    what = imprecision(evidence, rules, findings, terms_are_right);
+    what = imprecision(evidence, rules, findings, clues);
     if (what) where.reset();
+  }
+  if (!what && clues.epilogue_is_wrong) {
+    what = Pattern{"wrong-epilogue",
+                   fmt::format("the plain sums are right, but with the problem's own factors and "
+                               "activation the output is off by {:.3g}%",
+                               100 * relative_error(findings))};
   }
   std::vector<Pattern> patterns;
   if (what) patterns.push_back(*what);

@@ -9,12 +9,19 @@
 
 namespace onegpu::app {
 
+/// What other passes have shown of the same kernel.
+struct Clues {
+  bool terms_are_right = false;    ///< It has passed Pass::integers.
+  bool epilogue_is_wrong = false;  ///< The first that it failed is Pass::epilogue.
+  /// So a wrong element that holds what it held before was given that value again.
+  bool output_is_written = false;
+};
+
 Marks marks_of(const Evidence& evidence, const Findings& findings);
 
-/// What is wrong, then where, as far as either can be told. `terms_are_right` says that the same
-/// kernel has passed Pass::integers.
+/// What is wrong, then where, as far as either can be told.
 std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
-                              const Findings& findings, bool terms_are_right);
+                              const Findings& findings, Clues clues);
 
 /// One line each, such as "c[3, 5]: expected 1.5, got 2 (allowed: 0.25)".
 std::vector<std::string> first_wrong_elements(const Evidence& evidence, const Findings& findings);

@@ -18,7 +18,7 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::uint64_t piece_bytes = std::uint64_t{1} << 20;
 
 template <typename Bits>
-std::uint64_t hash_with_one_nan(std::span<const std::byte> piece, Element element) {
+std::uint64_t hash_with_one_nan(std::span<const std::byte> piece, DType element) {
   using Float = std::numeric_limits<float>;
   const auto infinity = static_cast<Bits>(encode(element, Float::infinity()));
   const auto nan = static_cast<Bits>(encode(element, Float::quiet_NaN()));
@@ -29,10 +29,10 @@ std::uint64_t hash_with_one_nan(std::span<const std::byte> piece, Element elemen
   return XXH3_64bits(values.data(), piece.size());
 }
 
-std::uint64_t hash_piece(std::span<const std::byte> piece, Element element) {
-  if (element == Element::u8) return XXH3_64bits(piece.data(), piece.size());
-  return element == Element::f32 ? hash_with_one_nan<std::uint32_t>(piece, element)
-                                 : hash_with_one_nan<std::uint16_t>(piece, element);
+std::uint64_t hash_piece(std::span<const std::byte> piece, DType element) {
+  if (is_integer(element)) return XXH3_64bits(piece.data(), piece.size());
+  return element == DType::f32 ? hash_with_one_nan<std::uint32_t>(piece, element)
+                               : hash_with_one_nan<std::uint16_t>(piece, element);
 }
 
 void append_hashes(const Array& array, std::vector<std::uint64_t>& hashes) {

@@ -31,6 +31,12 @@ struct Examination {
 Examination examine(const Operation& operation, const Case& the_case, Subject& subject,
                     const ExaminationOptions& options = {});
 
+/// Also has a subject that is right so far timed, by `time_calls`, and then checks that those calls
+/// did their work. If the result is a failure, the time counts for nothing.
+Examination examine_and_time(const Operation& operation, const Case& the_case,
+                             ResidentSubject& subject, const std::function<void()>& time_calls,
+                             const ExaminationOptions& options = {});
+
 /// For an output that was made elsewhere from the case's inputs. With no other pass to lean on,
 /// it is held to what f32 sums lose in practice.
 Examination examine_candidate(const Operation& operation, const Case& the_case, Array candidate,

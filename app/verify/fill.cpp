@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "ops/parallel.hpp"
+#include "ops/quantised/block_data.hpp"
 #include "ops/random.hpp"
 
 namespace onegpu::app {
@@ -22,16 +23,16 @@ float uniform(std::uint64_t bits) { return 2 * fraction(bits) - 1; }
 float sign(std::uint64_t bits) { return static_cast<float>(static_cast<int>(bits % 2) * 2 - 1); }
 
 /// The exponents keep products and their sums within the range of the type.
-float wide_range(std::uint64_t bits, Element element) {
-  const std::uint64_t lowest = element == Element::f16 ? 127 - 14 : 127 - 30;
-  const std::uint64_t count = element == Element::f16 ? 19 : 60;
+float wide_range(std::uint64_t bits, DType element) {
+  const std::uint64_t lowest = element == DType::f16 ? 127 - 14 : 127 - 30;
+  const std::uint64_t count = element == DType::f16 ? 19 : 60;
   const std::uint64_t exponent = lowest + (bits >> 1 & 0xffff) % count;
   return sign(bits) * std::bit_cast<float>(static_cast<std::uint32_t>(exponent << 23 | bits >> 41));
 }
 
 /// Uniform data in which every eighth element is an edge of the number line. Only about three of
 /// a tensor are Inf or NaN, since each turns many outputs into NaN.
-float special(std::uint64_t bits, Element element, std::uint64_t size) {
+float special(std::uint64_t bits, DType element, std::uint64_t size) {
   const std::uint64_t choice = random_bits(bits, 0);
   const std::uint64_t rare = choice % std::max<std::uint64_t>(size, 64);
   if (rare == 0) return std::numeric_limits<float>::quiet_NaN();
@@ -47,6 +48,13 @@ float probe(std::uint64_t bits) {
   return std::bit_cast<float>(static_cast<std::uint32_t>(0x3f800f00 | (bits & 0x7fe0ff)));
 }
 
+BlockScales block_scales(Fill fill) {
+  if (fill == Fill::integers) return BlockScales::whole;
+  if (fill == Fill::wide_range) return BlockScales::wide;
+  return fill == Fill::special ? BlockScales::special : BlockScales::usual;
+}
+
+/// A u8 is always a random byte.
 template <typename Value>
 Array filled(const Tensor& tensor, std::uint64_t seed, Value value) {
   Array array(tensor.element, tensor.shape);
@@ -54,10 +62,10 @@ Array filled(const Tensor& tensor, std::uint64_t seed, Value value) {
   parallel_ranges(array.size(), 1U << 16, [&](std::uint64_t begin, std::uint64_t end) {
     for (std::uint64_t i = begin; i < end; ++i) {
       const std::uint64_t bits = random_bits(key, i);
-      if (tensor.element == Element::u8) {
+      if (tensor.element == DType::u8) {
         array.set_bits(i, static_cast<std::uint32_t>(bits >> 56));
       } else {
-        array.set(i, value(bits));
+        array.set(i, tensor.fill_scale * value(bits));
       }
     }
   });
@@ -67,6 +75,13 @@ Array filled(const Tensor& tensor, std::uint64_t seed, Value value) {
 }  // namespace
 
 Array generate(const Tensor& tensor, Fill fill, std::uint64_t seed) {
+  if (tensor.blocks) return generate_blocks(tensor, block_scales(fill), seed);
+  if (tensor.element == DType::s8 && fill != Fill::integers) {
+    const float lowest = fill == Fill::positive ? 0 : -128;
+    return filled(tensor, seed, [=](std::uint64_t bits) {
+      return lowest + std::floor((128 - lowest) * fraction(bits));
+    });
+  }
   // Some matrix units flush subnormal inputs, so only the special fill has any.
   const auto normal = [least = smallest_normal(tensor.element)](float value) {
     return std::abs(value) < least ? 0.0F : value;
@@ -90,6 +105,11 @@ Array generate(const Tensor& tensor, Fill fill, std::uint64_t seed) {
 }
 
 Array generate(const Tensor& tensor, Pass pass, std::uint64_t seed) {
+  if (pass == Pass::epilogue) seed = random_key(seed, name(pass));
+  if (tensor.blocks) {
+    return generate_blocks(tensor, pass == Pass::probe ? BlockScales::mixed : BlockScales::whole,
+                           seed);
+  }
   if (pass == Pass::probe)
     return filled(tensor, seed, [](std::uint64_t bits) { return probe(bits); });
   return filled(tensor, seed, [](std::uint64_t bits) { return sign(bits); });

@@ -53,7 +53,7 @@ void check_input_files(const Operation& operation, const Case& the_case) {
     if (tensor == tensors.end()) {
       throw InputError(
           fmt::format("{} is given for '{}', but the problem has no {} unless --{} is set", path,
-                      name, name, name));
+                      name, name, name.starts_with("scale_") ? "scales" : name));
     }
     load(operation, *tensor, path);
   }
@@ -73,11 +73,23 @@ Arrays make_inputs(const Operation& operation, const Case& the_case, Pass pass) 
       inputs.emplace(tensor.name, load(operation, tensor, file->second));
     }
   }
-  operation.prepare(pass, inputs);
+  operation.shape_data(pass, inputs);
   for (const Tensor& tensor : tensors) {
     if (tensor.read) unify_overlaps(tensor.layout, inputs.at(tensor.name));
   }
   return inputs;
+}
+
+void for_each_run(const Operation& operation, const Case& the_case,
+                  const std::function<void(const Operation&, const Arrays&)>& visit) {
+  std::vector<Pass> passes;
+  if (the_case.verify != Verify::off) passes = operation.extra_passes(the_case.mode);
+  passes.push_back(Pass::values);
+  const auto plain = operation.plain();
+  for (const Pass pass : passes) {
+    const Operation& asked = runs_plain(pass) ? *plain : operation;
+    visit(asked, make_inputs(asked, the_case, pass));
+  }
 }
 
 }  // namespace onegpu::app

@@ -1,6 +1,8 @@
 // The inputs of one pass.
 #pragma once
 
+#include <functional>
+
 #include "ops/operation.hpp"
 
 namespace onegpu::app {
@@ -10,5 +12,9 @@ void check_input_files(const Operation& operation, const Case& the_case);
 
 /// The tensors that the operation reads. The case's files and fill apply to Pass::values.
 Arrays make_inputs(const Operation& operation, const Case& the_case, Pass pass);
+
+/// Calls `visit` for each run that examine() asks of a right subject, in order, but for repeats.
+void for_each_run(const Operation& operation, const Case& the_case,
+                  const std::function<void(const Operation& asked, const Arrays& inputs)>& visit);
 
 }  // namespace onegpu::app

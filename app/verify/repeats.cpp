@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "verify/digest.hpp"
 #include "verify/location.hpp"
@@ -25,30 +24,22 @@ std::vector<std::uint64_t> mark_differences(const Array& first, const Array& oth
 
 }  // namespace
 
-Pattern Repeats::pattern(const Operation& operation) const {
-  const Marks& marks = differences.value();
-  return {"differs-between-runs",
-          fmt::format("{} runs gave {} distinct outputs, which differ in {} within {}{}", runs,
-                      distinct, counted(std::ranges::count(marks.elements, Mark::wrong), "element"),
-                      operation.output().name, bounding_box(marks))};
+std::vector<std::uint64_t> Repeats::add(const Array& first, const Array& output) {
+  ++runs_;
+  if (digests_.empty()) digests_.insert(digest(first));
+  if (!digests_.insert(digest(output)).second) return {};
+  ++distinct_;
+  if (!differences_) differences_ = Marks{first.shape(), std::vector(first.size(), Mark::right)};
+  return mark_differences(first, output, *differences_);
 }
 
-Repeats repeat(Subject& subject, const Array& first, std::uint32_t runs, const NewOutput& on_new) {
-  Repeats repeats;
-  std::set<std::string> seen;
-  for (; repeats.runs < runs; ++repeats.runs) {
-    std::optional<Array> output = subject.rerun(first);
-    if (!output) continue;
-    if (seen.empty()) seen.insert(digest(first));
-    if (!seen.insert(digest(*output)).second) continue;
-    ++repeats.distinct;
-    if (!repeats.differences) {
-      repeats.differences = Marks{first.shape(), std::vector(first.size(), Mark::right)};
-    }
-    auto differences = mark_differences(first, *output, *repeats.differences);
-    on_new(std::move(*output), std::move(differences));
-  }
-  return repeats;
+Pattern Repeats::pattern(const std::string& name) const {
+  const Marks& marks = differences_.value();
+  return {
+      "differs-between-runs",
+      fmt::format("{} runs gave {} distinct outputs, which differ in {} within {}{}", runs_,
+                  distinct_, counted(std::ranges::count(marks.elements, Mark::wrong), "element"),
+                  name, bounding_box(marks))};
 }
 
 }  // namespace onegpu::app

@@ -1,7 +1,9 @@
 // What is examined: anything that turns inputs into an output.
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,24 @@ class Subject {
   virtual std::optional<Array> rerun(const Array& earlier) = 0;
   /// What those runs wrote outside their output, a line for each tensor.
   virtual std::vector<std::string> stray_writes() = 0;
+};
+
+/// A value that is put into an output between two calls.
+struct Planted {
+  std::uint64_t index = 0;
+  std::uint32_t bits = 0;
+};
+
+/// A subject whose memory lasts from call to call, as it does while it is timed.
+class ResidentSubject : public Subject {
+ public:
+  /// Calls the kernel of the last run as the timing does: on whatever its buffers hold.
+  virtual void call() = 0;
+  /// The output as it stands, or nothing if it has the bits of `earlier`.
+  virtual std::optional<Array> output_unless(const Array& earlier) = 0;
+  virtual void plant(std::span<const Planted> values) = 0;
+  /// Puts large finite numbers into a few places of the scratch. False if there is no scratch.
+  virtual bool spoil_scratch(std::uint64_t key) = 0;
 };
 
 }  // namespace onegpu::app

@@ -1,5 +1,6 @@
 // A first GEMM shader: one invocation makes one element of C. Of the activations it knows relu.
 //   onegpu-bench gemm --m 256 --n 256 --k 256 --shader examples/shaders/gemm.comp
+// A and B have one type here, and C is f32; gemm_types.comp takes the others.
 #version 460
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 

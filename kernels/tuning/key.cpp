@@ -33,7 +33,18 @@ class Key {
 
   /// Of an offset, only its place within 16 bytes matters.
   Key& offset(std::string_view word, std::uint64_t elements, DType type) {
-    return field(word, {elements % (16 / size_of(type))}, 0);
+    const std::uint64_t bytes = bytes_of(type, elements) % 16;
+    return field(word, {is_block(type) ? bytes : bytes / size_of(type)}, 0);
+  }
+
+  Key& type(std::string_view word, DType type, DType usual) {
+    if (type != usual) flag(word).text_.append("=").append(name(type));
+    return *this;
+  }
+
+  Key& permissions(Narrowing narrow_to, DType accumulate) {
+    if (narrow_to != Narrowing::none) flag("narrow_to=").text_.append(name(narrow_to));
+    return type("accumulate", accumulate, DType::f32);
   }
 
   Key& activation(const Activation& function) {
@@ -41,7 +52,8 @@ class Key {
   }
 
   std::string finish(const KernelOptions& options) {
-    return flag(name(options.mode)).flag("no_matrix_units", !options.matrix_units).text_;
+    flag(name(options.mode)).flag("no_matrix_units", !options.matrix_units);
+    return flag("prepared", options.prepared).text_;
   }
 
  private:
@@ -53,7 +65,9 @@ class Key {
 std::string tuning_key(const GemmProblem& problem, const KernelOptions& options) {
   const GemmProblem p = resolve(problem);
   Key key("gemm");
-  key.field("m", {p.m}).field("n", {p.n}).field("k", {p.k}).flag(name(p.dtype));
+  key.field("m", {p.m}).field("n", {p.n}).field("k", {p.k}).flag(name(p.type_a()));
+  key.type("b", p.type_b(), p.type_a()).type("c", p.dtype_c, DType::f32);
+  key.permissions(p.narrow_to, p.accumulate).flag("scales", p.scales);
   key.flag("trans_a", p.trans_a).flag("trans_b", p.trans_b).field("batch", {p.batch}, 1);
   key.field("lda", {p.lda}, p.trans_a ? p.m : p.k).field("ldb", {p.ldb}, p.trans_b ? p.k : p.n);
   key.field("ldc", {p.ldc}, p.n);
@@ -62,8 +76,8 @@ std::string tuning_key(const GemmProblem& problem, const KernelOptions& options)
     key.field("stride_b", {*p.stride_b}, (p.trans_b ? p.n : p.k) * p.ldb);
     key.field("stride_c", {*p.stride_c}, p.m * p.ldc);
   }
-  key.offset("offset_a", p.offset_a, p.dtype).offset("offset_b", p.offset_b, p.dtype);
-  key.offset("offset_c", p.offset_c, DType::f32);
+  key.offset("offset_a", p.offset_a, p.type_a()).offset("offset_b", p.offset_b, p.type_b());
+  key.offset("offset_c", p.offset_c, p.dtype_c);
   key.flag("alpha=0", p.alpha == 0).flag("beta", p.beta != 0).flag("bias", p.bias);
   return key.activation(p.activation).finish(options);
 }
@@ -73,7 +87,8 @@ std::string tuning_key(const ConvProblem& problem, const KernelOptions& options)
   Key key("conv");
   key.field("x", {p.batch, p.in_channels, p.height, p.width});
   key.field("w", {p.out_channels, p.in_channels / p.groups, p.kernel_h, p.kernel_w});
-  key.flag(name(p.dtype)).field("stride", {p.stride_h, p.stride_w}, 1);
+  key.flag(name(p.type_x())).type("w", p.type_w(), p.type_x()).type("y", p.type_y(), p.type_x());
+  key.permissions(p.narrow_to, p.accumulate).field("stride", {p.stride_h, p.stride_w}, 1);
   key.field("dilation", {p.dilation_h, p.dilation_w}, 1);
   key.field("pad", {p.pad_top, p.pad_left, p.pad_bottom, p.pad_right}, 0);
   key.flag(name(p.layout), p.layout != ConvLayout::nchw);
@@ -83,8 +98,8 @@ std::string tuning_key(const ConvProblem& problem, const KernelOptions& options)
   if (p.depth) {
     key.field("depth", {*p.depth, p.kernel_d, p.stride_d, p.dilation_d, p.pad_front, p.pad_back});
   }
-  key.offset("offset_x", p.offset_x, p.dtype).offset("offset_w", p.offset_w, p.dtype);
-  key.offset("offset_y", p.offset_y, p.dtype).flag("bias", p.bias).flag("residual", p.residual);
+  key.offset("offset_x", p.offset_x, p.type_x()).offset("offset_w", p.offset_w, p.type_w());
+  key.offset("offset_y", p.offset_y, p.type_y()).flag("bias", p.bias).flag("residual", p.residual);
   return key.activation(p.activation).finish(options);
 }
 

@@ -110,6 +110,17 @@ class FilterShaders(ToolTest):
         for result in self.results(source, "--pixel", "r32f", "--radius", "1,40", code=1):
             self.assertEqual(result["verification"]["patterns"], ["precision-lost"])
 
+    def test_work_that_is_skipped_when_timed(self):
+        source = PLAIN.replace("writeonly ", "")
+        done = "result[y * (p.pitch / 4) + x] != 0xa5a5a5a5u && !isnan(uintBitsToFloat(result[y * (p.pitch / 4) + x]))"
+        self.expect(
+            ["skips-work"],
+            source,
+            "x >= p.width ||",
+            f"x >= p.width || y >= p.height || {done} ||",
+            pixels=BOTH,
+        )
+
     def test_writes_into_the_padding(self):
         right, wrong = "x >= p.width ||", "x > p.width ||"
         self.expect(["out-of-bounds"], PLAIN, right, wrong, "--pitch", 320, detail="padding")

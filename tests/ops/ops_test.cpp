@@ -59,8 +59,8 @@ void expect_naive_values(P problem, VectorLevel level) {
   problem.activation = {};
   const auto operation = make_operation(problem);
   const Arrays inputs = make_inputs(*operation, {problem}, Pass::values);
-  const auto reference =
-      contraction_reference(dynamic_cast<Contraction&>(*operation), inputs, level);
+  const auto& contraction = dynamic_cast<Contraction&>(*operation);
+  const auto reference = contraction_reference(contraction, contraction.formula(), inputs, level);
   const Extent whole = operation->extent();
   const Block block{whole.planes - 1, whole.rows / 3, whole.columns / 4,
                     whole.rows - whole.rows / 3, whole.columns - whole.columns / 4};
@@ -137,7 +137,7 @@ TEST(Parallel, VisitsEachIndexOnceAndPassesOnAnException) {
 
 TEST(Npy, EveryTypeComesBack) {
   const Folder folder;
-  for (const Element element : {Element::f32, Element::f16, Element::bf16, Element::u8}) {
+  for (const DType element : {DType::f32, DType::f16, DType::bf16, DType::u8}) {
     const Array array = array_of({2, 3}, {0, 1.5, 200, 0.1F, 7, 33}, element);
     EXPECT_EQ(values_of(read_npy(folder.write("t.npy", array), {"t", element, {1, 2, 3}})),
               values_of(array));
@@ -146,7 +146,7 @@ TEST(Npy, EveryTypeComesBack) {
 
 TEST(Npy, ADamagedFileIsRefusedAndNeverMisread) {
   const Folder folder;
-  const Tensor tensor{"t", Element::f32, {2, 3}};
+  const Tensor tensor{"t", DType::f32, {2, 3}};
   const std::string whole = to_npy(array_of({2, 3}, {1}));
   for (std::size_t length = 0; length < whole.size(); ++length) {
     EXPECT_THROW(read_npy(folder.write("t.npy", whole.substr(0, length)), tensor), InputError)

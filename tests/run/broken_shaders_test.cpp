@@ -32,6 +32,11 @@ const std::string nchw_in =
 const std::string nchw_out =
     "((image * p.out_channels + channel) * p.out_height + row) * p.out_width + column";
 
+const std::string sum_starts = "  // `precise` keeps";
+const std::string own = "c[row * p.ldc + column]";
+const std::string relu = "if (p.activation == RELU && value < 0) value = 0;";
+const std::string deep = "gemm m=32 n=32 k=4096";
+
 std::string narrowed(const std::string& mask) {
   const auto cut = [&](const std::string& x) {
     return "uintBitsToFloat(floatBitsToUint(" + x + ") & " + mask + ")";
@@ -131,6 +136,65 @@ const std::vector<Broken> broken_shaders{
      "RELU = 1",
      "RELU = 99",
      {"activation-missing"}},
+    {"GivesZeroForAnActivation",
+     deep + " activation=tanh",
+     store,
+     "c[at] = p.activation != 0 ? 0.0 : value;",
+     {"wrong-epilogue"}},
+    {"TakesReluForGelu",
+     "gemm m=32 n=32 k=2048 activation=gelu-erf",
+     "p.activation == RELU",
+     "p.activation != 0",
+     {"wrong-activation"},
+     "is relu"},
+    {"TakesBetaForOne", deep + " beta=0.5", "p.beta * c[at]", "c[at]", {"beta-taken-for-1"}},
+    {"AddsTheBiasLast",
+     deep + " bias activation=relu",
+     "if (p.has_bias != 0) value += bias[p.offset_bias + column];\n  " + relu,
+     relu + "if (p.has_bias != 0) value += bias[column];",
+     {"bias-after-activation"}},
+    {"DropsATermInTheMiddle",
+     deep,
+     "sum += left",
+     "if (k != 1000) sum += left",
+     {"term-dropped"},
+     "number 1000"},
+    {"DropsATermOnlyWithAnActivation",
+     deep + " activation=relu",
+     all_terms,
+     "k + p.activation < p.k &&",
+     {"last-term-dropped"}},
+    {"SkipsWhatIsThere",
+     gemm,
+     sum_starts,
+     "if (!isnan(" + own + ")) return;" + sum_starts,
+     {"skips-work"}},
+    {"SkipsWhatIsThereWhenColdAndSampled",
+     "gemm m=300 n=300 k=4 cache=cold verify=sampled",
+     sum_starts,
+     "if (!isnan(" + own + ")) return;" + sum_starts,
+     {"skips-work"}},
+    {"SkipsIfTheFirstRowLooksDone",
+     gemm,
+     sum_starts,
+     "if (row > 0 && c[column] == c[column] && abs(" + own + ") < 100) return;" + sum_starts,
+     {"skips-work"}},
+    {"SkipsLaterUpdatesOfALongSum",
+     "gemm m=8 n=8 k=60000 beta=1",
+     sum_starts,
+     "if (abs(" + own + ") > 4) return;" + sum_starts,
+     {"skips-work", "never-written"}},
+    {"GoesWrongAfterItsFirstCall",
+     gemm,
+     store,
+     "c[at] = isnan(c[at]) ? value : 12345.0;",
+     {"wrong-when-timed", "differs-between-runs"}},
+    {"WritesAGuardWhenTimed",
+     gemm,
+     store,
+     "if (!isnan(c[at])) c[p.m * p.ldc + 3] = 0;" + store,
+     {"out-of-bounds"},
+     "only in the timed calls, 1 stray write to c"},
     {"NarrowsToTf32", "gemm m=8 n=8 k=20000", product, narrowed("0xffffe000"), {"precision-lost"}},
     {"NarrowsToBf16", gemm, product, narrowed("0xffff0000"), {"precision-lost"}},
     {"AccumulatesInF16",
@@ -171,6 +235,17 @@ const std::vector<Broken> broken_shaders{
      "p.has_residual != 0",
      "false",
      {"residual-missing"}},
+    {"SkipsTheConvolutionThatIsThere",
+     conv,
+     "writeonly buffer Y { ELEMENT y[]; };",
+     "buffer Y { ELEMENT y[]; };\n#undef NARROW\n#define NARROW(x) (isnan(y[at]) ? x : y[at])",
+     {"skips-work"}},
+    {"AddsTheResidualLast",
+     conv + " residual activation=relu",
+     "if (p.has_residual != 0) sum += WIDEN(residual[at]);\n  if (p.activation == RELU && sum < 0) "
+     "sum = 0;",
+     "if (p.activation == RELU && sum < 0) sum = 0; sum += residual[at];",
+     {"residual-after-activation"}},
     {"DropsATermInBf16",
      "conv dtype=bf16 in_channels=2048 out_channels=4 height=4 width=4 kernel=3",
      "sum += weight",
@@ -202,6 +277,7 @@ TEST_P(BrokenShader, IsCaughtAndNamed) {
   EXPECT_EQ(result.verification->patterns, broken.patterns) << result.message;
   EXPECT_THAT(result.message, HasSubstr(broken.detail));
   EXPECT_FALSE(result.timing);
+  EXPECT_GT(result.verification->max_error_over_bound, 1);
 }
 
 INSTANTIATE_TEST_SUITE_P(All, BrokenShader, testing::ValuesIn(broken_shaders),
@@ -218,6 +294,39 @@ TEST_F(Shaders, TheExamplesPassInEveryTypeAndMode) {
         "kernel_w=2 stride_h=2 dilation_w=2 pad_top=2 pad_right=1 bias residual" +
         options));
   }
+}
+
+TEST_F(Shaders, AnEpilogueMayBeCompiledIn) {
+  const std::pair<std::string, std::string> always_relu{"p.activation == RELU && ", ""};
+  for (const std::string options : {"", " mode=deterministic", " verify=sampled"}) {
+    expect_pass(with_shader(gemm + " alpha=-2 bias activation=relu" + options, {always_relu}));
+  }
+  expect_pass(with_shader(conv + " activation=relu", {always_relu}));
+  expect_pass(with_shader(deep + " alpha=3 beta=0.5 activation=tanh",
+                          {{relu, "value = tanh(clamp(value, -20, 20));"},
+                           {"p.alpha * sum", "3 * sum"},
+                           {"p.beta * c[at]", "0.5 * c[at]"}}));
+  EXPECT_THAT(runner().run(with_shader(gemm, {always_relu})).verification->patterns,
+              ElementsAre("wrong-activation"));
+}
+
+TEST_F(Shaders, ACompiledInActivationHidesNoOtherFault) {
+  const std::pair<std::string, std::string> always_tanh{relu,
+                                                        "value = tanh(clamp(value, -20, 20));"};
+  const std::string words = deep + " activation=tanh";
+  for (const auto& fault :
+       Edits{{product, narrowed("0xffffe000")}, {all_terms, "k + 1 < p.k &&"}}) {
+    EXPECT_EQ(runner().run(with_shader(words, {always_tanh, fault})).status, Status::failed)
+        << fault.second;
+  }
+}
+
+TEST_F(Shaders, AnOutputThatWouldOverflowIsPutBackBetweenSamples) {
+  const Result result = expect_pass(with_shader("gemm m=4 n=4 k=4 beta=4 iterations=30"));
+  EXPECT_LE(result.timing->calls_per_sample, 10);
+  // It would fail if the timed calls had left Inf behind.
+  expect_pass(with_shader("gemm m=4 n=4 k=4 beta=4 iterations=100",
+                          {{store, "c[at] = value; if (isinf(value)) c[20] = 0;"}}));
 }
 
 TEST_F(Shaders, AWriteToAnInputIsCaught) {

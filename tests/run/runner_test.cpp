@@ -90,7 +90,7 @@ TEST_F(Running, ATensorComesBackFromAnyLayout) {
   // Rows that cross the pieces of a transfer, pieces with no data, and planes side by side.
   for (const Layout& layout :
        {Layout{{2, 3, 900'001}, 5, 900'004, 7'000'001}, Layout{{3, 4, 5}, 1, 17, 5}}) {
-    const Tensor tensor{"t", Element::f16, {layout.planes, layout.rows, layout.columns}, layout};
+    const Tensor tensor{"t", DType::f16, {layout.planes, layout.rows, layout.columns}, layout};
     Array data = generate(tensor, Fill::uniform, 1);
     DeviceTensor held(runner().device(), tensor);
     CommandList commands = runner().device().commands();

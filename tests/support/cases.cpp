@@ -35,6 +35,11 @@ class Dice {
   }
   std::uint64_t padding() { return pick<std::uint64_t>({0, 0, 0, 1, 3, 8}); }
   DType dtype() { return pick({DType::f32, DType::f16, DType::bf16}); }
+  Narrowing narrowing() {
+    return one_in(3) ? pick({Narrowing::tf32, Narrowing::tf32, Narrowing::f16, Narrowing::bf16})
+                     : Narrowing::none;
+  }
+  DType sum_type() { return one_in(6) ? DType::f16 : DType::f32; }
   Activation activation() {
     if (one_in(2)) return {};
     const auto kind = static_cast<ActivationKind>(between(1, activation_names.size() - 1));
@@ -71,6 +76,30 @@ ConvProblem any_conv(Dice& dice) {
   p.residual = dice.one_in(3);
   p.activation = dice.activation();
   return p;
+}
+
+void make_integer(GemmProblem& p, Dice& dice) {
+  p.dtype_a = dice.pick({DType::s8, DType::s8, DType::u8});
+  p.dtype_b = dice.pick({DType::s8, DType::s8, DType::u8});
+  p.scales = dice.one_in(2);
+  if (p.scales || dice.one_in(3)) return;
+  p.dtype_c = DType::s32;
+  p.alpha = 1;
+  p.beta = 0;
+  p.bias = false;
+  p.activation = {};
+}
+
+void make_quantised(GemmProblem& p, Dice& dice) {
+  p.dtype_b = static_cast<DType>(
+      dice.between(static_cast<std::uint64_t>(DType::q4_0), type_table.size() - 1));
+  const std::uint64_t block = traits(p.type_b()).block_elements;
+  p.k = (p.k + block - 1) / block * block;
+  p.lda = (p.trans_a ? p.m : p.k) + dice.padding();
+  p.ldb = p.k + block * dice.pick<std::uint64_t>({0, 0, 0, 1});
+  p.offset_b = block * dice.padding();
+  p.stride_a.reset();
+  p.stride_b = dice.one_in(2) ? 0 : p.n * p.ldb;
 }
 
 }  // namespace
@@ -134,6 +163,48 @@ Problem random_conv(std::uint64_t seed) {
   }
 }
 
+Problem random_typed_gemm(std::uint64_t seed) {
+  Dice dice(random_key(seed, "types"));
+  auto p = std::get<GemmProblem>(random_gemm(seed));
+  p.dtype_c = dice.dtype();
+  const std::uint64_t kind = dice.between(0, 3);
+  if (kind == 0) {
+    make_integer(p, dice);
+  } else if (kind == 1) {
+    if (dice.one_in(2)) p.dtype_b = dice.dtype();
+    p.narrow_to = dice.narrowing();
+    p.accumulate = dice.sum_type();
+  } else {
+    make_quantised(p, dice);
+  }
+  return p;
+}
+
+Problem random_typed_conv(std::uint64_t seed) {
+  Dice dice(random_key(seed, "types"));
+  auto p = std::get<ConvProblem>(random_conv(seed));
+  p.dtype_w = dice.dtype();
+  p.dtype_y = dice.dtype();
+  p.narrow_to = dice.narrowing();
+  p.accumulate = dice.sum_type();
+  return p;
+}
+
+Case random_case_in_any_mode(const Problem& problem, std::uint64_t seed) {
+  Case the_case{.problem = problem,
+                .mode = seed % 3 == 0 ? Mode::deterministic : Mode::fast,
+                .verify = seed % 7 == 0 ? Verify::sampled : Verify::automatic,
+                .fill = static_cast<Fill>(seed % fill_names.size()),
+                .seed = seed,
+                .iterations = 1};
+  try {
+    validate(the_case);
+  } catch (const InvalidArgument&) {
+    the_case.mode = Mode::fast;
+  }
+  return the_case;
+}
+
 Problem random_size_keeping_depthwise(std::uint64_t seed) {
   Dice dice(random_key(seed, "depthwise"));
   ConvProblem p{.batch = dice.between(1, 3), .height = dice.size(20), .width = dice.size(40)};
@@ -173,7 +244,7 @@ Problem random_filter(std::uint64_t seed) {
   return p;
 }
 
-Array array_of(const Shape& shape, const std::vector<float>& values, Element element) {
+Array array_of(const Shape& shape, const std::vector<float>& values, DType element) {
   Array array(element, shape);
   for (std::uint64_t i = 0; i < array.size(); ++i) array.set(i, values[i % values.size()]);
   return array;

@@ -18,12 +18,17 @@ Case parse_case(std::string_view words);
 /// Valid, and drawn from the whole geometry, with sizes around those of tiles. The seed decides.
 Problem random_gemm(std::uint64_t seed);
 Problem random_conv(std::uint64_t seed);
+/// The same with a type for each tensor, permissions, integers and block types.
+Problem random_typed_gemm(std::uint64_t seed);
+Problem random_typed_conv(std::uint64_t seed);
 Problem random_size_keeping_depthwise(std::uint64_t seed);
 Problem random_filter(std::uint64_t seed);
 
+/// Of that problem, with a fill by the seed. Every third is deterministic if its problem allows.
+Case random_case_in_any_mode(const Problem& problem, std::uint64_t seed);
+
 /// The values repeat until the array is full.
-Array array_of(const Shape& shape, const std::vector<float>& values,
-               Element element = Element::f32);
+Array array_of(const Shape& shape, const std::vector<float>& values, DType element = DType::f32);
 std::vector<float> values_of(const Array& array);
 
 /// An empty folder that lasts as long as the object.

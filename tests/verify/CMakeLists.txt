@@ -1,1 +1,4 @@
-onegpu_add_test(verify_test SOURCES verify_test.cpp LIBS onegpu_test_support)
+onegpu_add_test(verify_test SOURCES model_kernel.cpp sharpness_test.cpp verify_test.cpp
+                LIBS onegpu_test_support)
+onegpu_add_python_test(test_types)
+onegpu_add_python_test(test_quantised)

@@ -100,7 +100,7 @@ class HostKernel : public Subject {
     const std::vector<float> b = values_of(inputs.at("b"));
     const std::uint64_t depth = inputs.at("a").shape().back();
     const std::uint64_t n = operation.extent().columns;
-    Array c(Element::f32, operation.output().shape);
+    Array c(DType::f32, operation.output().shape);
     for (std::uint64_t i = 0; i < c.size(); ++i) {
       c.set(i, dot_(std::span(a).subspan(i / n * depth, depth),
                     std::span(b).subspan(i % n * depth, depth)));
@@ -139,7 +139,7 @@ Examination as_candidate(const std::string& words, HostKernel kernel) {
 
 TEST(Generator, IsPinned) {
   EXPECT_EQ(random_bits(0, 0), 0xe220a8397b1dcdaf);  // SplitMix64's first number.
-  const Tensor tensor{"a", Element::f32, {300, 1000}, Layout::dense(300'000, 0)};
+  const Tensor tensor{"a", DType::f32, {300, 1000}, Layout::dense(300'000, 0)};
   std::vector<std::string> digests;
   for (std::size_t fill = 0; fill < fill_names.size(); ++fill) {
     digests.push_back(digest(generate(tensor, static_cast<Fill>(fill), 1)));
@@ -150,7 +150,7 @@ TEST(Generator, IsPinned) {
 
 TEST(Digest, IsPinnedAndKnowsOneNaN) {
   EXPECT_EQ(digest(array_of({4}, {19, 22, 43, 50})), "7813ca770a8bc142");
-  for (const Element element : {Element::f32, Element::f16, Element::bf16}) {
+  for (const DType element : {DType::f32, DType::f16, DType::bf16}) {
     Array other = array_of({2}, {1}, element);
     other.set_bits(1, poison(element));
     EXPECT_EQ(digest(other), digest(array_of({2}, {1, Floats::quiet_NaN()}, element)));
@@ -204,7 +204,7 @@ TEST(Examination, OnePlantedElementFails) {
   };
   for (const std::string mode : {"fast", "deterministic"}) {
     EXPECT_EQ(status(mode, std::identity()), Status::passed);
-    for (const std::uint32_t planted : {0x7fc00000U, 0x7f800000U, poison(Element::f32)}) {
+    for (const std::uint32_t planted : {0x7fc00000U, 0x7f800000U, poison(DType::f32)}) {
       EXPECT_EQ(status(mode, [=](std::uint32_t) { return planted; }), Status::failed);
     }
   }

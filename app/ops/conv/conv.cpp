@@ -30,13 +30,21 @@ struct Axis {
 };
 
 Formula formula_of(const ConvProblem& p, ImageSize out) {
-  Formula formula{{p.batch * p.groups, p.out_channels / p.groups, out.height * out.width},
-                  p.in_channels / p.groups * p.kernel_h * p.kernel_w,
-                  element_of(p.dtype)};
-  formula.activation = p.activation;
+  Formula formula{.extent = {p.batch * p.groups, p.out_channels / p.groups, out.height * out.width},
+                  .depth = p.in_channels / p.groups * p.kernel_h * p.kernel_w,
+                  .left = {"w", p.type_w(), p.out_channels},
+                  .right = {"x", p.type_x()},
+                  .output = p.type_y(),
+                  .narrow_to = p.narrow_to,
+                  .accumulate = p.accumulate,
+                  .activation = p.activation};
   if (p.bias) formula.addends.push_back({"bias", Addend::Per::row});
   if (p.residual) formula.addends.push_back({"residual", Addend::Per::element});
   return formula;
+}
+
+Tensor dense_tensor(std::string name, DType type, const Shape& shape, std::uint64_t offset) {
+  return {std::move(name), type, shape, Layout::dense(element_count(shape), offset)};
 }
 
 class Conv final : public Contraction {
@@ -50,17 +58,26 @@ class Conv final : public Contraction {
         channels_(p.in_channels / p.groups),
         taps_(p.kernel_h * p.kernel_w) {}
 
+  [[nodiscard]] Problem problem() const override { return given_; }
+
   [[nodiscard]] std::vector<Tensor> inputs() const override {
     std::vector<Tensor> tensors{
-        tensor("x", {p_.batch, p_.in_channels, p_.height, p_.width}, p_.offset_x),
-        tensor("w", {p_.out_channels, channels_, p_.kernel_h, p_.kernel_w}, p_.offset_w)};
-    if (p_.bias) tensors.push_back(tensor("bias", {p_.out_channels}, p_.offset_bias));
-    if (p_.residual) tensors.push_back(tensor("residual", output().shape, p_.offset_residual));
+        dense_tensor("x", p_.type_x(), {p_.batch, p_.in_channels, p_.height, p_.width},
+                     p_.offset_x),
+        dense_tensor("w", p_.type_w(), {p_.out_channels, channels_, p_.kernel_h, p_.kernel_w},
+                     p_.offset_w)};
+    if (p_.bias) {
+      tensors.push_back(dense_tensor("bias", p_.type_y(), {p_.out_channels}, p_.offset_bias));
+    }
+    if (p_.residual) {
+      tensors.push_back(dense_tensor("residual", p_.type_y(), output().shape, p_.offset_residual));
+    }
     return tensors;
   }
 
   [[nodiscard]] Tensor output() const override {
-    return tensor("y", {p_.batch, p_.out_channels, y_.output, x_.output}, p_.offset_y);
+    return dense_tensor("y", p_.type_y(), {p_.batch, p_.out_channels, y_.output, x_.output},
+                        p_.offset_y);
   }
 
   [[nodiscard]] Plan plan(const Capabilities& device, const KernelOptions& how) const override {
@@ -85,50 +102,9 @@ class Conv final : public Contraction {
   }
 
   [[nodiscard]] std::unique_ptr<Operation> plain() const override {
-    return changed([](ConvProblem& p) { p.activation = {}; });
-  }
-
-  void prepare(Pass pass, Arrays& inputs) const override {
-    if (pass == Pass::probe)
-      keep_probe_terms(inputs.at("w"), p_.out_channels, formula().depth, false);
-    if (pass != Pass::integers) return;
-    mirror_channels(inputs.at("x"), p_.height * p_.width, 1);
-    mirror_channels(inputs.at("w"), taps_, -1);
-  }
-
-  [[nodiscard]] std::vector<Mistake> mistakes() const override {
-    const std::uint64_t pixels_in = p_.height * p_.width;
-    const auto take_input = [pixels_in, p = p_](Arrays& inputs, Array& /*y*/) {
-      inputs.at("x") = transposed(inputs.at("x"), pixels_in, p.in_channels);
-    };
-    const auto give_output = [pixels = extent().columns, p = p_](Arrays& /*inputs*/, Array& y) {
-      y = transposed(y, pixels, p.out_channels);
-    };
-    const auto both = [=](Arrays& inputs, Array& y) {
-      take_input(inputs, y);
-      give_output(inputs, y);
-    };
-    const auto flip = [taps = taps_](Arrays& inputs, Array& /*y*/) {
-      const Array weights = inputs.at("w").clone();
-      for (std::uint64_t i = 0; i < weights.size(); ++i) {
-        inputs.at("w").set_bits(i, weights.bits(i - i % taps + (taps - 1 - i % taps)));
-      }
-    };
-    const auto swap_axes = [h = y_.output, w = x_.output](Arrays& /*inputs*/, Array& y) {
-      y = transposed(y, w, h);
-    };
-    return {
-        {"nhwc-for-nchw", "the input was read as NHWC, but it is NCHW", take_input},
-        {"nhwc-for-nchw", "the output was written as NHWC, but it is NCHW", give_output},
-        {"nhwc-for-nchw", "input and output were taken for NHWC, but they are NCHW", both},
-        {"weights-flipped", "the weights were flipped, as in a true convolution", flip},
-        {"output-transposed", "the output's rows and columns changed places", swap_axes},
-        {"bias-missing", "the bias was not added", {}, changed([](auto& p) { p.bias = false; })},
-        {"residual-missing", "the residual was not added", {}, changed([](auto& p) {
-           p.residual = false;
-         })},
-        {"activation-missing", "the activation was not applied", {}, plain()},
-        last_term_dropped("w", p_.out_channels, formula().depth, false)};
+    ConvProblem p = given_;
+    p.activation = {};
+    return make_operation(p);
   }
 
   [[nodiscard]] std::vector<Region> regions() const override {
@@ -170,15 +146,26 @@ class Conv final : public Contraction {
   }
 
  private:
-  [[nodiscard]] Tensor tensor(std::string name, const Shape& shape, std::uint64_t offset) const {
-    return {std::move(name), formula().factors, shape, Layout::dense(element_count(shape), offset)};
-  }
-
-  [[nodiscard]] std::unique_ptr<Operation> changed(
-      const std::function<void(ConvProblem&)>& change) const {
-    ConvProblem problem = given_;
-    change(problem);
-    return make_operation(problem);
+  [[nodiscard]] std::vector<Mistake> layout_mistakes() const override {
+    const auto take_input = [p = p_](Arrays& inputs) {
+      inputs.at("x") = transposed(inputs.at("x"), p.height * p.width, p.in_channels);
+    };
+    const auto give_output = [pixels = extent().columns, p = p_](Array& y) {
+      y = transposed(y, pixels, p.out_channels);
+    };
+    const auto flip = [taps = taps_](Arrays& inputs) {
+      const Array weights = inputs.at("w").clone();
+      for (std::uint64_t i = 0; i < weights.size(); ++i) {
+        inputs.at("w").set_bits(i, weights.bits(i - i % taps + (taps - 1 - i % taps)));
+      }
+    };
+    const auto swap_axes = [h = y_.output, w = x_.output](Array& y) { y = transposed(y, w, h); };
+    return {{"nhwc-for-nchw", "the input was read as NHWC, but it is NCHW", take_input},
+            {"nhwc-for-nchw", "the output was written as NHWC, but it is NCHW", {}, give_output},
+            {"nhwc-for-nchw", "input and output were taken for NHWC, but they are NCHW", take_input,
+             give_output},
+            {"weights-flipped", "the weights were flipped, as in a true convolution", flip},
+            {"output-transposed", "the output's rows and columns changed places", {}, swap_axes}};
   }
 
   /// The input that term `k` multiplies, for each of the block's pixels where it is not padding.
@@ -199,21 +186,20 @@ class Conv final : public Contraction {
     }
   }
 
-  /// A sum of n random signs stays within 8 sqrt(n), so this many cannot leave the range in which
-  /// the output's type holds every integer.
-  [[nodiscard]] std::uint64_t most_free_terms() const {
-    const auto root = static_cast<std::uint64_t>(largest_exact_integer(formula().factors) / 8);
-    return root * root;
-  }
-
   /// The pairs of channels whose terms cancel in Pass::integers. One pair at least stays free.
   [[nodiscard]] std::uint64_t cancelling_pairs() const {
-    const std::uint64_t free_channels = std::max<std::uint64_t>(2, most_free_terms() / taps_);
+    const std::uint64_t free_channels =
+        std::max<std::uint64_t>(2, most_signs_within(p_.type_y()) / taps_);
     return channels_ > free_channels ? ceil_div(channels_ - free_channels, 2) : 0;
   }
 
   [[nodiscard]] bool holds_integer_sums() const override {
-    return (channels_ - 2 * cancelling_pairs()) * taps_ <= most_free_terms();
+    return (channels_ - 2 * cancelling_pairs()) * taps_ <= most_signs_within(p_.type_y());
+  }
+
+  void cancel_terms(Arrays& inputs) const override {
+    mirror_channels(inputs.at("x"), p_.height * p_.width, 1);
+    mirror_channels(inputs.at("w"), taps_, -1);
   }
 
   /// In each group, makes the last channels a copy of the first ones, times `sign`.

@@ -31,7 +31,7 @@ std::vector<float> read_weights(const std::string& path, FieldValues& fields) {
   }
   fields.insert(fields.end(),
                 {{"kind", std::string("custom")}, {"kernel_h", shape[0]}, {"kernel_w", shape[1]}});
-  const Array array = read_npy(path, {"weights", Element::f32, shape});
+  const Array array = read_npy(path, {"weights", DType::f32, shape});
   std::vector<float> weights(array.size());
   array.read(0, 1, array.size(), weights.data());
   return weights;

@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <numeric>
-#include <optional>
 
 #include "ops/filter/mistakes.hpp"
 #include "ops/filter/png.hpp"
@@ -42,17 +41,16 @@ void assign(Array& array, const std::vector<float>& values) {
 
 class Filter final : public Operation {
  public:
-  explicit Filter(const FilterProblem& given, std::optional<Stencil> mistaken = {})
-      : given_(given),
-        p_(resolve(given)),
-        channels_(p_.pixel == Pixel::rgba8 ? 4 : 1),
-        mistaken_(std::move(mistaken)) {}
+  explicit Filter(const FilterProblem& given)
+      : given_(given), p_(resolve(given)), channels_(p_.pixel == Pixel::rgba8 ? 4 : 1) {}
+
+  [[nodiscard]] Problem problem() const override { return given_; }
 
   [[nodiscard]] std::vector<Tensor> inputs() const override {
     const Shape shape = custom() ? Shape{p_.kernel_h, p_.kernel_w} : Shape{p_.kernel_w};
     const std::uint64_t taps = element_count(shape) + p_.kernel_w + 1;
     return {picture("image"),
-            {"weights", Element::f32, shape, Layout::dense(element_count(shape), 0)},
+            {"weights", DType::f32, shape, Layout::dense(element_count(shape), 0)},
             {.name = "taps", .shape = {taps}, .layout = Layout::dense(taps, 0), .saved = false}};
   }
 
@@ -83,7 +81,7 @@ class Filter final : public Operation {
 
   [[nodiscard]] std::unique_ptr<Operation> plain() const override { return make_operation(given_); }
 
-  void prepare(Pass pass, Arrays& inputs) const override {
+  void shape_data(Pass pass, Arrays& inputs) const override {
     const Stencil right = stencil();
     assign(inputs.at("weights"), right.across);
     assign(inputs.at("taps"), shader_taps(right));
@@ -94,9 +92,12 @@ class Filter final : public Operation {
   [[nodiscard]] std::vector<Mistake> mistakes() const override {
     std::vector<Mistake> known;
     for (MistakenStencil& mistake : mistaken_stencils(p_, stencil())) {
+      const auto computed = [stencil = std::move(mistake.stencil)](const Arrays& inputs) {
+        return stencil_reference(stencil, inputs.at("image"));
+      };
       known.push_back({.pattern = mistake.pattern,
                        .explanation = mistake.explanation,
-                       .instead = std::make_shared<Filter>(given_, std::move(mistake.stencil)),
+                       .computed = computed,
                        .in_any_order = true});
     }
     return known;
@@ -126,7 +127,7 @@ class Filter final : public Operation {
 
   [[nodiscard]] Array load(const Tensor& tensor, const std::string& path) const override {
     if (!is_png(path)) return Operation::load(tensor, path);
-    if (tensor.name != "image" && tensor.element != Element::u8) {
+    if (tensor.name != "image" && tensor.element != DType::u8) {
       throw InputError(
           fmt::format("{} cannot hold the floats of '{}': give a .npy file", path, tensor.name));
     }
@@ -150,14 +151,12 @@ class Filter final : public Operation {
     return p;
   }
 
-  [[nodiscard]] Stencil stencil() const {
-    return mistaken_ ? *mistaken_ : stencil_of(with_weights());
-  }
+  [[nodiscard]] Stencil stencil() const { return stencil_of(with_weights()); }
 
   [[nodiscard]] Tensor picture(std::string name) const {
     const std::uint64_t row_stride = p_.pitch / pixel_bytes * channels_;
     Tensor tensor{.name = std::move(name),
-                  .element = channels_ > 1 ? Element::u8 : Element::f32,
+                  .element = channels_ > 1 ? DType::u8 : DType::f32,
                   .shape = {p_.height, p_.width},
                   .layout = {extent(), 0, row_stride, 0},
                   .channels = channels_};
@@ -197,7 +196,6 @@ class Filter final : public Operation {
 
   FilterProblem given_, p_;
   std::uint64_t channels_;
-  std::optional<Stencil> mistaken_;
 };
 
 }  // namespace

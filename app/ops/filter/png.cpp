@@ -82,7 +82,7 @@ class Reader {
   [[nodiscard]] const Shape& size() const { return size_; }
 
   Array rgba() {
-    Array image(Element::u8, {size_[0], size_[1], 4});
+    Array image(DType::u8, {size_[0], size_[1], 4});
     read_into(image, [](png_structp png) {
       png_set_scale_16(png);
       png_set_gray_to_rgb(png);
@@ -93,12 +93,12 @@ class Reader {
 
   Array grey() {
     if (!grey_) throw InputError("it is in colour, but pixel r32f has one channel");
-    Array samples(Element::u8, {size_[0], size_[1], 2});
+    Array samples(DType::u8, {size_[0], size_[1], 2});
     read_into(samples, [](png_structp png) {
       png_set_expand_16(png);
       png_set_strip_alpha(png);
     });
-    Array image(Element::f32, size_);
+    Array image(DType::f32, size_);
     for (std::uint64_t i = 0; i < image.size(); ++i) {
       image.set(i, static_cast<float>(samples.bits(2 * i) << 8 | samples.bits(2 * i + 1)) / white);
     }
@@ -183,13 +183,13 @@ Array read_png(const std::string& path, const Tensor& tensor) {
       throw InputError(fmt::format("it has {}x{} pixels, but width and height are {}x{}", size[1],
                                    size[0], tensor.shape[1], tensor.shape[0]));
     }
-    return tensor.element == Element::u8 ? reader.rgba() : reader.grey();
+    return tensor.element == DType::u8 ? reader.rgba() : reader.grey();
   });
 }
 
 std::string to_png(const Array& image) {
-  if (image.element() == Element::u8) return encode_png(image, 8, PNG_COLOR_TYPE_RGBA);
-  Array samples(Element::u8, {image.shape()[0], image.shape()[1], 2});
+  if (image.element() == DType::u8) return encode_png(image, 8, PNG_COLOR_TYPE_RGBA);
+  Array samples(DType::u8, {image.shape()[0], image.shape()[1], 2});
   for (std::uint64_t i = 0; i < image.size(); ++i) {
     const float value = image.get(i);
     const auto level = value > 0 ? std::lround(std::min(value, 1.0F) * white) : 0;

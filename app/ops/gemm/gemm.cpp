@@ -1,7 +1,12 @@
 // Matrix products, as the verifier sees them.
 #include "onegpu/gemm.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "ops/contraction.hpp"
+#include "ops/parallel.hpp"
+#include "ops/quantised/block_format.hpp"
 #include "ops/shader_parameters.hpp"
 #include "ops/simpler.hpp"
 
@@ -9,7 +14,16 @@ namespace onegpu::app {
 namespace {
 
 Formula formula_of(const GemmProblem& p) {
-  Formula formula{{p.batch, p.m, p.n}, p.k, element_of(p.dtype), p.alpha, {}, p.activation};
+  Formula formula{.extent = {p.batch, p.m, p.n},
+                  .depth = p.k,
+                  .left = {"a", p.type_a(), p.m, p.trans_a},
+                  .right = {"b", p.type_b(), p.n, !p.trans_b},
+                  .output = p.dtype_c,
+                  .narrow_to = p.narrow_to,
+                  .accumulate = p.accumulate,
+                  .scales = p.scales,
+                  .alpha = p.alpha,
+                  .activation = p.activation};
   if (p.beta != 0) formula.addends.push_back({"c", Addend::Per::element, p.beta});
   if (p.bias) formula.addends.push_back({"bias", Addend::Per::column});
   return formula;
@@ -17,23 +31,41 @@ Formula formula_of(const GemmProblem& p) {
 
 /// A batch of matrices that are `rows` x `columns` once their transposition is undone.
 struct Matrices {
+  std::string name;
+  DType type;
   std::uint64_t rows, columns;
   bool transposed;
   std::uint64_t batch, offset, ld, stride;
 
-  [[nodiscard]] Tensor tensor(std::string name, Element element, bool read) const {
-    const Extent stored{stride == 0 ? 1 : batch, transposed ? columns : rows,
-                        transposed ? rows : columns};
-    Shape shape{stored.rows, stored.columns};
-    if (stored.planes > 1) shape.insert(shape.begin(), stored.planes);
-    return {std::move(name), element, shape, {stored, offset, ld, stride}, read};
+  [[nodiscard]] Tensor tensor(bool read) const {
+    const auto stored = [this](std::uint64_t count) {
+      return is_block(type) ? bytes_of(type, count) : count;
+    };
+    const Extent extent{stride == 0 ? 1 : batch, transposed ? columns : rows,
+                        stored(transposed ? rows : columns)};
+    Tensor tensor{name,
+                  type,
+                  {extent.rows, extent.columns},
+                  {extent, stored(offset), stored(ld), stored(stride)},
+                  read};
+    if (extent.planes > 1) tensor.shape.insert(tensor.shape.begin(), extent.planes);
+    if (is_block(type)) {
+      tensor.element = DType::u8;
+      tensor.blocks = type;
+    }
+    return tensor;
   }
 
-  void read(const Array& array, const Block& block, float* out) const {
+  void read(const Arrays& inputs, const Block& block, float* out) const {
+    const Array& array = inputs.at(name);
     const std::uint64_t start = stride == 0 ? 0 : block.plane * rows * columns;
     for (std::uint64_t j = 0; transposed && j < block.columns; ++j) {
-      array.read(start + (block.column + j) * rows + block.row, 1, block.rows, out + j,
-                 block.columns);
+      const std::uint64_t first = start + (block.column + j) * rows + block.row;
+      if (is_block(type)) {
+        read_weights(array, type, first, block.rows, out + j, block.columns);
+      } else {
+        array.read(first, 1, block.rows, out + j, block.columns);
+      }
     }
     for (std::uint64_t i = 0; !transposed && i < block.rows; ++i) {
       array.read(start + (block.row + i) * columns + block.column, 1, block.columns,
@@ -41,9 +73,9 @@ struct Matrices {
     }
   }
 
-  [[nodiscard]] Mistake read_transposed(const std::string& name) const {
+  [[nodiscard]] Mistake read_transposed() const {
     return {name + "-transposed", name + " was read as if it were stored the other way round",
-            [*this, name](Arrays& inputs, Array& /*output*/) {
+            [*this](Arrays& inputs) {
               Array& array = inputs.at(name);
               array = transposed ? app::transposed(array, rows, columns)
                                  : app::transposed(array, columns, rows);
@@ -51,77 +83,81 @@ struct Matrices {
   }
 };
 
+/// In each line of the factor, makes the last `count` terms a copy of the first ones, times `sign`.
+void mirror_terms(Arrays& inputs, const Factor& factor, std::uint64_t depth, std::uint64_t count,
+                  float sign) {
+  Array& array = inputs.at(factor.tensor);
+  // Stored term by term, a whole matrix is mirrored at once.
+  const std::uint64_t together = factor.term_by_term ? factor.lines : 1;
+  parallel_for(array.size() / (depth * together), [&](std::uint64_t index, unsigned /*worker*/) {
+    const std::uint64_t start = index * depth * together;
+    for (std::uint64_t i = start; i < start + count * together; ++i) {
+      array.set(i + (depth - count) * together, sign * array.get(i));
+    }
+  });
+}
+
 class Gemm final : public Contraction {
  public:
   Gemm(const GemmProblem& given, const GemmProblem& p)
       : Contraction(formula_of(p)),
         given_(given),
         p_(p),
-        a_{p.m, p.k, p.trans_a, p.batch, p.offset_a, p.lda, p.stride_a.value_or(0)},
-        b_{p.k, p.n, p.trans_b, p.batch, p.offset_b, p.ldb, p.stride_b.value_or(0)},
-        c_{p.m, p.n, false, p.batch, p.offset_c, p.ldc, p.stride_c.value_or(0)} {}
+        a_{"a",        p.type_a(), p.m,
+           p.k,        p.trans_a,  p.batch,
+           p.offset_a, p.lda,      p.stride_a.value_or(0)},
+        b_{"b",        p.type_b(), p.k,
+           p.n,        p.trans_b,  p.batch,
+           p.offset_b, p.ldb,      p.stride_b.value_or(0)},
+        c_{"c", p.dtype_c, p.m, p.n, false, p.batch, p.offset_c, p.ldc, p.stride_c.value_or(0)} {}
+
+  [[nodiscard]] Problem problem() const override { return given_; }
 
   [[nodiscard]] std::vector<Tensor> inputs() const override {
-    std::vector<Tensor> tensors{a_.tensor("a", formula().factors, p_.alpha != 0),
-                                b_.tensor("b", formula().factors, p_.alpha != 0), output()};
+    const bool multiplies = p_.alpha != 0;
+    std::vector<Tensor> tensors{a_.tensor(multiplies), b_.tensor(multiplies), output()};
     if (p_.bias) {
-      tensors.push_back({"bias", Element::f32, {p_.n}, Layout::dense(p_.n, p_.offset_bias)});
+      tensors.push_back({"bias", p_.dtype_c, {p_.n}, Layout::dense(p_.n, p_.offset_bias)});
+    }
+    if (!p_.scales) return tensors;
+    for (const auto& [name, size] : {std::pair{"scale_a", p_.m}, {"scale_b", p_.n}}) {
+      tensors.push_back({.name = name,
+                         .shape = {size},
+                         .layout = Layout::dense(size, 0),
+                         .read = multiplies,
+                         .fill_scale = 0x1p-7F});
     }
     return tensors;
   }
 
-  [[nodiscard]] Tensor output() const override {
-    return c_.tensor("c", Element::f32, p_.beta != 0);
-  }
+  [[nodiscard]] Tensor output() const override { return c_.tensor(p_.beta != 0); }
+  [[nodiscard]] double feedback() const override { return p_.beta; }
 
   [[nodiscard]] Plan plan(const Capabilities& device, const KernelOptions& how) const override {
     return onegpu::plan(given_, device, how);
   }
 
   void read_left(const Arrays& inputs, const Block& block, float* out) const override {
-    a_.read(inputs.at("a"), block, out);
+    a_.read(inputs, block, out);
   }
 
   void read_right(const Arrays& inputs, const Block& block, float* out) const override {
-    b_.read(inputs.at("b"), block, out);
+    b_.read(inputs, block, out);
   }
 
   [[nodiscard]] std::unique_ptr<Operation> plain() const override {
-    return changed([](GemmProblem& p) {
-      if (p.alpha != 0) p.alpha = 1;
-      if (p.beta != 0) p.beta = 1;
-      p.activation = {};
-    });
+    GemmProblem p = given_;
+    if (p.alpha != 0) p.alpha = 1;
+    if (p.beta != 0) p.beta = 1;
+    p.activation = {};
+    return make_operation(p);
   }
 
   [[nodiscard]] std::vector<Pass> extra_passes(Mode mode) const override {
+    std::vector<Pass> passes = Contraction::extra_passes(mode);
     // Matrices of A that share elements cannot each keep the zeros that the probe needs.
-    if (inputs().front().layout.planes_interleave()) return {Pass::integers};
-    return Contraction::extra_passes(mode);
-  }
-
-  void prepare(Pass pass, Arrays& inputs) const override {
-    if (pass == Pass::probe) keep_probe_terms(inputs.at("a"), p_.m, p_.k, p_.trans_a);
-  }
-
-  [[nodiscard]] std::vector<Mistake> mistakes() const override {
-    std::vector<Mistake> known{
-        {"output-transposed", "the output is transposed",
-         [m = p_.m, n = p_.n](Arrays& /*inputs*/, Array& c) { c = transposed(c, n, m); }},
-        {"bias-missing", "the bias was not added", {}, changed([](auto& p) { p.bias = false; })},
-        {"beta-ignored", "beta * c was not added", {}, changed([](auto& p) { p.beta = 0; })},
-        {"activation-missing", "the activation was not applied", {}, changed([](auto& p) {
-           p.activation = {};
-         })}};
-    if (p_.alpha == 0) return known;
-    known.push_back(
-        {"alpha-ignored", "the product was not scaled by alpha", {}, changed([](auto& p) {
-           p.alpha = 1;
-         })});
-    known.push_back(a_.read_transposed("a"));
-    known.push_back(b_.read_transposed("b"));
-    known.push_back(last_term_dropped("a", p_.m, p_.k, p_.trans_a));
-    return known;
+    if (overlaps(a_)) std::erase(passes, Pass::probe);
+    return passes;
   }
 
   [[nodiscard]] std::vector<Problem> simpler_problems() const override {
@@ -129,12 +165,13 @@ class Gemm final : public Contraction {
     Simpler simpler(given_);
     simpler.reset(&P::stride_a, &P::stride_b, &P::stride_c, &P::lda, &P::ldb, &P::ldc, &P::offset_a,
                   &P::offset_b, &P::offset_c, &P::offset_bias, &P::activation, &P::bias, &P::beta,
-                  &P::alpha, &P::trans_a, &P::trans_b);
+                  &P::alpha, &P::scales, &P::trans_a, &P::trans_b);
     simpler.reduce({&P::batch, &P::k, &P::m, &P::n});
     return simpler.problems();
   }
 
   [[nodiscard]] std::vector<std::string> shader_bindings() const override {
+    if (p_.scales) return {"a", "b", "c", "bias", "scale_a", "scale_b"};
     return {"a", "b", "c", "bias"};
   }
 
@@ -146,13 +183,39 @@ class Gemm final : public Contraction {
   }
 
  private:
-  [[nodiscard]] bool holds_integer_sums() const override { return true; }
+  static bool overlaps(const Matrices& matrices) {
+    return matrices.tensor(true).layout.planes_interleave();
+  }
 
-  [[nodiscard]] std::unique_ptr<Operation> changed(
-      const std::function<void(GemmProblem&)>& change) const {
-    GemmProblem problem = given_;
-    change(problem);
-    return make_operation(problem);
+  [[nodiscard]] bool multiplies_signs() const {
+    return !is_block(b_.type) && a_.type != DType::u8 && b_.type != DType::u8;
+  }
+
+  [[nodiscard]] std::uint64_t cancelling_pairs() const {
+    const std::uint64_t most = most_signs_within(p_.dtype_c);
+    return multiplies_signs() && p_.k > most ? ceil_div(p_.k - most, 2) : 0;
+  }
+
+  [[nodiscard]] bool holds_integer_sums() const override {
+    if (size_of(p_.dtype_c) == 4) return true;
+    return multiplies_signs() && (cancelling_pairs() == 0 || !(overlaps(a_) || overlaps(b_)));
+  }
+
+  void cancel_terms(Arrays& inputs) const override {
+    if (cancelling_pairs() == 0) return;
+    mirror_terms(inputs, formula().left, p_.k, cancelling_pairs(), 1);
+    mirror_terms(inputs, formula().right, p_.k, cancelling_pairs(), -1);
+  }
+
+  [[nodiscard]] std::vector<Mistake> layout_mistakes() const override {
+    std::vector<Mistake> known{
+        {.pattern = "output-transposed",
+         .explanation = "the output is transposed",
+         .put_in_order = [m = p_.m, n = p_.n](Array& c) { c = transposed(c, n, m); }}};
+    if (p_.alpha == 0) return known;
+    known.push_back(a_.read_transposed());
+    if (!is_block(b_.type)) known.push_back(b_.read_transposed());
+    return known;
   }
 
   GemmProblem given_, p_;

@@ -1,4 +1,4 @@
-// Element types, modes and activations.
+// DType types, modes and activations.
 #pragma once
 
 #include <array>

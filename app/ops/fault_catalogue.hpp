@@ -1,0 +1,55 @@
+// The role of an operation that knows how its kernels go wrong, so that a failure can be explained.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/case.hpp"
+#include "ops/oracle.hpp"
+
+namespace onegpu::app {
+
+/// A well-known mistake. It is named if the wrong output is right under its assumption, which is
+/// any of the three functions that are not empty.
+struct Mistake {
+  std::string pattern;
+  std::string explanation;
+  std::function<void(Arrays& inputs)> misread;  ///< Makes them what the kernel took them for.
+  std::function<void(Array& output)> put_in_order;
+  OtherReference computed;
+  /// It is judged by the bounds of fast mode, also in deterministic mode.
+  bool in_any_order = false;
+  /// Kernels make it in ways that differ a little, so it is named if it explains most of the error.
+  bool roughly = false;
+};
+
+/// A part of the output that is named if all wrong elements lie in it.
+struct Region {
+  std::string pattern;
+  std::string explanation;
+  std::function<bool(std::uint64_t index)> contains;
+};
+
+class FaultCatalogue {
+ public:
+  virtual ~FaultCatalogue() = default;
+
+  /// The most specific first.
+  [[nodiscard]] virtual std::vector<Mistake> mistakes() const = 0;
+  /// Those that can only be guessed from what each element of a block lacks, given row by row.
+  [[nodiscard]] virtual std::vector<Mistake> guessed_mistakes(
+      const Arrays& /*inputs*/, const Block& /*block*/,
+      std::span<const double> /*shortfalls*/) const {
+    return {};
+  }
+  /// Small faults that a check ought to see. Each explanation is a noun, as in "a dropped term".
+  [[nodiscard]] virtual std::vector<Mistake> subtle_mistakes() const { return {}; }
+  [[nodiscard]] virtual std::vector<Region> regions() const { return {}; }
+  /// Problems that are each simpler in one respect, the boldest step first. Some may be invalid.
+  [[nodiscard]] virtual std::vector<Problem> simpler_problems() const = 0;
+};
+
+}  // namespace onegpu::app

@@ -1,0 +1,69 @@
+// The arithmetic that GEMM and convolution share: a product of two matrices, then an epilogue.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "ops/tensor.hpp"
+
+namespace onegpu::app {
+
+/// One of the two tensors that are multiplied.
+struct Factor {
+  std::string tensor;
+  DType type = DType::f32;
+  /// Where the tensor is a run of matrices, each has so many lines of terms: the rows of the left
+  /// matrix, or the columns of the right one.
+  std::uint64_t lines = 0;
+  bool term_by_term = false;  ///< Those matrices are stored as depth x lines.
+};
+
+/// A tensor that is scaled and added to the product.
+struct Addend {
+  enum class Per { element, row, column };
+  std::string tensor;
+  Per per = Per::element;  ///< Values per row repeat once the tensor is used up.
+  float scale = 1;
+  bool after_activation = false;  ///< Only in the formula of a mistake.
+
+  /// Its values for the block's row `i`, not yet scaled.
+  void read(const Arrays& inputs, const Extent& whole, const Block& block, std::uint64_t i,
+            float* out) const;
+};
+
+/// output = activation(alpha * left * right + addends)
+struct Formula {
+  Extent extent;
+  std::uint64_t depth = 0;  ///< The terms of each sum.
+  Factor left, right;
+  DType output = DType::f32;
+  Narrowing narrow_to = Narrowing::none;
+  DType accumulate = DType::f32;
+  bool scales = false;  ///< A sum is multiplied by scale_a of its row and scale_b of its column.
+  float alpha = 1;      ///< With 0, the factors are not read.
+  std::vector<Addend> addends;
+  Activation activation;
+
+  [[nodiscard]] bool has_integer_inputs() const { return is_integer(left.type); }
+  [[nodiscard]] bool has_epilogue() const;
+  /// Whether the type of the sums holds every partial sum of Pass::integers and Pass::epilogue.
+  [[nodiscard]] bool sums_signs_exactly() const;
+  /// The standard deviation that Pass::epilogue gives the product: half way to the activation's
+  /// outermost bend.
+  [[nodiscard]] double curve_spread() const;
+};
+
+/// The terms of each sum that are not zero in Pass::probe.
+inline constexpr std::uint64_t probe_terms = 4;
+
+/// A sum of n random signs stays within 8 sqrt(n). So many cannot leave the range in which the type
+/// holds every integer.
+std::uint64_t most_signs_within(DType type);
+
+/// Zeroes each term k of each line of the factor for which `keep(line, k)` is false.
+void zero_terms(Arrays& inputs, const Factor& factor, std::uint64_t depth,
+                const std::function<bool(std::uint64_t line, std::uint64_t k)>& keep);
+
+}  // namespace onegpu::app

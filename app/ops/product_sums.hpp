@@ -1,0 +1,64 @@
+// The sums of one block of a matrix product, to which terms are added slice by slice.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "ops/micro_kernel.hpp"
+#include "ops/parallel.hpp"
+#include "ops/tensor.hpp"
+
+namespace onegpu::app {
+
+/// Some consecutive terms of a block's sums, as two dense matrices.
+struct Slice {
+  const float* left;   ///< The block's rows x depth.
+  const float* right;  ///< depth x the block's columns.
+  std::uint64_t depth;
+};
+
+template <typename T>
+class ProductSums {
+ public:
+  explicit ProductSums(MicroKernel<T> kernel) : kernel_(kernel) {}
+
+  void reset(const Block& block) {
+    block_ = block;
+    padded_rows_ = ceil_div(block.rows, kernel_.rows) * kernel_.rows;
+    pitch_ = ceil_div(block.columns, kernel_.columns) * kernel_.columns;
+    sums_.assign(padded_rows_ * pitch_, 0);
+  }
+
+  /// Adds the slice's product, after a map of the elements of each of its matrices.
+  template <typename LeftMap, typename RightMap>
+  void add(const Slice& slice, LeftMap map_left, RightMap map_right) {
+    const std::uint64_t depth = slice.depth;
+    left_.resize(padded_rows_ * depth);
+    std::fill(std::transform(slice.left, slice.left + block_.rows * depth, left_.begin(), map_left),
+              left_.end(), 0);
+    panel_.resize(depth * kernel_.columns);
+    for (std::uint64_t column = 0; column < block_.columns; column += kernel_.columns) {
+      const std::uint64_t width = std::min<std::uint64_t>(kernel_.columns, block_.columns - column);
+      if (width < kernel_.columns) std::ranges::fill(panel_, 0);
+      for (std::uint64_t k = 0; k < depth; ++k) {
+        const float* from = slice.right + k * block_.columns + column;
+        std::transform(from, from + width, &panel_[k * kernel_.columns], map_right);
+      }
+      for (std::uint64_t row = 0; row < block_.rows; row += kernel_.rows) {
+        kernel_.run(depth, &left_[row * depth], panel_.data(), &sums_[row * pitch_ + column],
+                    pitch_);
+      }
+    }
+  }
+
+  [[nodiscard]] T at(std::uint64_t i, std::uint64_t j) const { return sums_[i * pitch_ + j]; }
+
+ private:
+  MicroKernel<T> kernel_;
+  Block block_;
+  std::uint64_t padded_rows_ = 0, pitch_ = 0;
+  std::vector<T> left_, panel_, sums_;
+};
+
+}  // namespace onegpu::app

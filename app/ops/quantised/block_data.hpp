@@ -1,0 +1,29 @@
+// Generated weights of the block types. All their codes are random bits; the kinds differ in
+// scales.
+#pragma once
+
+#include <cstdint>
+
+#include "ops/quantised/block_format.hpp"
+#include "ops/tensor.hpp"
+
+namespace onegpu::app {
+
+enum class BlockScales {
+  usual,    ///< Of either sign and with random bits, such that weights are of the order of 1.
+  whole,    ///< +-1 and +-2, such that weights are whole numbers that bf16 holds.
+  mixed,    ///< Some blocks usual, and the others whole numbers times a small power of two.
+  wide,     ///< Usual, times 1 to 512.
+  special,  ///< Usual, but every eighth is zero or a subnormal f16.
+};
+
+/// The tensor holds blocks.
+Array generate_blocks(const Tensor& tensor, BlockScales scales, std::uint64_t seed);
+
+/// Multiplies every weight by a power of two.
+void scale_blocks(Array& bytes, DType type, float factor);
+
+/// The root of the mean square of the first weights; 1 if they are all zero.
+double typical_weight(const Array& bytes, DType type);
+
+}  // namespace onegpu::app

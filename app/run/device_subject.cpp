@@ -1,0 +1,154 @@
+#include "run/device_subject.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "ops/parallel.hpp"
+#include "ops/random.hpp"
+
+namespace onegpu::app {
+namespace {
+
+constexpr std::uint64_t most_spoilt_words = 128;
+/// Large and finite as an f32, as two f16 and as two bf16, since a kernel could look for NaN.
+constexpr std::uint32_t spoilt_word = 0x75a575a5;
+
+}  // namespace
+
+DeviceSubject::DeviceSubject(const Device& device, const Computation& computation, Program program,
+                             std::function<void(CommandList&)> execute)
+    : device_(device),
+      program_(std::move(program)),
+      execute_(std::move(execute)),
+      output_(computation.output().name),
+      feedback_(std::abs(computation.feedback())) {
+  for (const Tensor& tensor : tensors_of(computation)) {
+    const DeviceTensor& held = tensors_.try_emplace(tensor.name, device, tensor).first->second;
+    slices_.emplace(tensor.name, held.slice());
+  }
+}
+
+const Array* DeviceSubject::input(const std::string& name) const {
+  const auto found = inputs_->find(name);
+  return found == inputs_->end() ? nullptr : &found->second;
+}
+
+void DeviceSubject::execute(const std::function<void(CommandList&)>& record) const {
+  CommandList commands = device_.commands();
+  record(commands);
+  execute_(commands);
+}
+
+void DeviceSubject::record(CommandList& commands) const {
+  std::optional<Scratch> scratch;
+  if (scratch_) {
+    const BufferSlice slice = scratch_->slice();
+    scratch = Scratch{slice.buffer, slice.byte_offset / sizeof(float), call_.scratch};
+  }
+  call_.record(commands, slices_, scratch);
+}
+
+void DeviceSubject::call() {
+  execute([this](CommandList& commands) { record(commands); });
+}
+
+void DeviceSubject::resize(std::optional<DeviceTensor>& memory, const std::string& name,
+                           std::uint64_t words) {
+  if (words == (memory ? memory->tensor().layout.size() : 0)) return;
+  memory.reset();
+  if (words > 0)
+    memory.emplace(device_, Tensor{name, DType::f32, {words}, Layout::dense(words, 0)});
+}
+
+void DeviceSubject::renew(const std::vector<const DeviceTensor*>& tensors) const {
+  execute([&](CommandList& commands) {
+    for (const DeviceTensor* held : tensors) held->poison_all(commands);
+  });
+  for (const DeviceTensor* held : tensors) {
+    if (const Array* data = input(held->tensor().name)) held->write(*data);
+  }
+}
+
+Array DeviceSubject::run(const Operation& operation, const Arrays& inputs) {
+  inputs_ = &inputs;
+  call_ = program_(operation);
+  resize(scratch_, "scratch", call_.scratch);
+  resize(prepared_, "prepared", ceil_div(call_.prepared_bytes, sizeof(float)));
+  std::vector<const DeviceTensor*> all;
+  for (const auto& [name, held] : tensors_) all.push_back(&held);
+  if (scratch_) all.push_back(&*scratch_);
+  if (prepared_) all.push_back(&*prepared_);
+  renew(all);
+  if (prepared_) {
+    slices_.insert_or_assign("prepared", prepared_->slice());
+    execute([this](CommandList& commands) { call_.record_preparation(commands, slices_); });
+  }
+  call();
+  return tensors_.at(output_).read();
+}
+
+std::optional<Array> DeviceSubject::rerun(const Array& earlier) {
+  // The scratch keeps what the last run left in it, as it does between timed calls.
+  renew({&tensors_.at(output_)});
+  call();
+  return output_unless(earlier);
+}
+
+std::optional<Array> DeviceSubject::output_unless(const Array& earlier) {
+  DeviceTensor& output = tensors_.at(output_);
+  if (output.holds(earlier)) return {};
+  return output.read();
+}
+
+void DeviceSubject::plant(std::span<const Planted> values) {
+  for (const Planted& value : values) tensors_.at(output_).set_bits(value.index, value.bits);
+}
+
+bool DeviceSubject::spoil_scratch(std::uint64_t key) {
+  // A mark which says that the rest is valid would be at one end, and is better left alone.
+  const std::uint64_t margin = std::min<std::uint64_t>(call_.scratch / 4, 16);
+  for (std::uint64_t i = 0; i < std::min(ceil_div(call_.scratch, 8), most_spoilt_words); ++i) {
+    scratch_->set_bits(margin + random_bits(key, i) % (call_.scratch - 2 * margin), spoilt_word);
+  }
+  return scratch_.has_value();
+}
+
+std::vector<std::string> DeviceSubject::stray_writes() {
+  std::vector<std::string> lines;
+  const auto note = [&](DeviceTensor& held) {
+    if (const auto damage = held.take_damage()) lines.push_back(*damage);
+  };
+  for (auto& [name, held] : tensors_) {
+    if (name != output_) held.check_unchanged(input(name));
+    note(held);
+  }
+  for (std::optional<DeviceTensor>* memory : {&scratch_, &prepared_}) {
+    if (!*memory) continue;
+    (*memory)->check_guards();
+    note(**memory);
+  }
+  return lines;
+}
+
+TimedWork DeviceSubject::timed_calls() const {
+  TimedWork work{[this](CommandList& commands) { record(commands); }, execute_};
+  if (feedback_ <= 1) return work;
+  // The output would grow until the product is lost in it, and then a call could do nothing.
+  const DeviceTensor& output = tensors_.at(output_);
+  const DeviceTensor original(device_, output.tensor());
+  renew({&original});
+  work.restore = [original, &output](CommandList& commands) { original.copy_to(commands, output); };
+  const double spare_bits = traits(output.tensor().element).precision - 4;
+  work.most_calls =
+      static_cast<std::uint32_t>(std::clamp(spare_bits / std::log2(feedback_), 1.0, 1e6));
+  return work;
+}
+
+std::optional<TimedWork> DeviceSubject::timed_preparation() const {
+  if (!prepared_) return {};
+  return TimedWork{[this](CommandList& commands) { call_.record_preparation(commands, slices_); },
+                   execute_};
+}
+
+}  // namespace onegpu::app

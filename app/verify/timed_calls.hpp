@@ -1,0 +1,13 @@
+// Checks that the calls which were timed did the work that was checked.
+#pragma once
+
+#include "verify/examiner.hpp"
+#include "verify/subject.hpp"
+
+namespace onegpu::app {
+
+/// For a subject that has just been timed. It gave `first` on `inputs` before that.
+void examine_timed_calls(Examiner& examiner, ResidentSubject& subject, Arrays& inputs,
+                         const Array& first);
+
+}  // namespace onegpu::app

@@ -1,0 +1,45 @@
+// A GEMM or convolution kernel that is played by the CPU, with any types and any epilogue.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ops/formula.hpp"
+#include "verify/subject.hpp"
+
+namespace onegpu::app::test {
+
+/// As it is, it is right, and gives the bits of the textbook loop.
+class ModelKernel : public ResidentSubject {
+ public:
+  /// Whether it narrows whatever its problem lets it.
+  bool takes_permissions = false;
+  /// Makes the formula what the kernel takes it for.
+  std::function<void(Formula&)> misread = [](Formula&) {};
+  /// One call, given what computes the output.
+  std::function<void(ModelKernel&, const std::function<void()>& compute)> behaviour =
+      [](ModelKernel&, const auto& compute) { compute(); };
+
+  std::optional<Array> output;
+  std::vector<float> scratch;  ///< It holds NaN at the start of a run.
+
+  Array run(const Operation& operation, const Arrays& inputs) override;
+  std::optional<Array> rerun(const Array& earlier) override;
+  std::vector<std::string> stray_writes() override { return {}; }
+  void call() override;
+  std::optional<Array> output_unless(const Array& earlier) override;
+  void plant(std::span<const Planted> values) override;
+  bool spoil_scratch(std::uint64_t key) override;
+
+ private:
+  void renew_output();
+  void compute();
+
+  const Operation* operation_ = nullptr;
+  const Arrays* inputs_ = nullptr;
+};
+
+}  // namespace onegpu::app::test
