@@ -12,7 +12,9 @@ namespace onegpu::app {
 namespace {
 
 constexpr double least_noise = 0.004;
+/// With fewer runs than this, the noise is taken to be an H100's usual one and that of the samples.
 constexpr std::size_t enough_runs = 8;
+constexpr double usual_noise = 0.01;
 /// A spike is this many standard deviations from its neighbours, and at most two runs long.
 constexpr double spike_height = 4;
 constexpr std::size_t longest_spike = 2;
@@ -20,7 +22,7 @@ constexpr std::size_t longest_spike = 2;
 /// The standard deviation from run to run. It is taken from the differences between neighbours,
 /// which drift moves all alike and of which a step or a spike spoils only one or two.
 double noise_of(const std::vector<double>& levels, double sample_noise) {
-  if (levels.size() < enough_runs) return std::max(least_noise, sample_noise);
+  if (levels.size() < enough_runs) return std::hypot(usual_noise, sample_noise);
   std::vector<double> differences;
   for (std::size_t i = 1; i < levels.size(); ++i) differences.push_back(levels[i] - levels[i - 1]);
   const double usual = median(differences);

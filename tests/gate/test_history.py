@@ -1,6 +1,8 @@
 """Steps, drift and failures over many reports."""
 
+import csv
 import random
+from pathlib import Path
 
 from harness import ToolTest
 from made_up import check_schema, nightly, result
@@ -8,6 +10,17 @@ from made_up import check_schema, nightly, result
 
 def stepped(at, factor=1.05, runs=30):
     return nightly([{"a": 100 * (factor if i >= at else 1), "b": 10} for i in range(runs)])
+
+
+def h100_runs(slower_from=30):
+    """Six cases of `headline` as release 0.1.0 timed them in 30 processes on one H100."""
+    reports = nightly([{}] * 30)
+    for row in csv.DictReader(Path(__file__).with_name("h100_unchanged.csv").read_text().split()):
+        run = int(row["run"])
+        made = result(row["case"], float(row["median_us"]) * (1.05 if run >= slower_from else 1))
+        made["timing"] |= {key: float(row[key]) for key in ("spread", "relative_clock")}
+        reports[run]["results"].append(made)
+    return reports
 
 
 class History(ToolTest):
@@ -36,6 +49,14 @@ class History(ToolTest):
         self.assertRegex(text, r"gemm/a/fast +drift +c1 +c0 +100 us +133 us +\+33.5%")
         self.assertIn("(c29) has REGRESSED in 2 cases and 1 total.", text)
         self.assertIn("use onegpu-bench history", self.bench("report", *self.files(reports)).stdout)
+
+    def test_thirty_unchanged_h100_runs_raise_no_alarm_on_any_night(self):
+        for count in range(2, 31):
+            self.assertEqual(self.changes(h100_runs()[:count]), {})
+
+    def test_a_step_of_five_percent_shows_through_an_h100s_noise(self):
+        found = self.changes(h100_runs(slower_from=12), code=1)
+        self.assertEqual(list(found.values()), [[("step", "c12")]] * 7)
 
     def test_a_step_names_its_commit_also_if_that_is_the_newest(self):
         for at in (12, 29):
