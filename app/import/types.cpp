@@ -6,7 +6,6 @@
 #include <array>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "model/text.hpp"
 
@@ -69,6 +68,16 @@ bool has_stem_and_width(std::string_view name) {
   throw CannotRun(fmt::format("type {} is not supported", name));
 }
 
+/// Sets the key only where the type differs from what it is without it.
+void set_if_other(std::string_view key, DType type, DType usual, ImportedRow& row) {
+  if (type != usual) row.set(key, name(type));
+}
+
+void set_permissions(const RowTypes& types, ImportedRow& row) {
+  if (types.narrow_to != Narrowing::none) row.permit("narrow_to", name(types.narrow_to));
+  if (types.accumulate != DType::f32) row.permit("accumulate", name(types.accumulate));
+}
+
 }  // namespace
 
 bool is_type_we_lack(std::string_view name) {
@@ -90,26 +99,33 @@ DType logged_type(std::string_view name) {
 }
 
 void set_gemm_types(const RowTypes& types, ImportedRow& row) {
-  for (const DType type : {types.left, types.right, types.output}) {
-    if (!is_floating(type)) refuse_type(name(type));
-  }
-  if (types.left != types.right) throw CannotRun("inputs of two different types are not supported");
   row.set("dtype", name(types.left));
-  if (types.output != DType::f32)
-    row.note(fmt::format("the output is f32, not {}", name(types.output)));
-  if (types.accumulate != DType::f32) row.note("the arithmetic is f32, not f16");
+  set_if_other("dtype_b", types.right, types.left, row);
+  set_if_other("dtype_c", types.output, DType::f32, row);
+  set_permissions(types, row);
 }
 
 void set_conv_types(const RowTypes& types, ImportedRow& row) {
   for (const DType type : {types.left, types.right, types.output}) {
-    if (!is_floating(type)) refuse_type(name(type));
+    if (is_floating(type)) continue;
+    throw CannotRun(fmt::format("type {} is not supported for convolution", name(type)));
   }
-  if (types.left != types.right) throw CannotRun("inputs of two different types are not supported");
   row.set("dtype", name(types.left));
-  if (types.output != types.left)
-    row.note(fmt::format("the output is {}, not {}", name(types.left), name(types.output)));
+  set_if_other("dtype_w", types.right, types.left, row);
+  set_if_other("dtype_y", types.output, types.left, row);
+  set_permissions(types, row);
 }
 
-void note_released_id(std::string_view, const RowTypes&, ImportedRow&) {}
+void note_released_id(std::string_view op, const RowTypes& types, ImportedRow& row) {
+  if (types.left != types.right || !is_floating(types.left)) return;  // It was unsupported.
+  std::string flags;
+  if (op == "gemm" && types.output != DType::f32) flags += " --dtype-c f32";
+  if (op == "conv" && types.output != types.left)
+    flags += fmt::format(" --dtype-y {}", name(types.left));
+  if (types.narrow_to != Narrowing::none) flags += " --narrow-to none";
+  if (types.accumulate != DType::f32) flags += " --accumulate f32";
+  if (!flags.empty())
+    row.note(fmt::format("with{} it has the id that release 0.1.0 gave it", flags));
+}
 
 }  // namespace onegpu::app

@@ -24,8 +24,8 @@ struct RowTypes {
   DType accumulate = DType::f32;
 };
 
-/// Both throw CannotRun for types that do not go together.
 void set_gemm_types(const RowTypes& types, ImportedRow& row);
+/// Throws CannotRun for a type that is no float.
 void set_conv_types(const RowTypes& types, ImportedRow& row);
 
 /// Release 0.1.0 ran such a row with the output and the arithmetic that it had. The note names the

@@ -44,15 +44,16 @@ TEST(Benchdnn, MatmulDescriptors) {
   EXPECT_EQ(listed("64x256:256x32"), "gemm/m=64/n=32/k=256");
   EXPECT_EQ(listed("8x12x6:1x6x10_n\"qk\""), "gemm/m=12/n=10/k=6/batch=8/stride_b=0");
   EXPECT_EQ(listed("--dt=bf16 --wtag=abdc 2x3x4x5:2x3x5x6"),
-            "gemm/m=4/n=6/k=5/dtype=bf16/trans_b/batch=6");
+            "gemm/m=4/n=6/k=5/dtype=bf16/dtype_c=bf16/trans_b/batch=6");
   EXPECT_EQ(listed("--strides=1x7::9x1 --bia-dt=f32 --attr-post-ops=sum:2+relu 3x4:4x5"),
             "gemm/m=3/n=5/k=4/trans_a/beta=2/lda=7/ldc=9/bias/activation=relu");
 }
 
 TEST(Benchdnn, OptionsHoldUntilResetAndTheirListsMultiply) {
   EXPECT_EQ(listed("--dt=f16,\\\n  bf16 1x2:2x3 # 9x9:9x9\n4x2:2x3\n--reset 1x2:2x3"),
-            "gemm/m=1/n=3/k=2/dtype=f16\ngemm/m=1/n=3/k=2/dtype=bf16\n"
-            "gemm/m=4/n=3/k=2/dtype=f16\ngemm/m=4/n=3/k=2/dtype=bf16\ngemm/m=1/n=3/k=2");
+            "gemm/m=1/n=3/k=2/dtype=f16/dtype_c=f16\ngemm/m=1/n=3/k=2/dtype=bf16/dtype_c=bf16\n"
+            "gemm/m=4/n=3/k=2/dtype=f16/dtype_c=f16\ngemm/m=4/n=3/k=2/dtype=bf16/"
+            "dtype_c=bf16\ngemm/m=1/n=3/k=2");
 }
 
 TEST(Benchdnn, AListGoesOnAfterALoneBackslashButACommandsWordsDoNot) {
@@ -99,7 +100,6 @@ TEST(Benchdnn, WhatCannotRunIsListedWithItsReason) {
   EXPECT_THAT(listed("ic2ih13oc2oh5kh3ph0"), unsupported("negative padding"));
   EXPECT_THAT(listed("2x1x3x4:1x5x4x6"), unsupported("broadcasting"));
   EXPECT_THAT(listed("--deconv ic2ih4oc2kh1"), unsupported("deconv"));
-  EXPECT_EQ(load_text("--dt=f16 1x2:2x3", "")[0].the_case.note, "the output is f32, not f16");
 }
 
 TEST(Benchdnn, AFileOfNothingButMistakesIsRefusedWithTheirColumn) {
@@ -150,13 +150,14 @@ TEST(Rocblas, BecomesTheRowMajorProblemOnTheSameMemory) {
             "gemm/m=200/n=64/k=32/lda=128/ldb=128/ldc=128");
   EXPECT_EQ(listed("rocblas-bench -f gemm_strided_batched -r h -m 128 -n 4 --batch_count 3 "
                    "--stride_a 0 --stride_b 600"),
-            "gemm/m=4/n=128/k=128/dtype=f16/batch=3/stride_a=600/stride_b=0/stride_c=16384");
+            "gemm/m=4/n=128/k=128/dtype=f16/dtype_c=f16/accumulate=f16/batch=3/stride_a=600/"
+            "stride_b=0/stride_c=16384");
 }
 
 TEST(Rocblas, HipblasltHasOtherDefaults) {
   EXPECT_EQ(listed("hipblaslt-bench -m 64 -n 20 -k 32 --transA T --batch_count 2 --stride_a 0 -v "
                    "--bias_vector --activation_type relu --solution_index -1 --scaleA 0"),
-            "gemm/m=20/n=64/k=32/dtype=f16/trans_b/batch=2/bias/activation=relu");
+            "gemm/m=20/n=64/k=32/dtype=f16/dtype_c=f16/trans_b/batch=2/bias/activation=relu");
 }
 
 TEST(Rocblas, YamlLogsCountTheirCalls) {
@@ -166,7 +167,44 @@ TEST(Rocblas, YamlLogsCountTheirCalls) {
       "call_count: 40 }\n";
   EXPECT_EQ(listed(line + "some other output\n" + line), "gemm/m=256/n=512/k=64/trans_a x80");
   EXPECT_EQ(listed("- rocblas_function: rocblas_hgemm\n  M: 3\n  iters: 5\n"),
-            "gemm/m=128/n=3/k=128/dtype=f16");
+            "gemm/m=128/n=3/k=128/dtype=f16/dtype_c=f16/accumulate=f16");
+}
+
+TEST(Types, PassThrough) {
+  const std::string gemm = "gemm/m=1/n=3/k=2/";
+  const std::string lt = "hipblaslt-bench -m 3 -n 1 -k 2 ";
+  for (const auto& [row, id] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"--dt=f32:f16:bf16 1x2:2x3", "dtype_b=f16/dtype_c=bf16"},
+           {"--dt=u8:s8:s32 1x2:2x3", "dtype=u8/dtype_b=s8/dtype_c=s32"},
+           {"--attr-fpmath=tf32 --attr-acc-mode=f16 1x2:2x3", "narrow_to=tf32/accumulate=f16"},
+           {lt + "--a_type f16_r --b_type f32_r --d_type f32_r", "dtype_b=f16"},
+           {lt + "-r i8_r --d_type i32_r --compute_type i32_r", "dtype=s8/dtype_c=s32"},
+           {lt + "-r f32_r --compute_type xf32_r", "narrow_to=tf32"},
+           {lt + "-r f32_r --compute_type f32_bf16_r", "narrow_to=bf16"},
+           {lt + "-r f32_r --compute_input_typeA f16_r --compute_input_typeB f16_r",
+            "narrow_to=f16"}}) {
+    EXPECT_EQ(listed(row), gemm + id);
+  }
+  EXPECT_EQ(listed("--dir=FWD_I --dt=f32:f16:bf16 mb1ic2ih4oc2kh1"),
+            "conv/in_channels=2/height=4/width=4/out_channels=2/kernel=1/dtype_w=f16/dtype_y=bf16");
+  EXPECT_EQ(listed("MUL_MAT(type_a=q4_K,type_b=f32,m=5,n=3,k=256): OK"),
+            "gemm/m=3/n=5/k=256/dtype_b=q4_k/trans_b");
+  EXPECT_THAT(listed("--dt=u8:s8:u8 1x2:2x3"), unsupported("dtype_c is u8"));
+}
+
+TEST(Types, TheNoteSaysHowToGetTheReleasedIdBack) {
+  EXPECT_EQ(load_text("rocblas-bench -r h", "")[0].the_case.note,
+            "with --dtype-c f32 --accumulate f32 it has the id that release 0.1.0 gave it");
+  EXPECT_EQ(load_text("--dt=f16:f16:f32 1x2:2x3", "")[0].the_case.note, "");
+}
+
+TEST(Types, DeterministicCasesGoWithoutARowsPermissions) {
+  InputFile file(Source{"input", "--attr-fpmath=tf32 1x2:2x3"});
+  Importer importer(Settings{{"mode", {}, {{"deterministic"}, {"fast"}}}});
+  importer.load(file);
+  const Workload cases = importer.take();
+  EXPECT_EQ(entry_id(cases.at(0)), "gemm/m=1/n=3/k=2/deterministic");
+  EXPECT_EQ(entry_id(cases.at(1)), "gemm/m=1/n=3/k=2/narrow_to=tf32/fast");
 }
 
 TEST(Rocblas, WhatCannotRunIsListedWithItsReason) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "import/types.hpp"
 #include "model/text.hpp"
 
 namespace onegpu::app {
@@ -36,7 +35,7 @@ Narrowing narrowing_of(const ToolFlags& flags, std::string_view compute) {
   return type == DType::bf16 ? Narrowing::bf16 : Narrowing::none;
 }
 
-void set_types(const ToolFlags& flags, const BlasDialect& dialect, ImportedRow& row) {
+RowTypes types_of(const ToolFlags& flags, const BlasDialect& dialect) {
   const Word precision = flags.word("precision", dialect.type);
   const auto type_of = [&](std::string_view name) {
     return foreign_type(flags.has(name) ? flags.word(name, "") : precision);
@@ -48,10 +47,10 @@ void set_types(const ToolFlags& flags, const BlasDialect& dialect, ImportedRow& 
   std::string compute = canonical_word(
       flags.word("compute_type", dialect.computes_in_f32 ? "f32" : name(their_a)).text);
   if (compute.starts_with("c_")) compute.erase(0, 2);
+  if (compute.starts_with("f64")) throw CannotRun("arithmetic in f64 is not supported");
   if (compute == "h" || compute.starts_with("f16")) types.accumulate = DType::f16;
   if (their_a == DType::f32) types.narrow_to = narrowing_of(flags, compute);
-  set_gemm_types(types, row);
-  note_released_id("gemm", types, row);
+  return types;
 }
 
 void set_epilogue(const ToolFlags& flags, ImportedRow& row) {
@@ -115,7 +114,7 @@ Batching batching_of(std::string_view function, std::string_view shown) {
   refuse_function(shown);
 }
 
-void translate_blas_gemm(const ToolFlags& flags, const BlasDialect& dialect, ImportedRow& row) {
+RowTypes translate_blas_gemm(const ToolFlags& flags, const BlasDialect& dialect, ImportedRow& row) {
   const std::uint64_t m = flags.size("sizem", default_size);
   const std::uint64_t n = flags.size("sizen", default_size);
   const std::uint64_t k = flags.size("sizek", default_size);
@@ -127,7 +126,8 @@ void translate_blas_gemm(const ToolFlags& flags, const BlasDialect& dialect, Imp
   const bool trans_b = transposed("transposeB", "transB");
   if (m == 0 || n == 0 || k == 0 || batch == 0)
     throw CannotRun("an empty product is not supported");
-  set_types(flags, dialect, row);
+  const RowTypes types = types_of(flags, dialect);
+  set_gemm_types(types, row);
   set_epilogue(flags, row);
   if (batch > 1 && is_on(flags, "bias_vector") && is_on(flags, "bias_stride")) {
     throw CannotRun("--bias_stride is not supported: the batch shares one bias");
@@ -142,6 +142,7 @@ void translate_blas_gemm(const ToolFlags& flags, const BlasDialect& dialect, Imp
   set_layout({'a', 'b', trans_a ? k : m, trans_a ? m : k}, batch, flags, dialect, row);
   set_layout({'b', 'a', trans_b ? n : k, trans_b ? k : n}, batch, flags, dialect, row);
   set_layout({'c', 'c', m, n}, batch, flags, dialect, row);
+  return types;
 }
 
 }  // namespace onegpu::app

@@ -1,0 +1,134 @@
+"""ONNX models: the package's own test data, and small ones in its text format."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from harness import ROOT
+from listing import ListingTest
+
+SET_UP = Path(f"{(ROOT / '.toolchain').resolve()}-onnx/bin/python")
+PYTHON = os.environ.get("ONEGPU_ONNX_PYTHON", SET_UP if SET_UP.exists() else "python3")
+FIND_DATA = "import onnx; print(onnx.__path__[0])"
+DATA = Path(
+    subprocess.check_output([PYTHON, "-c", FIND_DATA], text=True).strip(), "backend/test/data"
+)
+
+ATTENTION = """
+    net (float16[batch, tokens, 12] x, int64[unrelated] y) => (float16[?, ?, ?, ?] scores) {
+      w = ConstantOfShape <value = float16[1] {0}> (w_shape)
+      q = MatMul (x, w)
+      shape = Shape (q)
+      front = Slice (shape, zero, two)
+      back = Slice (shape, two, three)
+      head = Div (back, three)
+      heads_shape = Concat <axis = 0> (front, three, head)
+      heads = Reshape (q, heads_shape)
+      left = Transpose <perm = [0, 2, 1, 3]> (heads)
+      right = Transpose <perm = [0, 2, 3, 1]> (heads)
+      scores = MatMul (left, right)
+    }"""
+CONSTANTS = {"w_shape": [12, 24], "zero": [0], "two": [2], "three": [3]}
+
+
+class Onnx(ListingTest):
+    def python(self, code):
+        self.command(PYTHON, "-c", f"import numpy, onnx, onnx.parser\n{code}")
+
+    def model(self, graph, constants=None, then="onnx.save(model, 'm.onnx')"):
+        """Each constant is a list of integers, or Python code for an array."""
+        text = f'<ir_version: 8, opset_import: ["": 17, "other": 1]> {graph}'
+        code = [f"model = onnx.parser.parse_model({text!r})"]
+        for name, value in (constants or {}).items():
+            tensor = f"onnx.numpy_helper.from_array(numpy.array({value}), {name!r})"
+            code.append(f"model.graph.initializer.append({tensor})")
+        self.python("\n".join([*code, then]))
+        return "m.onnx"
+
+    def test_resnet50_has_its_published_layers_and_work(self):
+        results = self.results(DATA / "light/light_resnet50.onnx")
+        self.assertEqual(sum(r["count"] for r in results), 54)
+        self.assertEqual(sum(r["count"] * r["flops"] for r in results), 2 * 4_089_184_256)
+
+    def test_a_nodes_case_gives_onnxs_known_answer(self):
+        for name, tensors in [
+            ("conv_with_strides_and_asymmetric_padding", ["x", "w"]),
+            ("conv_with_autopad_same", ["x", "w"]),
+            ("gemm_all_attributes", ["a", "b", "c"]),
+            ("gemm_default_vector_bias", ["a", "b", "bias"]),
+        ]:
+            with self.subTest(name):
+                folder = DATA / f"node/test_{name}"
+                files = {f"input_{i}": tensor for i, tensor in enumerate(tensors)}
+                self.python(
+                    f"for file, name in {files | {'output_0': 'answer'}}.items():\n"
+                    f"  tensor = onnx.load_tensor(f'{folder}/test_data_set_0/{{file}}.pb')\n"
+                    "  numpy.save(name, onnx.numpy_helper.to_array(tensor))"
+                )
+                inputs = [f"--input={tensor}={tensor}.npy" for tensor in tensors]
+                run = self.report("run", folder / "model.onnx", *inputs, "--candidate=answer.npy")
+                self.assertEqual([result["status"] for result in run["results"]], ["passed"])
+
+    def test_symbolic_sizes_are_named_and_followed_through_computed_shapes(self):
+        model = self.model(ATTENTION, CONSTANTS)
+        self.assertIn("--dim tokens=N", self.mistake(model, "--dim", "batch=2"))
+        sizes = ("--dim", "batch=2", "--dim", "tokens=5")
+        self.assertEqual(
+            self.listed(model, *sizes),
+            [
+                "gemm/m=10/n=24/k=12/dtype=f16/dtype_c=f16",
+                "gemm/m=5/n=5/k=8/dtype=f16/dtype_c=f16/batch=6",
+            ],
+        )
+        self.assertIn("did you mean 'batch'", self.mistake(model, *sizes, "--dim", "bacth=1"))
+
+    def test_weights_are_not_needed(self):
+        graph = "net (float[1, 600] x) => (float[?, ?] y) { y = Gemm <transB = 1> (x, w) }"
+        save = (
+            "onnx.save(model, 'inside')\n"
+            "onnx.save(model, 'm.onnx', save_as_external_data=True, location='weights')"
+        )
+        self.model(graph, {"w": "numpy.ones((500, 600), 'f4')"}, save)
+        (self.folder / "weights").unlink()
+        for name in ("inside", "m.onnx"):
+            self.assertEqual(self.listed(name), ["gemm/m=1/n=500/k=600/trans_b"])
+
+    def test_what_cannot_run_is_listed_with_its_cause(self):
+        model = self.model("""
+            net (float[1, 2, 5] x, float[2, 2, 3] w, float[1, 2, 3, 3, 3] v, double[2, 2] d, bool c)
+                => (float[?, ?, ?] a) {
+              a = Conv <pads = [1, 0]> (x, w)
+              b = ConvTranspose (x, w)
+              e = Conv (v, v)
+              f = MatMul (d, d)
+              g = other.Mystery (x)
+              h = MatMul (g, x)
+              i = Einsum <equation = "ij,jk"> (d, d)
+              j = If (c) <then_branch = yes () => (double[2, 2] k) { k = MatMul (d, d) },
+                          else_branch = no () => (double[2, 2] l) { l = Identity (d) }>
+            }""")
+        self.assertEqual(
+            self.listed(model),
+            [
+                "conv/in_channels=2/height=1/width=5/out_channels=2/kernel_h=1/kernel_w=3/pad_left=1",
+                "transposed convolution is not supported",
+                "3-D convolution is not supported",
+                "type DOUBLE is not supported",
+                "ONNX cannot infer the shape of g",
+                "the operator Einsum is not supported",
+                "it is inside If, so how often it runs is not known",
+            ],
+        )
+
+    def test_a_file_that_is_no_whole_model_is_refused(self):
+        whole = (DATA / "node/test_gemm_all_attributes/model.onnx").read_bytes()
+        self.assertIn("cut short", self.mistake(self.write("cut.onnx", whole[:100])))
+        self.assertIn("cannot be read as ONNX", self.mistake(self.write("empty.onnx", b"")))
+        pointer = self.write("lfs.onnx", "version https://git-lfs.github.com/spec/v1\n")
+        self.assertIn("Git LFS pointer", self.mistake(pointer))
+
+    def test_a_python_without_onnx_is_named(self):
+        model = DATA / "node/test_matmul_2d/model.onnx"
+        self.assertIn(
+            "ONEGPU_ONNX_PYTHON", self.mistake(model, env={"ONEGPU_ONNX_PYTHON": "false"})
+        )
