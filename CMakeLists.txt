@@ -21,6 +21,8 @@ if(ONEGPU_BUILD_TOOL)
   include(cmake/Dependencies.cmake)
   add_custom_target(onegpu_generated)  # The files that sources include and the build makes.
   add_subdirectory(app)
+  add_subdirectory(fuzz)
+  include(cmake/TestEnvironment.cmake)
 endif()
 
 if(ONEGPU_BUILD_TESTS)
@@ -28,7 +30,6 @@ if(ONEGPU_BUILD_TESTS)
   add_subdirectory(benchmarks)
   add_subdirectory(examples)
   add_subdirectory(tests)
-  add_subdirectory(fuzz)
 endif()
 
 if(ONEGPU_INSTALL)

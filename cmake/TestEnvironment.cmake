@@ -1,4 +1,5 @@
 # Sets onegpu_test_environment: the driver and the validation layer that ctest gives every test.
+# scripts/run uses the same layer, so this is included without the tests too.
 
 file(GLOB system_lavapipe /usr/share/vulkan/icd.d/lvp_icd*.json)
 file(GLOB toolchain_lavapipe ${ONEGPU_TOOLCHAIN}/share/vulkan/icd.d/lvp_icd*.json)

@@ -134,6 +134,20 @@ build() {
 
 jobs_count() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"; }
 
+# Only a job that has installed the tests' libraries adds the tests to build/, where they then stay.
+# choose_tests JOB...
+choose_tests() {
+  local tests
+  if [[ " $* " == *" test-libraries "* ]]; then
+    if grep -qs '^ONEGPU_BUILD_TESTS:BOOL=ON' "$root/build/CMakeCache.txt"; then return; fi
+    tests=ON
+  else
+    if [[ -f $root/build/build.ninja ]]; then return; fi
+    tests=OFF
+  fi
+  cmake -S "$root" --preset default --log-level=WARNING -DONEGPU_BUILD_TESTS="$tests" >/dev/null
+}
+
 # prepare JOB...: all that the default preset needs, configured.
 prepare() {
   install_packages "$@"
@@ -143,6 +157,7 @@ prepare() {
     install_actionlint
     install_gguf
   fi
+  choose_tests "$@"
   configure default build
 }
 

@@ -3,7 +3,6 @@ find_package(rapidcheck REQUIRED)
 # The system's own comes first, since it has the distribution's modules.
 find_program(ONEGPU_PYTHON python3 HINTS /usr/bin)
 
-include(${PROJECT_SOURCE_DIR}/cmake/TestEnvironment.cmake)
 include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/app)
 
 # Tests take far longer to compile than to run.

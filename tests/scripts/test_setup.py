@@ -37,6 +37,20 @@ class Setup(ToolTest):
         self.assertIn("installing absent\n", done.stderr)
         self.assertRegex(self.read("calls"), "apt-get .* install .* absent\n")
 
+    def test_only_the_tests_install_their_libraries_and_are_then_configured(self):
+        self.write("checkout/scripts/packages.txt", "build absent\ntest-libraries opencv\n")
+        self.run_script()
+        self.assertNotIn("opencv", self.read("calls"))
+        self.assertIn("-DONEGPU_BUILD_TESTS=OFF", self.read("calls"))
+
+        self.write("checkout/build/build.ninja", "")
+        self.write("checkout/build/CMakeCache.txt", "ONEGPU_BUILD_TESTS:BOOL=OFF\n")
+        self.stand_in("ctest")
+        self.command(self.folder / "checkout/scripts/test", env={"PATH": str(self.folder / "bin")})
+        self.assertRegex(self.read("calls"), "(?s)install .* opencv\n.*-DONEGPU_BUILD_TESTS=ON")
+        self.run_script()
+        self.assertNotIn("ONEGPU_BUILD_TESTS", self.read("calls"))
+
     def test_without_apt_it_names_the_packages(self):
         (self.folder / "bin/apt-get").unlink()
         self.assertIn("present absent", self.run_script().stderr)
