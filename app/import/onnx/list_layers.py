@@ -162,7 +162,9 @@ def set_symbols(graph: GraphProto, sizes: dict[str, int]) -> list[str]:
 
 
 def types_of(graph: GraphProto) -> Types:
-    return {v.name: v.type.tensor_type for v in [*graph.output, *graph.value_info, *graph.input]}
+    constants = [helper.make_tensor_value_info(t.name, t.data_type, t.dims) for t in graph.initializer]
+    values = [*graph.output, *graph.value_info, *graph.input, *constants]
+    return {value.name: value.type.tensor_type for value in values}
 
 
 def shape_of(name: str, types: Types) -> list[int] | None:
