@@ -6,6 +6,7 @@ project(onegpu
 
 option(ONEGPU_BUILD_TOOL "Build onegpu-bench as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(ONEGPU_INSTALL "Add the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
+option(ONEGPU_BUILD_C "Build libonegpu.so, the C interface" ${PROJECT_IS_TOP_LEVEL})
 include(CMakeDependentOption)
 option(ONEGPU_BUILD_TUNING "Build onegpu::tuning, which needs nlohmann_json, without the tool" OFF)
 cmake_dependent_option(ONEGPU_BUILD_TESTS "Build the tests" ON ONEGPU_BUILD_TOOL OFF)
@@ -13,6 +14,9 @@ cmake_dependent_option(ONEGPU_BUILD_TESTS "Build the tests" ON ONEGPU_BUILD_TOOL
 include(cmake/Compiler.cmake)
 
 add_subdirectory(kernels)
+if(ONEGPU_BUILD_C OR ONEGPU_BUILD_TESTS)
+  add_subdirectory(kernels/c)
+endif()
 if(ONEGPU_BUILD_TUNING OR ONEGPU_BUILD_TOOL)
   add_subdirectory(kernels/tuning)
 endif()
@@ -29,6 +33,8 @@ if(ONEGPU_BUILD_TESTS)
   enable_testing()
   add_subdirectory(benchmarks)
   add_subdirectory(examples)
+  add_subdirectory(examples/engine)
+  add_dependencies(onegpu_generated engine_shader)
   add_subdirectory(tests)
 endif()
 

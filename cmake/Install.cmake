@@ -9,6 +9,15 @@ install(TARGETS onegpu_kernels EXPORT onegpu INCLUDES DESTINATION ${CMAKE_INSTAL
 if(TARGET onegpu_tuning)
   install(TARGETS onegpu_tuning EXPORT onegpu)
 endif()
+if(TARGET onegpu_c)
+  install(TARGETS onegpu_c EXPORT onegpu INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  # Relative, so that the prefix can move.
+  set(prefix_from_pkgconfig ${CMAKE_INSTALL_PREFIX})
+  cmake_path(RELATIVE_PATH prefix_from_pkgconfig
+             BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+  configure_file(kernels/c/onegpu.pc.in onegpu.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/onegpu.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
 install(DIRECTORY kernels/include/onegpu TYPE INCLUDE)
 install(EXPORT onegpu NAMESPACE onegpu:: FILE onegpu-targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(onegpu-config-version.cmake COMPATIBILITY SameMajorVersion)
@@ -25,6 +34,7 @@ install(TARGETS onegpu-bench)
 install(DIRECTORY suites examples DESTINATION ${data_folder})
 install(FILES reports/report.schema.json reports/comparison.schema.json reports/tuning.schema.json
               reports/history.schema.json
+              reports/profile.schema.json
         DESTINATION ${data_folder})
 install(PROGRAMS scripts/slurm_run.sh scripts/vendor_baseline.py DESTINATION ${data_folder})
 install(DIRECTORY scripts/baseline DESTINATION ${data_folder} PATTERN __pycache__ EXCLUDE)

@@ -38,6 +38,7 @@ add_library(onegpu_kernels STATIC
   gemm/planner.cpp
   planning/draft.cpp
   planning/packing.cpp
+  planning/pieces.cpp
   planning/product.cpp
   planning/slot.cpp
   planning/tiling.cpp
@@ -55,6 +56,7 @@ target_include_directories(onegpu_kernels
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders)
 target_link_libraries(onegpu_kernels PRIVATE ${CMAKE_DL_LIBS})
 
+add_subdirectory(embedding)
 add_subdirectory(trust)
 add_subdirectory(vulkan)
 onegpu_add_private_volk(onegpu_kernels)

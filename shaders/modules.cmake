@@ -18,7 +18,7 @@ onegpu_module(output/reduce)
 onegpu_module(depthwise/sliding)
 onegpu_module(depthwise/flat)
 
-foreach(pass clear_ranges ranges planes scaled_rows images weights im2col decode)
+foreach(pass clear_ranges ranges planes scaled_rows images weights im2col decode lines)
   onegpu_module(packing/${pass})
 endforeach()
 onegpu_module(packing/fragments ELEMENTS f16 bf16 s8 u8)

@@ -6,6 +6,7 @@
 #include "core/rules.hpp"
 #include "families/fallback.hpp"
 #include "onegpu/gemm.hpp"
+#include "planning/pieces.hpp"
 
 namespace onegpu {
 namespace planning {
@@ -79,25 +80,11 @@ Epilogue epilogue_of(const GemmProblem& p, const Stored& bias) {
   return epilogue;
 }
 
-/// Of a product with block-quantised weights.
-Product columns_of(Product product, std::uint64_t first, std::uint64_t count) {
-  product.b.address.offset += first * product.b.ld;
-  product.b.rows = count;
-  product.c.address.offset += bytes_of(product.c.type, first);
-  product.epilogue.bias.offset += bytes_of(product.c.type, first);
-  return product;
-}
-
 void add_passes(Draft& draft, const Variant& variant, const Product& product) {
-  if (product.k() == 0) return add_epilogue_alone(draft, product);
-  if (!is_block(product.b.type)) return variant.family->add_passes(draft, variant.tile, product);
-  // Written out, the weights may be too many for the scratch.
-  constexpr std::uint64_t fewest_columns = 256;
-  draft.add_in_pieces(product.n(), product.n(), fewest_columns,
-                      [&](Draft& piece, std::uint64_t first, std::uint64_t count) {
-                        variant.family->add_passes(piece, variant.tile,
-                                                   columns_of(product, first, count));
-                      });
+  add_pieces(draft, product, [&](Draft& piece, const Product& part) {
+    if (part.k() == 0) return add_epilogue_alone(piece, part);
+    variant.family->add_passes(piece, variant.tile, part);
+  });
 }
 
 /// The three matrices of a resolved problem.
@@ -113,10 +100,6 @@ Task task_of(const GemmProblem& problem, const KernelOptions& options) {
   const GemmProblem p = resolve(problem);
   require_permitted(options.mode, p.narrow_to, p.accumulate);
   const auto [a, b, c] = matrices_of(p);
-  for (const Stored& matrix : {a, b, c}) {
-    require_within(std::string("the size of one matrix of ") + matrix.name + ", in bytes,",
-                   matrix.matrix_bytes(), max_indexed_bytes);
-  }
   const Stored bias{"bias", p.dtype_c, 1, p.n, p.n, p.offset_bias};
   const bool reads_inputs = p.alpha != 0;
 

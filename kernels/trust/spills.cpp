@@ -47,6 +47,10 @@ Plan plan_without_spills(vk::Pipelines& pipelines, const Planner& planner, Kerne
 
 }  // namespace trust
 
+void compile(const Device& device, const Kernel& kernel) {
+  vk::Access::context(device)->pipelines().get(kernel);
+}
+
 std::uint64_t spilled_bytes(const Device& device, const Plan& plan) {
   return trust::spilled_bytes(vk::Access::context(device)->pipelines(), plan);
 }

@@ -5,7 +5,7 @@ import shutil
 import unittest
 
 from consumer import ConsumerTest
-from harness import BENCH, BUILD
+from harness import BENCH, BUILD, ROOT
 
 SHIPPED = (
     "share/onegpu-bench/suites/smoke.yaml",
@@ -35,9 +35,34 @@ class Packages(ConsumerTest):
         examples = prefix / "share/onegpu-bench/examples"
         self.build_and_run_examples(examples, f"-DCMAKE_PREFIX_PATH={prefix}")
 
+    def check_embedding(self, prefix):
+        """The layer prints what it finds among the answers."""
+        examples = prefix / "share/onegpu-bench/examples"
+        validated = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
+        self.command(
+            "cmake",
+            "-G",
+            "Ninja",
+            "-S",
+            examples / "engine",
+            "-B",
+            "engine",
+            f"-DCMAKE_PREFIX_PATH={prefix}",
+        )
+        self.command("cmake", "--build", "engine")
+        self.assertEqual(self.command("engine/engine_example", env=validated).stdout, "41, 93\n")
+
+        search = {"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")}
+        flags = self.command("pkg-config", "--cflags", "--libs", "onegpu", env=search).stdout
+        strict = ("-std=c99", "-pedantic", "-Wall", "-Werror")
+        self.command("cc", *strict, examples / "c/gemm.c", *flags.split(), "-o", "from_c")
+        run = self.command("./from_c", env=validated | {"LD_LIBRARY_PATH": str(prefix / "lib")})
+        self.assertEqual(run.stdout, "19, 22, 43, 50\n")
+
     def test_tarball(self):
         self.command("tar", "xf", self.package("TGZ", "*.tar.gz"), "--strip-components=1")
         self.check_installed(self.folder)
+        self.check_embedding(self.folder)
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "needs Debian's packaging tools")
     def test_deb(self):
@@ -50,6 +75,12 @@ class Packages(ConsumerTest):
     def test_the_program_needs_only_the_c_library(self):
         needed = re.findall(r"NEEDED +([a-z-]+)", self.command("objdump", "-p", BENCH).stdout)
         self.assertEqual(set(needed) - {"libm", "ld-linux-x", "ld-linux-aarch"}, {"libc"})
+
+    def test_the_shared_library_exports_the_c_interface_and_nothing_else(self):
+        library = BUILD / "kernels/c/libonegpu.so"
+        symbols = self.command("nm", "--dynamic", "--defined-only", "--just-symbols", library)
+        header = (ROOT / "kernels/include/onegpu/onegpu.h").read_text()
+        self.assertCountEqual(symbols.stdout.split(), re.findall(r" (onegpu_\w+)\(", header))
 
     def test_the_library_defines_no_name_of_vulkans(self):
         library = BUILD / "kernels/libonegpu_kernels.a"

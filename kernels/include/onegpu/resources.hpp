@@ -22,6 +22,9 @@ Resources resources_from(std::span<const KernelStatistic> statistics);
 /// Each once, and first the one that does the most arithmetic.
 std::vector<Kernel> kernels_of(const Plan& plan);
 
+/// Builds its pipeline ahead of its first use. Unlike all else, this is for any number of threads.
+void compile(const Device& device, const Kernel& kernel);
+
 /// Of the plan's kernel that spills most. It compiles them all.
 std::uint64_t spilled_bytes(const Device& device, const Plan& plan);
 

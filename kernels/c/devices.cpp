@@ -1,0 +1,128 @@
+// Devices, buffers and commands.
+#include <bit>
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "handles.hpp"
+#include "status.hpp"
+
+namespace {
+
+using namespace onegpu;
+using c::current;
+using c::guarded;
+using c::needed;
+
+constexpr const char* of_own = "of a device that onegpu_open opened";
+
+const Device& own(const onegpu_device* device) {
+  return c::form<Device>(*needed(device, "device").owner, "device", "one that onegpu_open opened");
+}
+
+const vulkan::Kernels& adopted(const onegpu_device* device) {
+  return c::form<vulkan::Kernels>(*needed(device, "device").owner, "device",
+                                  "one that onegpu_adopt adopted");
+}
+
+const Buffer& own(const onegpu_buffer* buffer) {
+  return c::form<Buffer>(needed(buffer, "buffer").memory, "buffer", of_own);
+}
+
+CommandList& own(onegpu_commands* commands) {
+  return c::form<CommandList>(needed(commands, "commands").list, "commands", of_own);
+}
+
+vulkan::PhysicalDevice physical_device(const onegpu_vulkan& given) {
+  return {reinterpret_cast<PFN_vkGetInstanceProcAddr>(given.get_instance_proc_addr),
+          static_cast<VkInstance>(given.instance),
+          static_cast<VkPhysicalDevice>(given.physical_device)};
+}
+
+}  // namespace
+
+void onegpu_release_device(onegpu_device* device) { delete device; }
+void onegpu_release_buffer(onegpu_buffer* buffer) { delete buffer; }
+void onegpu_release_commands(onegpu_commands* commands) { delete commands; }
+void onegpu_release_requirements(onegpu_requirements* requirements) { delete requirements; }
+
+onegpu_status onegpu_open(int index, onegpu_device** device) {
+  return c::create(device, [&] {
+    DeviceOptions options;
+    if (index != ONEGPU_BEST_DEVICE) options.index = index;
+    return onegpu_device{std::make_shared<c::AnyDevice>(Device(options))};
+  });
+}
+
+onegpu_status onegpu_allocate(onegpu_device* device, uint64_t bytes, onegpu_buffer** buffer) {
+  return c::create(buffer, [&] {
+    const Buffer memory = own(device).allocate(bytes);
+    return onegpu_buffer{device->owner, memory};
+  });
+}
+
+onegpu_status onegpu_write(onegpu_buffer* buffer, uint64_t offset, const void* data, size_t bytes) {
+  return guarded([&] {
+    own(buffer).write({&needed(static_cast<const std::byte*>(data), "data"), bytes}, offset);
+  });
+}
+
+onegpu_status onegpu_read(onegpu_buffer* buffer, uint64_t offset, void* data, size_t bytes) {
+  return guarded([&] {
+    own(buffer).read(std::span(&needed(static_cast<std::byte*>(data), "data"), bytes), offset);
+  });
+}
+
+onegpu_status onegpu_new_commands(onegpu_device* device, onegpu_commands** commands) {
+  return c::create(commands, [&] {
+    const Device& opened = own(device);
+    return onegpu_commands{device->owner, opened.commands()};
+  });
+}
+
+onegpu_status onegpu_submit(onegpu_commands* commands) {
+  return guarded([&] { own(commands).submit(); });
+}
+
+onegpu_status onegpu_wait(onegpu_commands* commands) {
+  return guarded([&] { own(commands).wait(); });
+}
+
+onegpu_status onegpu_find_requirements(const onegpu_vulkan* vulkan,
+                                       onegpu_requirements** requirements, void** features,
+                                       const char* const** extensions, uint32_t* extension_count) {
+  return c::create(requirements, [&] {
+    const vulkan::Requirements found(physical_device(current(vulkan, "vulkan")));
+    needed(features, "features") = &found.features();
+    needed(extensions, "extensions") = found.extensions().data();
+    needed(extension_count, "extension_count") = static_cast<uint32_t>(found.extensions().size());
+    return onegpu_requirements{found};
+  });
+}
+
+onegpu_status onegpu_adopt(const onegpu_vulkan* vulkan, onegpu_device** device) {
+  return c::create(device, [&] {
+    const onegpu_vulkan given = current(vulkan, "vulkan");
+    const vulkan::Kernels kernels(
+        physical_device(given), static_cast<VkDevice>(given.device),
+        needed(static_cast<const VkDeviceCreateInfo*>(given.created_with), "created_with"),
+        std::bit_cast<VkPipelineCache>(given.pipeline_cache));
+    return onegpu_device{std::make_shared<c::AnyDevice>(kernels)};
+  });
+}
+
+onegpu_status onegpu_wrap_buffer(onegpu_device* device, uint64_t vk_buffer, uint64_t bytes,
+                                 onegpu_buffer** buffer) {
+  return c::create(buffer, [&] {
+    const vulkan::BufferView view = adopted(device).wrap(std::bit_cast<VkBuffer>(vk_buffer), bytes);
+    return onegpu_buffer{device->owner, view};
+  });
+}
+
+onegpu_status onegpu_wrap_commands(onegpu_device* device, void* vk_command_buffer,
+                                   onegpu_commands** commands) {
+  return c::create(commands, [&] {
+    adopted(device);
+    return onegpu_commands{device->owner, static_cast<VkCommandBuffer>(vk_command_buffer)};
+  });
+}

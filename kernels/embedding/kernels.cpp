@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+#include <utility>
+
+#include "embedding/enabled_features.hpp"
+#include "trust/spills.hpp"
+#include "vulkan/plan_recording.hpp"
+
+namespace onegpu::vulkan {
+namespace {
+
+vk::Gpu adopt(const PhysicalDevice& physical, VkDevice device, const VkDeviceCreateInfo& info) {
+  const vk::InstanceFunctions api = functions_of(physical);
+  if (device == VK_NULL_HANDLE) throw InvalidArgument("device", "the VkDevice is needed");
+  vk::FeatureChain enabled({});
+  read_enabled(info, enabled);
+  vk::Adapter adapter = vk::describe_adapter(api, physical.handle, &enabled);
+  require_usable(adapter, enabled);
+  return {api, std::move(adapter), device};
+}
+
+vk::Place place_of(const BufferView& view) {
+  return {view.address, view.size, view.offset, view.buffer};
+}
+
+std::vector<vk::Place> places_of(std::span<const BufferView> views) {
+  std::vector<vk::Place> places(views.size());
+  std::ranges::transform(views, places.begin(), place_of);
+  return places;
+}
+
+vk::Encoder encoder_for(const vk::Pipelines& pipelines, VkCommandBuffer commands) {
+  if (commands == VK_NULL_HANDLE) throw InvalidArgument("commands", "a command buffer is needed");
+  return {pipelines, commands, vk::Encoder::Start::after_callers_barrier};
+}
+
+}  // namespace
+
+struct Kernels::State {
+  State(vk::Gpu adopted, VkPipelineCache cache) : gpu(std::move(adopted)), pipelines(gpu, cache) {}
+
+  vk::Gpu gpu;
+  vk::Pipelines pipelines;
+};
+
+struct Call::State {
+  std::shared_ptr<Kernels::State> kernels;
+  Plan plan;
+  std::vector<vk::Pipeline> run, preparation;
+};
+
+const Plan& Call::plan() const { return state_->plan; }
+
+void Call::record(VkCommandBuffer commands, std::span<const BufferView> operands,
+                  const BufferView& scratch) const {
+  vk::Encoder encoder = encoder_for(state_->kernels->pipelines, commands);
+  vk::record_run(encoder, state_->plan, state_->run, places_of(operands), place_of(scratch));
+}
+
+void Call::prepare(VkCommandBuffer commands, std::span<const BufferView> operands) const {
+  vk::Encoder encoder = encoder_for(state_->kernels->pipelines, commands);
+  vk::record_preparation(encoder, state_->plan, state_->preparation, places_of(operands));
+}
+
+Kernels::Kernels(const PhysicalDevice& physical, VkDevice device,
+                 const VkDeviceCreateInfo& created_with, VkPipelineCache cache)
+    : state_(std::make_shared<State>(adopt(physical, device, created_with), cache)) {}
+
+const DeviceInfo& Kernels::info() const { return state_->gpu.info(); }
+
+BufferView Kernels::wrap(VkBuffer buffer, VkDeviceSize size) const {
+  if (buffer == VK_NULL_HANDLE) throw InvalidArgument("buffer", "the VkBuffer is needed");
+  const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                        .buffer = buffer};
+  return {buffer, state_->gpu.api().vkGetBufferDeviceAddress(state_->gpu.device(), &query), size};
+}
+
+Call Kernels::compile(const Problem& problem, const KernelOptions& options) const {
+  const Planner planner = [&](const KernelOptions& tried) {
+    return std::visit([&](const auto& p) { return plan(p, info().capabilities, tried); }, problem);
+  };
+  vk::Pipelines& pipelines = state_->pipelines;
+  const Plan chosen = trust::plan_without_spills(pipelines, planner, options);
+  return Call(std::make_shared<Call::State>(Call::State{
+      state_, chosen, pipelines.of(chosen.dispatches), pipelines.of(chosen.preparation)}));
+}
+
+std::vector<Call> Kernels::compile_all(std::span<const Problem> problems,
+                                       const KernelOptions& options) const {
+  std::vector<Call> calls(problems.size(), Call(nullptr));
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < problems.size(); i = next++) {
+      calls[i] = compile(problems[i], options);
+    }
+  };
+  const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
+  std::vector<std::future<void>> workers(std::min(cores, problems.size()));
+  for (auto& worker : workers) worker = std::async(std::launch::async, work);
+  for (auto& worker : workers) worker.get();
+  return calls;
+}
+
+}  // namespace onegpu::vulkan
