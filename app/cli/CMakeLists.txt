@@ -18,7 +18,7 @@ add_library(onegpu_cli STATIC
   running.cpp
   verdict.cpp)
 target_link_libraries(onegpu_cli
-  PUBLIC onegpu_gate onegpu_import onegpu_page
+  PUBLIC onegpu_calibrate onegpu_gate onegpu_import onegpu_page
          onegpu_peaks onegpu_report onegpu_run onegpu_suite onegpu_tune onegpu_worker
   PRIVATE CLI11::CLI11 onegpu::spdlog)
 

@@ -11,6 +11,7 @@ std::span<const Command> all_commands() {
       devices_command,
       variants_command,
       tune_command,
+      calibrate_command,
       compare_command,
       history_command,
       report_command,

@@ -15,6 +15,7 @@ Command suites_command();
 Command devices_command();
 Command variants_command();
 Command tune_command();
+Command calibrate_command();
 Command compare_command();
 Command history_command();
 Command report_command();

@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 
+#include "cli/console.hpp"
+#include "model/case.hpp"
 #include "model/text.hpp"
+#include "onegpu/profile_file.hpp"
 #include "report/report.hpp"
 
 namespace onegpu::app {
@@ -18,7 +22,29 @@ bool fits(const DeviceInfo& device, const std::string& word, bool is_index) {
   return word == every_device || lower_case(device.name).find(word) != std::string::npos;
 }
 
+std::shared_ptr<const Profile> profile_in(const std::string& file) {
+  try {
+    return std::make_shared<Profile>(read_profile(file));
+  } catch (const InvalidArgument& error) {
+    throw InputError(error.what());
+  }
+}
+
+/// Another device's profile may be the best there is, so it is used all the same.
+void warn_if_foreign(const Profile& profile, const std::string& file, const DeviceOptions& device) {
+  for (const DeviceInfo& listed : list_devices()) {
+    if (listed.index == device.index.value_or(listed.index) && listed.name == profile.device)
+      return;
+  }
+  log_warning(fmt::format("{} is the profile of {}, which this device is not", file,
+                          in_quotes(profile.device)));
+}
+
 }  // namespace
+
+Option profile_flag() {
+  return {"--profile", "FILE", "Choose default kernels by this file of the calibrate command"};
+}
 
 Option device_flag() {
   return {.name = "--device",
@@ -52,10 +78,18 @@ std::vector<DeviceInfo> match_devices(std::span<const DeviceInfo> devices,
 }
 
 std::vector<DeviceOptions> chosen_devices(const Arguments& arguments) {
-  if (!arguments.has("--device")) return {DeviceOptions{}};
-  std::vector<DeviceOptions> chosen;
-  for (const DeviceInfo& device : match_devices(list_devices(), arguments.value("--device"))) {
-    chosen.push_back({.index = device.index});
+  std::vector<DeviceOptions> chosen(1);
+  if (arguments.has("--device")) {
+    chosen.clear();
+    for (const DeviceInfo& device : match_devices(list_devices(), arguments.value("--device"))) {
+      chosen.push_back({.index = device.index});
+    }
+  }
+  if (!arguments.has("--profile")) return chosen;
+  const auto profile = profile_in(arguments.value("--profile"));
+  for (DeviceOptions& device : chosen) {
+    warn_if_foreign(*profile, arguments.value("--profile"), device);
+    device.restrict_capabilities = [profile](Capabilities& known) { known.profile = profile; };
   }
   return chosen;
 }

@@ -1,4 +1,4 @@
-// What --device means.
+// What --device and --profile mean.
 #pragma once
 
 #include <span>
@@ -14,11 +14,12 @@ namespace onegpu::app {
 inline constexpr std::string_view every_device = "all";
 
 Option device_flag();
+Option profile_flag();
 
 /// The usable devices that `wanted` stands for: one, unless it is "all". Throws NoDevice.
 std::vector<DeviceInfo> match_devices(std::span<const DeviceInfo> devices, std::string_view wanted);
 
-/// How to open each device that --device chooses. Throws NoDevice.
+/// How to open each device that --device chooses. Throws NoDevice or InputError.
 std::vector<DeviceOptions> chosen_devices(const Arguments& arguments);
 
 }  // namespace onegpu::app

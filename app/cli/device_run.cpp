@@ -15,6 +15,7 @@
 #include "ops/operation.hpp"
 #include "ops/parallel.hpp"
 #include "report/summary.hpp"
+#include "run/compile_ahead.hpp"
 #include "suite/selection.hpp"
 #include "tune/tuned_run.hpp"
 #include "worker/isolated_runner.hpp"
@@ -85,6 +86,7 @@ class Session {
     progress_.begin(index + 1, workload.size(), entry_id(entry));
     const std::size_t messages_before = validation_messages_;
     try {
+      if (index >= compiled_until_ && !tuning_) compile_ahead(workload, index);
       const auto run_case = [this](const Case& the_case) { return runner_.run(the_case); };
       Result result =
           tuning_ ? run_tuned(entry.the_case, *tuning_, run_case) : run_case(entry.the_case);
@@ -97,6 +99,15 @@ class Session {
   }
 
  private:
+  void compile_ahead(const Workload& workload, std::size_t first) {
+    compiled_until_ = std::min(workload.size(), first + cases_compiled_together());
+    std::vector<Case> cases;
+    for (std::size_t i = first; i < compiled_until_; ++i) {
+      if (!workload[i].refusal) cases.push_back(workload[i].the_case);
+    }
+    runner_.compile_ahead(cases);
+  }
+
   RunnerOptions runner_options(DeviceOptions device, bool validate) {
     if (validate) {
       device.on_validation_message = [this](const std::string& message) {
@@ -111,6 +122,7 @@ class Session {
 
   Progress progress_;
   std::size_t validation_messages_ = 0;
+  std::size_t compiled_until_ = 0;
   IsolatedRunner runner_;
   std::optional<Tuning> tuning_;
   Peaks peaks_;

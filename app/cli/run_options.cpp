@@ -45,6 +45,7 @@ std::vector<Option> run_flags() {
       {"--dry-run", "", "List the cases as planned, without a device"},
       {"--resume", "", "With --json, keep what this command finished before, and run the rest"},
       {"--tuning", "FILE", "Use the winners that the tune command stored for this device"},
+      profile_flag(),
       {"--peaks", "", "Measure the device's limits first, and show each result's share"},
       {"--validate", "", "Run under the Vulkan validation layer; any message is exit 3"},
       {"--quiet", "", "Show no progress"},

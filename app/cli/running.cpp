@@ -51,7 +51,8 @@ void check_case_files(const Workload& workload) {
 std::vector<std::string> files_in_use(const Workload& workload, const Arguments& arguments) {
   std::set<std::string> files = files_of(workload);
   for (const std::string& file : arguments.values("FILE")) files.insert(file);
-  files.insert({arguments.value("--baseline"), arguments.value("--tuning")});
+  files.insert(
+      {arguments.value("--baseline"), arguments.value("--tuning"), arguments.value("--profile")});
   files.erase(std::string(stdout_path));
   return {files.begin(), files.end()};
 }

@@ -4,7 +4,9 @@
 #include <array>
 #include <chrono>
 #include <filesystem>
+#include <utility>
 
+#include "cli/budget.hpp"
 #include "cli/case_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -39,16 +41,6 @@ struct TuneOptions {
   [[nodiscard]] bool out_of_time() const { return Clock::now() - start >= budget; }
 };
 
-/// "90", "90s", "5m" or "2h".
-Seconds parse_budget(std::string_view text) {
-  constexpr std::array<double, 3> seconds_in{1, 60, 3600};
-  const std::size_t unit = std::string_view("smh").find(text.back());
-  const bool has_unit = unit != std::string_view::npos;
-  const double amount = parse_real(text.substr(0, text.size() - (has_unit ? 1 : 0)));
-  if (amount <= 0) throw InputError(in_quotes(text) + " is not above 0");
-  return Seconds(amount * seconds_in.at(has_unit ? unit : 0));
-}
-
 tuning::File stored(const std::string& path) {
   return std::filesystem::exists(path) ? read_tuning(path) : tuning::File();
 }
@@ -69,6 +61,13 @@ ExitCode exit_code_of(const TuningTally& tally) {
   return tally.errors > 0 || tally.tuned + tally.unfinished == 0 ? ExitCode::trouble : ExitCode::ok;
 }
 
+std::vector<Case> entrants(const TuningTask& task) {
+  std::vector<Case> cases;
+  for (const std::string& variant : task.entrants)
+    cases.emplace_back(task.the_case).variant = variant;
+  return cases;
+}
+
 ExitCode tune_device(const Workload& workload, const DeviceOptions& which,
                      const TuneOptions& options) {
   Progress progress(options.quiet);
@@ -80,8 +79,10 @@ ExitCode tune_device(const Workload& workload, const DeviceOptions& which,
   tuning::Section section = stored(options.file).section_of(device);
 
   Clock::time_point saved = Clock::now();
+  std::size_t compiled_task = tasks.size();
   const auto run = [&](std::size_t task, const Case& trial) {
     progress.begin(task + 1, tasks.size(), trial.variant + " on " + tasks[task].key);
+    if (std::exchange(compiled_task, task) != task) runner.compile_ahead(entrants(tasks[task]));
     return runner.run(trial);
   };
   const auto go_on = [&] {
@@ -152,6 +153,7 @@ Command tune_command() {
       {"--budget", "TIME", "Start no more trials after this long, as in 90, 5m or 2h"},
       {"--again", "", "Repeat the trials that the file has already"},
       device_flag(),
+      profile_flag(),
       select_flag(),
       {"--quiet", "", "Show no progress"}};
   return {.name = "tune",

@@ -180,6 +180,7 @@ Command variants_command() {
       .example = "gemm --m 1 --n 4096 --k 4096 --dtype f16",
       .options = joined({{operation,
                           device_flag(),
+                          profile_flag(),
                           {"--statistics", "", "Show all that the driver reports of every kernel"}},
                          how,
                          hidden_problem_flags()}),

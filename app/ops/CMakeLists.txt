@@ -1,6 +1,5 @@
 add_library(onegpu_ops STATIC
   array.cpp
-  block_sums.cpp
   bounded_sums.cpp
   checksums.cpp
   contraction.cpp
@@ -14,10 +13,7 @@ add_library(onegpu_ops STATIC
   npy_header.cpp
   operation.cpp
   parallel.cpp
-  conv/convolution.cpp
-  conv/direction_loops.cpp
-  conv/geometry.cpp
-  conv/mistakes.cpp
+  conv/conv.cpp
   filter/files.cpp
   filter/filter.cpp
   filter/mistakes.cpp
@@ -31,7 +27,7 @@ target_link_libraries(onegpu_ops
   PUBLIC onegpu_model Threads::Threads
   PRIVATE onegpu::highway onegpu::png)
 # The loops that pack operands are vectorised only at this level.
-set_source_files_properties(array.cpp block_sums.cpp bounded_sums.cpp contraction_reference.cpp
-                            filter/stencil.cpp quantised/block_format.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(array.cpp bounded_sums.cpp contraction_reference.cpp filter/stencil.cpp
+                            quantised/block_format.cpp PROPERTIES COMPILE_OPTIONS -O3)
 # Unoptimised, Highway's loop is too slow for any build, and would hide a wrongly fused product.
 set_source_files_properties(micro_kernel.cpp PROPERTIES COMPILE_OPTIONS -O2)

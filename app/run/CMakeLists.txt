@@ -1,5 +1,6 @@
 add_library(onegpu_run STATIC
   case_files.cpp
+  compile_ahead.cpp
   device_subject.cpp
   device_tensor.cpp
   executor.cpp

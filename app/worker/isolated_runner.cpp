@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/describe.hpp"
+#include "onegpu/profile_file.hpp"
 #include "ops/operation.hpp"
 #include "worker/messages.hpp"
 #include "worker/worker.hpp"
@@ -30,6 +31,7 @@ const DeviceInfo& IsolatedRunner::device() {
   if (!device_) {
     open();
     device_ = list_devices().at(*options_.device.index);
+    if (const auto& adjust = options_.device.restrict_capabilities) adjust(device_->capabilities);
   }
   return *device_;
 }
@@ -38,6 +40,21 @@ Peaks IsolatedRunner::measure_peaks() {
   device();
   open();
   return ask({{"peaks", true}}).get<Peaks>();
+}
+
+void IsolatedRunner::compile_ahead(std::span<const Case> cases) {
+  Json encoded = Json::array();
+  for (const Case& the_case : cases) {
+    if (needs_device(the_case) && the_case.shader.empty()) encoded.push_back(encode(the_case));
+  }
+  // A software driver does most of its compiling when a kernel first runs.
+  if (encoded.size() < 2 || device().type == DeviceType::cpu) return;
+  try {
+    open();
+    ask({{"compile", encoded}});
+  } catch (const Error&) {
+    return;
+  }
 }
 
 Result IsolatedRunner::run(const Case& the_case) {
@@ -68,6 +85,9 @@ void IsolatedRunner::open() {
                   Subprocess::Channel::last_argument);
   Json how{{"validate", options_.device.on_validation_message != nullptr}};
   if (options_.device.index) how["index"] = *options_.device.index;
+  Capabilities adjusted;
+  if (const auto& adjust = options_.device.restrict_capabilities) adjust(adjusted);
+  if (adjusted.profile) how["profile"] = profile_text(*adjusted.profile);
   // A later worker must not settle for another device.
   options_.device.index = ask({{"open", how}}).get<std::uint32_t>();
 }

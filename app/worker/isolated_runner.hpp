@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "peaks/limits.hpp"
@@ -22,7 +23,7 @@ struct WorkerOptions {
 
 class IsolatedRunner {
  public:
-  /// Of the device's options, only the index and the validation reach the worker.
+  /// Of the device's options, only the index, the validation and the profile reach the worker.
   explicit IsolatedRunner(RunnerOptions options, WorkerOptions worker = {});
 
   /// Opens the device on first use. Throws NoDevice or Error.
@@ -30,6 +31,10 @@ class IsolatedRunner {
 
   /// Throws Error or Interrupted.
   Peaks measure_peaks();
+
+  /// Compiles the cases' kernels on all cores. What goes wrong is left for run() to meet again.
+  /// Throws only Interrupted.
+  void compile_ahead(std::span<const Case> cases);
 
   /// As Runner::run(). Work that is given up ends with its worker, before the next case starts.
   Result run(const Case& the_case);

@@ -1,7 +1,8 @@
 // What a run and its worker say to each other.
 //
 // A request is CBOR, which unlike JSON takes a path of any bytes. It has one of these keys:
-//   open   {index, validate}; the answer is the device's index
+//   open   {index, validate, profile}; the answer is the device's index
+//   compile  cases that will be run soon; the answer is null
 //   peaks  the answer is the device's peaks
 //   run    a case; the answer is its result
 // The worker writes lines of JSON, with one of these keys:

@@ -11,8 +11,11 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "onegpu/profile_file.hpp"
 #include "peaks/peaks.hpp"
+#include "run/compile_ahead.hpp"
 #include "run/runner.hpp"
 #include "worker/messages.hpp"
 
@@ -42,6 +45,7 @@ class Worker {
   Json work_on(const Json& request) {
     if (request.contains("open")) return open(request.at("open"));
     if (request.contains("peaks")) return measure_peaks(runner_.value());
+    if (request.contains("compile")) return compile(request.at("compile"));
     return encode(runner_.value().run(decode_case(request.at("run"))));
   }
 
@@ -51,13 +55,28 @@ class Worker {
                                 tell({{"stage", stage}});
                               },
                           .interrupted = [this] { return !is_wanted(); }};
+    options.device.pipeline_folder = usual_pipeline_folder();
     if (how.contains("index")) options.device.index = how.at("index").get<std::uint32_t>();
+    if (how.contains("profile")) {
+      const auto profile =
+          std::make_shared<Profile>(parse_profile(how.at("profile").get<std::string>()));
+      options.device.restrict_capabilities = [profile](Capabilities& known) {
+        known.profile = profile;
+      };
+    }
     if (how.at("validate").get<bool>()) {
       options.device.on_validation_message = [this](const std::string& message) {
         tell({{"validation", message}});
       };
     }
     return runner_.emplace(std::move(options)).device().info().index;
+  }
+
+  Json compile(const Json& encoded) {
+    std::vector<Case> cases;
+    for (const Json& one : encoded) cases.push_back(decode_case(one));
+    compile_ahead(runner_.value().device(), cases);
+    return nullptr;
   }
 
   /// Gives a sign of life now and then, and so finds out when nobody listens any more.

@@ -26,6 +26,8 @@ class Draft {
   [[nodiscard]] const Capabilities& device() const { return *device_; }
   [[nodiscard]] const Cost& cost() const { return cost_; }
   [[nodiscard]] bool deterministic() const { return options_->mode == Mode::deterministic; }
+  /// 0 if the choice is free.
+  [[nodiscard]] std::uint64_t wanted_slices() const { return options_->slices; }
   /// The constants of a pass with workgroups of this size.
   [[nodiscard]] Execution execution(std::uint64_t threads) const;
 

@@ -142,8 +142,9 @@ std::uint64_t best_slices(const Draft& draft, const Product& product, const Loop
   };
   std::uint64_t best = divide_up(product.k(), loop.longest_k);
   if (partial_sums_bytes(product, 1) > max_indexed_bytes) return best;
-  double best_cycles = cycles(best);
   const std::uint64_t most = std::min(most_slices, product.k() / loop.tile.k / 2);
+  if (draft.wanted_slices() != 0) return std::max(best, std::min(draft.wanted_slices(), most));
+  double best_cycles = cycles(best);
   for (std::uint64_t slices = best + 1; slices <= most; slices += divide_up(slices, 8)) {
     if (!draft.has_room(partial_sums_bytes(product, product.batch * slices))) break;
     if (const double tried = cycles(slices); tried < best_cycles) {
@@ -202,6 +203,7 @@ void add_tiles(Draft& draft, const Product& product, const Loop& loop) {
   if (loop.keeps_order) {
     if (product.k() > loop.longest_k) return add_segments(draft, product, loop);
   } else if (const std::uint64_t slices = best_slices(draft, product, loop); slices > 1) {
+    draft.plan().slices = std::max(draft.plan().slices, static_cast<std::uint32_t>(slices));
     return add_slices(draft, product, loop, slice_length(product, loop, slices));
   }
   draft.add(whole_product_pass(draft, product, loop));

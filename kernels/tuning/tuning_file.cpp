@@ -1,58 +1,11 @@
 #include "tuning_file.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
-#include <nlohmann/json.hpp>
-#include <stdexcept>
-#include <system_error>
 
-#include "onegpu/error.hpp"
+#include "json_file.hpp"
 
 namespace onegpu::tuning {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-/// A JSON object and its place in the file, for messages.
-class Object {
- public:
-  Object(const Json& json, std::string place) : json_(&json), place_(std::move(place)) {}
-
-  [[nodiscard]] bool has(const char* key) const { return json_->contains(key); }
-
-  [[noreturn]] void refuse(const char* key, const std::string& rule) const {
-    throw std::runtime_error(place_ + key + (has(key) ? " must be " + rule : " is missing"));
-  }
-
-  [[nodiscard]] std::string text(const char* key) const {
-    if (!has(key) || !json_->at(key).is_string()) refuse(key, "text");
-    return json_->at(key).get<std::string>();
-  }
-  [[nodiscard]] std::string text_if_any(const char* key) const { return has(key) ? text(key) : ""; }
-
-  template <typename T>
-  [[nodiscard]] T number(const char* key) const {
-    const double value = has(key) && json_->at(key).is_number() ? json_->at(key).get<double>() : -1;
-    if (value < 0 || value > std::numeric_limits<T>::max() || static_cast<T>(value) != value) {
-      refuse(key, std::is_integral_v<T> ? "a whole number of 32 bits" : "a number from 0 up");
-    }
-    return static_cast<T>(value);
-  }
-
-  [[nodiscard]] std::vector<Object> list(const char* key) const {
-    if (!has(key) || !json_->at(key).is_array()) refuse(key, "a list");
-    std::vector<Object> objects;
-    for (const Json& element : json_->at(key)) {
-      objects.emplace_back(element, place_ + key + "[" + std::to_string(objects.size()) + "].");
-    }
-    return objects;
-  }
-
- private:
-  const Json* json_;
-  std::string place_;
-};
 
 Trial trial_from(const Object& object) {
   const auto* const outcome = std::ranges::find(outcome_names, object.text("outcome"));
@@ -100,10 +53,6 @@ File file_from(const Object& root) {
   return file;
 }
 
-std::string compact(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 Json to_json(const std::string& key, const Contest& contest) {
   Json problem{{"key", key}};
   if (!contest.winner.empty()) problem["winner"] = contest.winner;
@@ -141,29 +90,10 @@ Section& File::section_of(const DeviceInfo& device) {
 }
 
 File read(const std::filesystem::path& path) {
-  const auto refusal = [&](const std::string& cause) {
-    return InvalidArgument("tuning", path.string() + cause);
-  };
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream) throw refusal(" cannot be read: " + std::generic_category().message(errno));
-  std::uint32_t version = 0;
-  try {
-    const Json json = Json::parse(stream);
-    const Object root(json, "");
-    version = root.number<std::uint32_t>("schema_version");
-    if (version == 0) root.refuse("schema_version", "1 or more");
-    if (version <= schema_version) return file_from(root);
-  } catch (const Json::exception& error) {
-    const std::string cause = error.what();
-    throw refusal(" is not a tuning file:" + cause.substr(cause.find(']') + 1));
-  } catch (const std::ios::failure& error) {
-    throw refusal(" cannot be read: " + error.code().message());
-  } catch (const std::runtime_error& error) {
-    throw refusal(std::string(" is not a tuning file: ") + error.what());
-  }
-  throw refusal(" has schema_version " + std::to_string(version) +
-                ", and this release reads up to " + std::to_string(schema_version) +
-                ": use a newer one");
+  File file;
+  read_json(path, {"tuning", "a tuning file", schema_version},
+            [&](const Object& root) { file = file_from(root); });
+  return file;
 }
 
 std::string to_json(const File& file) {

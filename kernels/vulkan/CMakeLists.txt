@@ -9,6 +9,7 @@ target_sources(onegpu_kernels PRIVATE
   instance.cpp
   loader.cpp
   opened_gpu.cpp
+  pipeline_folder.cpp
   pipelines.cpp
   plan_recording.cpp
   properties.cpp

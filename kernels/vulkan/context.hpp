@@ -25,7 +25,9 @@ inline std::size_t most_pipelines(const Gpu& gpu) {
 class Context {
  public:
   explicit Context(const DeviceOptions& options)
-      : opened_(options), pipelines_(gpu(), VK_NULL_HANDLE, most_pipelines(gpu())) {}
+      : opened_(options), pipelines_(gpu(), VK_NULL_HANDLE, most_pipelines(gpu())) {
+    if (!options.pipeline_folder.empty()) pipelines_.keep_in(options.pipeline_folder);
+  }
 
   [[nodiscard]] const Gpu& gpu() const { return opened_.gpu(); }
   [[nodiscard]] VkQueue queue() const { return opened_.queue(); }

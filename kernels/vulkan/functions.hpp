@@ -62,6 +62,7 @@ struct DeviceFunctions {
   ONEGPU_FUNCTION(vkCreateDescriptorPool);
   ONEGPU_FUNCTION(vkCreateDescriptorSetLayout);
   ONEGPU_FUNCTION(vkCreateFence);
+  ONEGPU_FUNCTION(vkCreatePipelineCache);
   ONEGPU_FUNCTION(vkCreatePipelineLayout);
   ONEGPU_FUNCTION(vkCreateQueryPool);
   ONEGPU_FUNCTION(vkCreateShaderModule);
@@ -72,6 +73,7 @@ struct DeviceFunctions {
   ONEGPU_FUNCTION(vkDestroyDevice);
   ONEGPU_FUNCTION(vkDestroyFence);
   ONEGPU_FUNCTION(vkDestroyPipeline);
+  ONEGPU_FUNCTION(vkDestroyPipelineCache);
   ONEGPU_FUNCTION(vkDestroyPipelineLayout);
   ONEGPU_FUNCTION(vkDestroyQueryPool);
   ONEGPU_FUNCTION(vkDestroyShaderModule);
@@ -80,6 +82,7 @@ struct DeviceFunctions {
   ONEGPU_FUNCTION(vkGetBufferDeviceAddress);
   ONEGPU_FUNCTION(vkGetBufferMemoryRequirements);
   ONEGPU_FUNCTION(vkGetDeviceQueue);
+  ONEGPU_FUNCTION(vkGetPipelineCacheData);
   ONEGPU_FUNCTION(vkGetPipelineExecutableStatisticsKHR);
   ONEGPU_FUNCTION(vkGetQueryPoolResults);
   ONEGPU_FUNCTION(vkMapMemory);

@@ -26,6 +26,54 @@ double value_of(const VkPipelineExecutableStatisticKHR& statistic) {
   }
 }
 
+/// A VkPipelineCache for a single pipeline.
+class OwnCache {
+ public:
+  OwnCache(const Gpu& gpu, std::string_view data)
+      : gpu_(gpu), cache_(gpu.device(), gpu.api().vkDestroyPipelineCache) {
+    const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                         .initialDataSize = data.size(),
+                                         .pInitialData = data.data()};
+    check(gpu.api().vkCreatePipelineCache(gpu.device(), &info, nullptr, cache_.out()),
+          "creating a pipeline cache");
+  }
+
+  [[nodiscard]] VkPipelineCache get() const { return cache_.get(); }
+
+  [[nodiscard]] std::string data() const {
+    const auto fetch = gpu_.api().vkGetPipelineCacheData;
+    std::size_t size = 0;
+    check(fetch(gpu_.device(), get(), &size, nullptr), "reading a pipeline cache");
+    std::string data(size, '\0');
+    check(fetch(gpu_.device(), get(), &size, data.data()), "reading a pipeline cache");
+    data.resize(size);
+    return data;
+  }
+
+ private:
+  const Gpu& gpu_;
+  Owned<VkPipelineCache> cache_;
+};
+
+std::string bytes_of_words(std::span<const std::uint32_t> words) {
+  return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
+}
+
+Pipeline build_through(PipelineFolder& folder, const Gpu& gpu, const Kernel& kernel,
+                       PipelineRecipe recipe, const std::string& action) {
+  // An empty cache's data names the device, and the version of the driver's format.
+  const std::string empty = OwnCache(gpu, "").data();
+  const std::string identity = empty + gpu.info().driver + std::to_string(kernel.subgroup_size) +
+                               bytes_of_words(recipe.code) + bytes_of_words(kernel.constants);
+  const std::string before = folder.load(identity);
+  const OwnCache cache(gpu, before);
+  recipe.cache = cache.get();
+  Pipeline pipeline = build_pipeline(gpu, recipe, action);
+  const std::string after = cache.data();
+  if (after.size() > std::max(before.size(), empty.size())) folder.save(identity, after);
+  return pipeline;
+}
+
 }  // namespace
 
 Pipeline build_pipeline(const Gpu& gpu, const PipelineRecipe& recipe, const std::string& action) {
@@ -125,14 +173,16 @@ std::vector<Pipeline> Pipelines::of(std::span<const Dispatch> dispatches) {
   return pipelines;
 }
 
-Pipeline Pipelines::build(const Kernel& kernel) const {
+Pipeline Pipelines::build(const Kernel& kernel) {
   const auto code = module_for(kernel.shader, gpu_.adapter());
   ShaderOptions options{.subgroup_size = kernel.subgroup_size, .full_subgroups = true};
   for (std::uint32_t id = 0; id < kernel.constants.size(); ++id) {
     options.constants[id] = kernel.constants[id];
   }
-  return build_pipeline(gpu_, {code, std::move(options), layout_.get(), cache_},
-                        "compiling the shader " + kernel.shader);
+  const PipelineRecipe recipe{code, std::move(options), layout_.get(), cache_};
+  const std::string action = "compiling the shader " + kernel.shader;
+  return folder_ ? build_through(*folder_, gpu_, kernel, recipe, action)
+                 : build_pipeline(gpu_, recipe, action);
 }
 
 std::vector<KernelStatistic> Pipelines::statistics(const Kernel& kernel) {

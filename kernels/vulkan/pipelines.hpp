@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "onegpu/device.hpp"
 #include "onegpu/shader.hpp"
 #include "vulkan/gpu.hpp"
+#include "vulkan/pipeline_folder.hpp"
 
 namespace onegpu::vk {
 
@@ -42,6 +44,9 @@ class Pipelines {
   explicit Pipelines(const Gpu& gpu, VkPipelineCache cache = VK_NULL_HANDLE,
                      std::size_t most_kept = std::numeric_limits<std::size_t>::max());
 
+  /// Before any is built. The folder then takes the place of the cache.
+  void keep_in(const std::string& folder) { folder_.emplace(folder); }
+
   [[nodiscard]] const Gpu& gpu() const { return gpu_; }
   /// One layout serves all: kernels reach their buffers by address.
   [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
@@ -57,10 +62,11 @@ class Pipelines {
     std::uint64_t last_use = 0;
   };
 
-  [[nodiscard]] Pipeline build(const Kernel& kernel) const;
+  [[nodiscard]] Pipeline build(const Kernel& kernel);
 
   const Gpu& gpu_;
   VkPipelineCache cache_;
+  std::optional<PipelineFolder> folder_;
   Owned<VkPipelineLayout> layout_;
   std::mutex mutex_;
   std::map<Kernel, Kept> built_;

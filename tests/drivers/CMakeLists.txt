@@ -1,4 +1,5 @@
-onegpu_add_test(drivers_test SOURCES driver_rules_test.cpp trust_test.cpp LIBS onegpu::kernels)
+onegpu_add_test(drivers_test SOURCES driver_rules_test.cpp pipeline_folder_test.cpp trust_test.cpp
+                LIBS onegpu_test_support)
 get_target_property(private_headers onegpu_kernels INCLUDE_DIRECTORIES)
 target_include_directories(drivers_test PRIVATE ${private_headers})
 target_compile_definitions(drivers_test PRIVATE

@@ -1,6 +1,7 @@
 # Each variant is compiled for the first of these that it takes, and again for each other shader.
 cases:
-  - {op: gemm, m: 4096, n: 4096, k: 4096, dtype: [f32, f16, bf16]}
+  - {op: gemm, m: 4096, n: 4096, k: 4096, dtype: [f32, f16, bf16, s8]}
+  - {op: gemm, m: 64, n: 4096, k: 4096, dtype: [f16, bf16], dtype_b: q4_k}
   - {op: conv, batch: 32, in_channels: 128, height: 28, width: 28, out_channels: 128,
      kernel: [3, 1], auto_pad: same-upper, groups: [1, 128], dtype: [f32, f16, bf16]}
   - {op: filter, width: 1920, height: 1080, kind: gaussian, radius: [1, 8]}

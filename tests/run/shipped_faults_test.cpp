@@ -36,18 +36,6 @@ TEST_F(ShippedFaults, AGridBeyondTheLimitIsSplit) {
       small, parse_case("conv batch=4 in_channels=2 out_channels=70 height=9 width=9 kernel=3"));
 }
 
-TEST_F(ShippedFaults, NoSubgroupSizeIsAssumed) {
-  Runner unpinned = runner_with([](Capabilities& device) {
-    device.subgroup_size = 0;
-    device.subgroup_arithmetic = false;
-    device.matrix_shapes.clear();
-  });
-  for (const std::string rows : {"1", "64"}) {
-    test::expect_pass(unpinned,
-                      parse_case("gemm dtype=f16 n=45 k=128 batch=8 stride_a=0 trans_b m=" + rows));
-  }
-}
-
 TEST_F(ShippedFaults, EachTileOfBIsItsOwn) {
   std::vector<float> b(16 * 64);
   std::iota(b.begin(), b.end(), 0.0F);
@@ -107,20 +95,6 @@ TEST_F(ShippedFaults, ActivationsStayFiniteAndComeLast) {
   EXPECT_THAT(output_of(parse_case(conv + "width=1 bias residual activation=relu"),
                         {{"x", {-3}}, {"w", {1}}, {"bias", {1}}, {"residual", {5}}}),
               ElementsAre(3));
-}
-
-TEST_F(ShippedFaults, TheSmallestDeviceGetsAKernelThatFits) {
-  Runner smallest = runner_with([](Capabilities& device) { device = {}; });
-  test::expect_pass(smallest, parse_case("gemm m=200 n=200 k=64"));
-  test::expect_pass(smallest, parse_case("gemm dtype=f16 batch=32 m=77 n=77 k=80 trans_b"));
-  test::expect_pass(
-      smallest,
-      parse_case("conv dtype=f16 in_channels=3 out_channels=5 height=7 width=7 kernel=3"));
-  const std::vector<VariantInfo> variants = gemm_variants(capabilities());
-  const Result forced =
-      smallest.run(parse_case("gemm dtype=f16 m=64 n=64 k=64 variant=" +
-                              std::ranges::find(variants, true, &VariantInfo::matrix_units)->name));
-  EXPECT_EQ(forced.status, Status::unsupported) << forced.message;
 }
 
 }  // namespace

@@ -6,7 +6,10 @@
 //   memory  vkAllocateMemory returns VK_ERROR_OUT_OF_DEVICE_MEMORY
 //   crash   vkCreateComputePipelines raises SIGSEGV
 //   stall   vkCreateComputePipelines does not return
-// With no count, ONEGPU_FAULT=matrix makes every cooperative multiply-add return its addend.
+// These kinds have no count, and always strike:
+//   matrix     every cooperative multiply-add returns its addend
+//   subgroups  a shader module that knows of subgroups cannot be created
+//   smallest   the device reports the least shared memory and threads that Vulkan allows
 #include <vulkan/vk_layer.h>
 
 #include <chrono>
@@ -30,6 +33,8 @@ struct State {
   PFN_vkAllocateMemory allocate = nullptr;
   PFN_vkCreateComputePipelines compile = nullptr;
   PFN_vkCreateShaderModule create_module = nullptr;
+  PFN_vkGetPhysicalDeviceProperties properties = nullptr;
+  PFN_vkGetPhysicalDeviceProperties2 properties2 = nullptr;
   std::string fault;
   int calls = 0;
   bool lost = false;
@@ -50,6 +55,35 @@ bool strikes(const std::string& kind) {
     s.stuck = VK_NULL_HANDLE;
   }
   return s.fault.starts_with(kind) && s.fault == kind + ":" + std::to_string(++s.calls);
+}
+
+bool fault_is(std::string_view kind) {
+  const char* fault = std::getenv("ONEGPU_FAULT");
+  return fault != nullptr && fault == kind;
+}
+
+void lower(VkPhysicalDeviceLimits& limits) {
+  if (!fault_is("smallest")) return;
+  limits.maxComputeSharedMemorySize = 16384;
+  limits.maxComputeWorkGroupInvocations = limits.maxComputeWorkGroupSize[0] = 128;
+}
+
+void get_properties(VkPhysicalDevice adapter, VkPhysicalDeviceProperties* properties) {
+  state().properties(adapter, properties);
+  lower(properties->limits);
+}
+
+void get_properties2(VkPhysicalDevice adapter, VkPhysicalDeviceProperties2* properties) {
+  state().properties2(adapter, properties);
+  lower(properties->properties.limits);
+}
+
+/// A module starts with its capabilities, of two words each.
+bool knows_of_subgroups(const uint32_t* code) {
+  for (const uint32_t* at = code + 5; (*at & spv::OpCodeMask) == spv::OpCapability; at += 2) {
+    if (at[1] == spv::CapabilityGroupNonUniform) return true;
+  }
+  return false;
 }
 
 VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo* submits, VkFence fence) {
@@ -84,10 +118,8 @@ VkResult compile(VkDevice device, VkPipelineCache cache, uint32_t count,
 VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo* info,
                        const VkAllocationCallbacks* callbacks, VkShaderModule* module) {
   constexpr uint32_t multiply_add = 4459;  // OpCooperativeMatrixMulAddKHR, which Debian 12 lacks.
-  const char* fault = std::getenv("ONEGPU_FAULT");
-  if (fault == nullptr || std::string_view(fault) != "matrix") {
-    return state().create_module(device, info, callbacks, module);
-  }
+  if (fault_is("subgroups") && knows_of_subgroups(info->pCode)) return VK_ERROR_UNKNOWN;
+  if (!fault_is("matrix")) return state().create_module(device, info, callbacks, module);
   std::vector<uint32_t> code(info->pCode, info->pCode + 5);
   for (const uint32_t* at = info->pCode + 5; at < info->pCode + info->codeSize / 4;) {
     const uint32_t* const next = at + (*at >> spv::WordCountShift);
@@ -128,7 +160,12 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
   const auto create =
       reinterpret_cast<PFN_vkCreateInstance>(s.instance_function(nullptr, "vkCreateInstance"));
   const VkResult result = create(info, callbacks, instance);
+  if (result != VK_SUCCESS) return result;
   s.instance = *instance;
+  s.properties = reinterpret_cast<PFN_vkGetPhysicalDeviceProperties>(
+      s.instance_function(s.instance, "vkGetPhysicalDeviceProperties"));
+  s.properties2 = reinterpret_cast<PFN_vkGetPhysicalDeviceProperties2>(
+      s.instance_function(s.instance, "vkGetPhysicalDeviceProperties2"));
   return result;
 }
 
@@ -177,5 +214,7 @@ extern "C" PFN_vkVoidFunction faults_instance_function(VkInstance instance, cons
   if (wanted == "vkGetInstanceProcAddr") return untyped(faults_instance_function);
   if (wanted == "vkCreateInstance") return untyped(create_instance);
   if (wanted == "vkCreateDevice") return untyped(create_device);
+  if (wanted == "vkGetPhysicalDeviceProperties") return untyped(get_properties);
+  if (wanted == "vkGetPhysicalDeviceProperties2") return untyped(get_properties2);
   return state().instance_function == nullptr ? nullptr : state().instance_function(instance, name);
 }

@@ -1,10 +1,12 @@
 // The measured speeds of one kind of device, from which the planners estimate each variant's time.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "onegpu/capabilities.hpp"
 
@@ -30,6 +32,19 @@ struct Profile {
   /// By operation and variant, as in "gemm/plain-64x64x16". Any other's speed is estimated.
   std::map<std::string, TileSpeed, std::less<>> tiles;
 };
+
+/// The figures of the whole device, by their keys in a file. Reading, writing and fitting walk
+/// this.
+inline constexpr auto profile_figures = std::to_array<std::pair<const char*, double Profile::*>>({
+    {"cycles_per_us", &Profile::cycles_per_us},
+    {"compute_units", &Profile::compute_units},
+    {"bytes_per_unit_cycle", &Profile::bytes_per_unit_cycle},
+    {"barrier_cycles", &Profile::barrier_cycles},
+    {"memory_latency", &Profile::memory_latency},
+    {"round_cycles", &Profile::round_cycles},
+    {"aligned_store_cycles", &Profile::aligned_store_cycles},
+    {"store_cycles", &Profile::store_cycles},
+});
 
 /// What the planners assume of a device without a profile, with a speed for every variant.
 Profile estimated_profile(const Capabilities& device);

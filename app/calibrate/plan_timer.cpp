@@ -1,0 +1,100 @@
+#include "calibrate/plan_timer.hpp"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <random>
+#include <string>
+
+#include "measure/measure.hpp"
+#include "run/compile_ahead.hpp"
+
+namespace onegpu::app {
+namespace {
+
+constexpr std::uint32_t samples = 5;
+
+/// Ordinary numbers of either sign in f16, bf16 and f32 alike. On zeros a GPU would draw less
+/// power, and keep a higher clock.
+std::vector<std::uint16_t> noise() {
+  constexpr std::uint16_t sign_and_fraction = 0x83ff;
+  constexpr std::uint16_t exponent = 0x3800;
+  std::vector<std::uint16_t> halves(4 << 20);
+  std::minstd_rand random;
+  for (std::uint16_t& half : halves) half = (random() & sign_and_fraction) | exponent;
+  return halves;
+}
+
+/// It keeps one buffer for each name of an operand, which serves every problem.
+class Bench {
+ public:
+  explicit Bench(Runner& runner) : runner_(runner) {}
+
+  std::vector<double> time(std::span<const Plan> plans) try {
+    std::vector<std::vector<BufferSlice>> operands;
+    for (const Plan& plan : plans) operands.push_back(operands_of(plan));
+    std::vector<double> times(plans.size());
+    runner_.at_full_speed([&] {
+      Timing timing;
+      for (std::size_t i = 0; i < plans.size(); ++i) {
+        timing = time(plans[i], operands[i]);
+        times[i] = timing.median_us;
+      }
+      return timing;
+    });
+    return times;
+  } catch (const OutOfMemory&) {
+    buffers_.clear();
+    return {};
+  } catch (const Unsupported&) {
+    return {};
+  }
+
+ private:
+  Timing time(const Plan& plan, std::span<const BufferSlice> operands) {
+    if (!plan.preparation.empty()) {
+      CommandList commands = runner_.device().commands();
+      commands.prepare(plan, operands);
+      runner_.execute(commands);
+    }
+    const TimedWork work{[&](CommandList& commands) { commands.record(plan, operands); },
+                         [&](CommandList& commands) { runner_.execute(commands); }};
+    return measure(runner_.device(), work, Cache::hot, samples);
+  }
+
+  std::vector<BufferSlice> operands_of(const Plan& plan) {
+    std::vector<BufferSlice> slices;
+    for (const Operand& operand : plan.operands) {
+      Buffer& buffer = buffers_[operand.name];
+      if (operand.end > buffer.size()) buffer = filled(operand.end);
+      slices.emplace_back(buffer);
+    }
+    return slices;
+  }
+
+  Buffer filled(std::uint64_t bytes) {
+    const std::span pattern = std::as_bytes(std::span(noise_));
+    Buffer buffer = runner_.device().allocate(bytes);
+    for (std::uint64_t done = 0; done < bytes; done += pattern.size()) {
+      buffer.write(pattern.first(std::min<std::uint64_t>(pattern.size(), bytes - done)), done);
+    }
+    return buffer;
+  }
+
+  Runner& runner_;
+  std::vector<std::uint16_t> noise_ = noise();
+  std::map<std::string, Buffer> buffers_;
+};
+
+}  // namespace
+
+PlanTimer timer_on(Runner& runner) {
+  return {.compile =
+              [&](std::span<const Plan> plans, const std::function<bool()>& go_on) {
+                return compile_ahead(runner.device(), plans, go_on);
+              },
+          .time = [bench = std::make_shared<Bench>(runner)](
+                      std::span<const Plan> plans) { return bench->time(plans); }};
+}
+
+}  // namespace onegpu::app

@@ -1,0 +1,52 @@
+#include "calibrate/timings_file.hpp"
+
+#include "calibrate/capabilities_json.hpp"
+#include "model/case.hpp"
+#include "report/files.hpp"
+#include "report/json_text.hpp"
+
+namespace onegpu::app {
+namespace {
+
+constexpr int schema_version = 1;
+
+Timings timings_from(const nlohmann::json& json) {
+  if (json.at("schema_version") != schema_version) throw Error("its schema_version is not 1");
+  Timings timings{json.at("device"), json.at("capabilities")};
+  for (const nlohmann::json& row : json.at("times")) {
+    const double us = row.at("us");
+    if (us <= 0) throw Error("a time is not above 0");
+    timings.cases[row.at("case")][{row.at("variant"), row.at("slices")}] = {us};
+  }
+  return timings;
+}
+
+}  // namespace
+
+Timings read_timings(const std::string& path) {
+  const std::string text = read_json_text(path);
+  try {
+    return timings_from(nlohmann::json::parse(text));
+  } catch (const std::exception& error) {
+    throw InputError(path + " does not hold the timings of a calibration: " + error.what());
+  }
+}
+
+std::string timings_text(const Timings& timings) {
+  Json rows = Json::array();
+  for (const auto& [id, times] : timings.cases) {
+    for (const auto& [choice, time] : times) {
+      rows.push_back({{"case", id},
+                      {"variant", choice.variant},
+                      {"slices", choice.slices},
+                      {"us", time.us},
+                      {"estimated_us", time.estimated_us}});
+    }
+  }
+  return by_lines({{"schema_version", schema_version},
+                   {"device", timings.device},
+                   {"capabilities", nlohmann::json(timings.capabilities)},
+                   {"times", rows}});
+}
+
+}  // namespace onegpu::app

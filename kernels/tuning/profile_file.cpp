@@ -1,0 +1,60 @@
+#include "onegpu/profile_file.hpp"
+
+#include <sstream>
+
+#include "json_file.hpp"
+
+namespace onegpu {
+namespace {
+
+using tuning::Json;
+using tuning::Object;
+
+constexpr std::uint32_t schema_version = 1;
+
+tuning::FileKind kind() { return {"profile", "a profile", schema_version}; }
+
+/// The cost model divides by these.
+double figure(const Object& object, const char* key) {
+  const auto value = object.number<double>(key);
+  if (value < 1e-9 || value > 1e12) object.refuse(key, "between 1e-9 and 1e12");
+  return value;
+}
+
+Profile profile_from(const Object& root) {
+  Profile profile{.device = root.text("device")};
+  for (const auto& [key, member] : profile_figures) profile.*member = figure(root, key);
+  const Object tiles = root.object("tiles");
+  for (const std::string& key : tiles.keys()) {
+    profile.tiles[key] = {figure(tiles.object(key), "rate"), figure(tiles.object(key), "resident")};
+  }
+  return profile;
+}
+
+}  // namespace
+
+Profile read_profile(const std::filesystem::path& file) {
+  Profile profile;
+  tuning::read_json(file, kind(), [&](const Object& root) { profile = profile_from(root); });
+  return profile;
+}
+
+Profile parse_profile(std::string_view text) {
+  std::istringstream stream{std::string(text)};
+  Profile profile;
+  tuning::read_json(stream, "the text", kind(),
+                    [&](const Object& root) { profile = profile_from(root); });
+  return profile;
+}
+
+std::string profile_text(const Profile& profile) {
+  Json json{{"schema_version", schema_version}, {"device", profile.device}};
+  for (const auto& [key, member] : profile_figures) json[key] = profile.*member;
+  json["tiles"] = Json::object();
+  for (const auto& [key, tile] : profile.tiles) {
+    json["tiles"][key] = {{"rate", tile.rate}, {"resident", tile.resident}};
+  }
+  return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace onegpu

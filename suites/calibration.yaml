@@ -1,0 +1,32 @@
+# yaml-language-server: $schema=suite.schema.json
+name: calibration
+description: What calibrate fits a profile to. Small problems come first, for slow devices.
+
+x-gemm: &gemm {op: gemm, dtype: [f32, f16]}
+x-half: &half {op: gemm, dtype: f16, trans_b: true}
+x-conv: &conv {op: conv, dtype: [f32, f16], height: 28, width: 28, kernel: 3, pad: 1}
+
+cases:
+  - {<<: *gemm, m: 256, n: 256, k: 256}
+  - {<<: *conv, in_channels: 32, out_channels: 32}
+  - {<<: *gemm, m: 1, n: 1024, k: 1024, trans_b: true}
+  - {<<: *conv, in_channels: 96, out_channels: 96, groups: 96}
+
+  - {<<: *gemm, m: 128, n: 128, k: 128}
+  - {<<: *gemm, m: 512, n: 512, k: 512}
+  - {<<: *gemm, m: 16, n: 1024, k: 1024, trans_b: true}
+  - {<<: *conv, in_channels: 64, out_channels: 64, height: 56, width: 56}
+  - {<<: *conv, in_channels: 128, out_channels: 128, kernel: 1, pad: 0}
+  - {<<: *half, m: [1, 8, 128], n: 1024, k: 1024, dtype_b: q4_0}
+  - {<<: *half, m: [16, 256], n: 512, k: 512, dtype: s8, dtype_c: s32}
+  - {<<: *gemm, m: 1024, n: 1024, k: 1024}
+  - {<<: *gemm, m: 2048, n: 2048, k: 2048}
+  - include: headline
+  - include: quantised
+  - include: types
+  - include: sampled-1
+  - {<<: *half, name: few-rows, m: [4, 32, 64, 128], n: 4096, k: 4096}
+  - {<<: *half, name: ordinary, m: [32, 300, 3000], n: 2560, k: 2560, dtype: f32, no_matrix_units: true}
+  - {<<: *half, name: blocks, m: [1, 2, 8, 32, 128, 2048], n: 4096, k: 14336, dtype_b: q4_k}
+  - {<<: *half, name: integers, m: [1, 128, 1024], n: 4096, k: 4096, dtype: s8, dtype_c: s32,
+     no_matrix_units: [false, true]}

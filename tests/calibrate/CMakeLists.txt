@@ -1,0 +1,2 @@
+onegpu_add_test(calibration_test SOURCES calibration_test.cpp LIBS onegpu_calibrate LABELS slow)
+onegpu_add_python_test(test_profiles)
