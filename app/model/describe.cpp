@@ -27,8 +27,11 @@ bool follows_from_the_rest(const Field& row, const Case& full) {
 }
 
 /// Puts a shorthand in the place of its fields where they all have one value.
-void shorten(FieldValues& values, const OperationModel& model, std::string_view shorthand) {
-  const auto rows = fields_for(model, shorthand);
+void shorten(FieldValues& values, const Case& the_case, std::string_view shorthand) {
+  std::vector<const Field*> rows;
+  for (const Field* row : fields_for(model_of(the_case.problem), shorthand)) {
+    if (has_field(the_case, *row)) rows.push_back(row);
+  }
   const auto first = std::ranges::find(values, rows[0]->name, &FieldValues::value_type::first);
   if (values.end() - first < std::ssize(rows)) return;
   const auto same = [&](const Field* row, const auto& value) {
@@ -83,6 +86,7 @@ FieldValues all_fields(const Problem& problem) {
   FieldValues values;
   values.reserve(rows.size());
   for (const Field& row : rows) {
+    if (!has_field(full, row)) continue;
     for (FieldValue& value : row.get(full)) values.emplace_back(row.name, std::move(value));
   }
   return values;
@@ -100,12 +104,15 @@ FieldValues changed_fields(const Problem& problem) {
   FieldValues values;
   values.reserve(model.fields.size());
   for (const Field& row : model.fields) {
-    if (row.same(full, usual)) continue;
+    // Beside required siblings, a field shows also at its default, as kernel_d does in kernel=1.
+    const bool with_siblings = !row.needs.empty() && has_field(full, row) &&
+                               fields_for(model, row.shorthand).front()->required;
+    if (row.same(full, usual) && !with_siblings) continue;
     if (row.derived && (row.same(given, usual) || follows_from_the_rest(row, full))) continue;
     auto value = row.get(full);
     if (value.empty()) continue;
     values.emplace_back(row.name, std::move(value.front()));
-    if (!row.shorthand.empty() && !row.spelled_out) shorten(values, model, row.shorthand);
+    if (!row.shorthand.empty() && !row.spelled_out) shorten(values, full, row.shorthand);
   }
   return values;
 }

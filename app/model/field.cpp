@@ -26,8 +26,11 @@ Field path_field(std::string_view name, std::string Case::*member, std::string_v
 
 std::string shorthand_help(std::span<const Field* const> rows) {
   std::vector<std::string_view> names;
-  for (const Field* row : rows) names.push_back(row->name);
-  return fmt::format("Sets {}", fmt::join(names, ", "));
+  std::vector<std::string_view> further;
+  for (const Field* row : rows) (row->needs.empty() ? names : further).push_back(row->name);
+  const std::string help = fmt::format("Sets {}", fmt::join(names, ", "));
+  if (further.empty()) return help;
+  return fmt::format("{}, and with {} also {}", help, rows.back()->needs, fmt::join(further, ", "));
 }
 
 std::string flag_name(std::string_view key) {

@@ -35,6 +35,8 @@ struct FieldTraits {
   bool spelled_out = false;     ///< Ids and messages name the field, and never its shorthand.
   std::string_view value_name;  ///< What the help calls its value, if not what its kind says.
   std::string_view excludes;    ///< The field that must be at its default if this one is given.
+  /// The optional field without which this one is absent, and out of its shorthand's reach.
+  std::string_view needs;
 };
 
 struct Field : FieldTraits {

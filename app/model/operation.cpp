@@ -98,6 +98,11 @@ std::span<const Field* const> fields_for(std::string_view key) {
   return {};
 }
 
+bool has_field(const Case& the_case, const Field& row) {
+  return row.needs.empty() ||
+         !fields_for(model_of(the_case.problem), row.needs).front()->get(the_case).empty();
+}
+
 std::vector<std::string_view> keys_of(const OperationModel& operation) {
   std::vector<std::string_view> keys;
   for (const auto table : {std::span(operation.fields), case_options()}) {

@@ -45,6 +45,9 @@ std::span<const Field* const> fields_for(const OperationModel& operation, std::s
 /// The same in the first operation that has the key.
 std::span<const Field* const> fields_for(std::string_view key);
 
+/// Whether the case has the field that this one needs, if it needs any.
+bool has_field(const Case& the_case, const Field& row);
+
 /// The operation's fields and shorthands, then the case options.
 std::vector<std::string_view> keys_of(const OperationModel& operation);
 std::vector<std::string_view> keys_of_all_operations();

@@ -1,5 +1,6 @@
 add_library(onegpu_ops STATIC
   array.cpp
+  block_sums.cpp
   bounded_sums.cpp
   checksums.cpp
   contraction.cpp
@@ -13,7 +14,10 @@ add_library(onegpu_ops STATIC
   npy_header.cpp
   operation.cpp
   parallel.cpp
-  conv/conv.cpp
+  conv/convolution.cpp
+  conv/direction_loops.cpp
+  conv/geometry.cpp
+  conv/mistakes.cpp
   filter/files.cpp
   filter/filter.cpp
   filter/mistakes.cpp
@@ -27,7 +31,7 @@ target_link_libraries(onegpu_ops
   PUBLIC onegpu_model Threads::Threads
   PRIVATE onegpu::highway onegpu::png)
 # The loops that pack operands are vectorised only at this level.
-set_source_files_properties(array.cpp bounded_sums.cpp contraction_reference.cpp filter/stencil.cpp
-                            quantised/block_format.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(array.cpp block_sums.cpp bounded_sums.cpp contraction_reference.cpp
+                            filter/stencil.cpp quantised/block_format.cpp PROPERTIES COMPILE_OPTIONS -O3)
 # Unoptimised, Highway's loop is too slow for any build, and would hide a wrongly fused product.
 set_source_files_properties(micro_kernel.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -99,6 +99,14 @@ Shape coordinates(const Shape& shape, std::uint64_t index) {
   return at;
 }
 
+std::uint64_t index_in_nchw(const Shape& shape, std::uint64_t index) {
+  const std::uint64_t channels = shape.back();
+  const std::uint64_t pixels =
+      std::accumulate(shape.begin() + 1, shape.end() - 1, std::uint64_t{1}, std::multiplies<>());
+  const std::uint64_t pixel = index / channels;
+  return (pixel / pixels * channels + index % channels) * pixels + pixel % pixels;
+}
+
 Array::Array(DType element, Shape shape)
     : element_(element),
       shape_(std::move(shape)),

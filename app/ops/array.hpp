@@ -35,6 +35,8 @@ using Shape = std::vector<std::uint64_t>;
 std::uint64_t element_count(const Shape& shape);
 /// The coordinates of a row-major index.
 Shape coordinates(const Shape& shape, std::uint64_t index);
+/// Where an element of a channels-last tensor would be if its last axis were its second.
+std::uint64_t index_in_nchw(const Shape& shape, std::uint64_t index);
 
 class Array {
  public:

@@ -48,8 +48,7 @@ BoundedSums::BoundedSums(const Formula& formula, VectorLevel level)
 void BoundedSums::reset(const Block& block, Tolerance tolerance) {
   block_ = block;
   tolerance_ = tolerance;
-  terms_ = static_cast<double>(tolerance == Tolerance::probe ? std::min(probe_terms, formula_.depth)
-                                                             : formula_.depth);
+  terms_ = 0;
   exact_.reset(block);
   magnitudes_.reset(block);
   if (rounds_inputs()) input_errors_.reset(block);
@@ -59,6 +58,8 @@ void BoundedSums::reset(const Block& block, Tolerance tolerance) {
 }
 
 void BoundedSums::add(const Slice& slice) {
+  terms_ += static_cast<double>(slice.depth);
+  if (tolerance_ == Tolerance::probe) terms_ = std::min<double>(terms_, probe_terms);
   exact_.add(slice, std::identity(), std::identity());
   if (formula_.has_integer_inputs()) return;
   add_magnitudes(slice);

@@ -2,6 +2,8 @@
 // two matrices are read from their tensors.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
@@ -14,6 +16,8 @@
 
 namespace onegpu::app {
 
+using Phase = std::array<std::uint64_t, 3>;
+
 class Contraction : public Operation {
  public:
   explicit Contraction(Formula formula) : formula_(std::move(formula)) {}
@@ -22,6 +26,10 @@ class Contraction : public Operation {
   /// These write a block of the left (rows x depth) or right (depth x columns) matrix, densely.
   virtual void read_left(const Arrays& inputs, const Block& block, float* out) const = 0;
   virtual void read_right(const Arrays& inputs, const Block& block, float* out) const = 0;
+  /// A sum has only the terms whose phase is that of its column, as a stride lets only some taps
+  /// reach a pixel. The right matrix is zero at the others, but they are not multiplied.
+  [[nodiscard]] virtual Phase phase_of_term(std::uint64_t /*k*/) const { return {}; }
+  [[nodiscard]] virtual Phase phase_of_column(std::uint64_t /*column*/) const { return {}; }
 
   // In contraction.cpp.
   [[nodiscard]] double flops() const override;

@@ -84,7 +84,7 @@ class EpilogueMistakes {
 std::function<void(Arrays&)> dropping(const Formula& formula,
                                       std::function<std::uint64_t(std::uint64_t row)> dropped) {
   return [&formula, dropped = std::move(dropped)](Arrays& inputs) {
-    zero_terms(inputs, formula.left, formula.depth,
+    zero_terms(inputs, formula.left,
                [&](std::uint64_t row, std::uint64_t k) { return k != dropped(row); });
   };
 }

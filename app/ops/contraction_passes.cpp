@@ -54,7 +54,7 @@ void keep_probe_terms(const Formula& formula, Arrays& inputs) {
   // An activation that is alone in its block would come through 8 bits unharmed.
   const std::uint64_t together = is_block(formula.right.type) ? 2 : 1;
   const std::uint64_t places = depth / together;
-  zero_terms(inputs, formula.left, depth, [&](std::uint64_t row, std::uint64_t k) {
+  zero_terms(inputs, formula.left, [&](std::uint64_t row, std::uint64_t k) {
     const std::uint64_t place = together == 1 ? k : k / 2;
     bool kept = place == places - 1;
     for (std::uint64_t term = 1; term * together < probe_terms; ++term) {
@@ -110,14 +110,14 @@ void scale_terms(const Formula& formula, Arrays& inputs, double wanted) {
 void thin_out_terms(const Formula& formula, Arrays& inputs, double share) {
   const double kept = std::max(share, 2.0 / static_cast<double>(formula.depth));
   if (kept >= 1) return;
-  zero_terms(inputs, formula.left, formula.depth, [&](std::uint64_t row, std::uint64_t k) {
+  zero_terms(inputs, formula.left, [&](std::uint64_t row, std::uint64_t k) {
     return static_cast<double>(random_bits(row, k) >> 11) < kept * 0x1p53;
   });
 }
 
 /// From signs, makes alpha times the product spread as widely as the activation's curve.
 void spread_product(const Formula& formula, Arrays& inputs) {
-  const auto depth = static_cast<double>(formula.depth);
+  const double depth = static_cast<double>(formula.depth) / static_cast<double>(formula.phases);
   const double wanted = formula.curve_spread() / std::abs(formula.alpha);
   if (!formula.has_integer_inputs()) {
     const double weight = is_block(formula.right.type)

@@ -4,15 +4,13 @@
 #include <functional>
 #include <limits>
 
-#include "ops/bounded_sums.hpp"
+#include "ops/block_sums.hpp"
 #include "ops/contraction.hpp"
 #include "ops/epilogue.hpp"
 
 namespace onegpu::app {
 namespace {
 
-/// The terms that are packed at a time. One panel of the right matrix then fits the L1 cache.
-constexpr std::uint64_t slice_depth = 128;
 constexpr double smallest_f32 = std::numeric_limits<float>::min();
 constexpr double largest_f32 = std::numeric_limits<float>::max();
 /// From this error of its argument on, an activation's own slope is worth its cost.
@@ -22,16 +20,14 @@ class ContractionReference final : public Reference {
  public:
   ContractionReference(const Contraction& operation, Formula formula, const Arrays& inputs,
                        VectorLevel level)
-      : operation_(operation),
-        formula_(std::move(formula)),
+      : formula_(std::move(formula)),
         inputs_(inputs),
-        textbook_(textbook_kernel(level)),
-        exact_(formula_, level),
+        sums_(operation, formula_, inputs, level),
         addends_(formula_.addends.size()) {}
 
   void evaluate(const Block& block, Tolerance tolerance, Expected& expected) override {
     settle(tolerance);
-    sum(block);
+    sums_.compute(block, in_f32_ ? Tolerance::none : exact_tolerance());
     const bool has_magnitudes = !in_f32_ && !formula_.has_integer_inputs();
     expected.values.resize(block.size());
     expected.bounds.resize(block.size());
@@ -64,26 +60,9 @@ class ContractionReference final : public Reference {
     }
   }
 
-  void sum(const Block& block) {
-    if (in_f32_) {
-      textbook_.reset(block);
-    } else {
-      exact_.reset(block, tolerance_);
-    }
-    for (std::uint64_t k = 0; k < formula_.depth && formula_.alpha != 0; k += slice_depth) {
-      const std::uint64_t depth = std::min(slice_depth, formula_.depth - k);
-      left_.resize(block.rows * depth);
-      right_.resize(depth * block.columns);
-      operation_.read_left(inputs_, {block.plane, block.row, k, block.rows, depth}, left_.data());
-      operation_.read_right(inputs_, {block.plane, k, block.column, depth, block.columns},
-                            right_.data());
-      const Slice slice{left_.data(), right_.data(), depth};
-      if (in_f32_) {
-        textbook_.add(slice, std::identity(), std::identity());
-      } else {
-        exact_.add(slice);
-      }
-    }
+  /// Sums of integers are exact whatever the tolerance.
+  [[nodiscard]] Tolerance exact_tolerance() const {
+    return formula_.has_integer_inputs() ? Tolerance::worst_case : tolerance_;
   }
 
   [[nodiscard]] bool scaled() const { return formula_.scales && formula_.alpha != 0; }
@@ -100,14 +79,15 @@ class ContractionReference final : public Reference {
   }
 
   Bounded finish(std::uint64_t i, std::uint64_t j) {
-    const Bounded sum = in_f32_ ? Bounded{textbook_.at(i, j), sign_sum_bound_} : exact_.at(i, j);
+    const Bounded sum =
+        in_f32_ ? Bounded{sums_.textbook(i, j), sign_sum_bound_} : sums_.exact(i, j);
     if (formula_.output == DType::s32) return sum;
     if (tolerance_ == Tolerance::none) return {finish_in_f32(static_cast<float>(sum.value), j)};
     return finish_exactly(formula_.has_integer_inputs() ? converted(sum.value, j) : sum, j);
   }
 
   [[nodiscard]] double magnitude_of_terms(std::uint64_t i, std::uint64_t j) const {
-    double magnitude = std::abs(formula_.alpha) * exact_.magnitude(i, j);
+    double magnitude = std::abs(formula_.alpha) * sums_.magnitude(i, j);
     for (std::size_t a = 0; a < addends_.size(); ++a) {
       magnitude += std::abs(double{formula_.addends[a].scale} * addends_[a][j]);
     }
@@ -167,16 +147,13 @@ class ContractionReference final : public Reference {
     return {result.value + late, result.bound + unit_roundoff * std::abs(late)};
   }
 
-  const Contraction& operation_;
   Formula formula_;
   const Arrays& inputs_;
   Tolerance tolerance_ = Tolerance::none;
   bool in_f32_ = true;
   double sign_sum_bound_ = 0;
   double peak_ = 0;
-  ProductSums<float> textbook_;
-  BoundedSums exact_;
-  std::vector<float> left_, right_;
+  BlockSums sums_;
   // Of the row that is being finished.
   std::vector<std::vector<float>> addends_;
   float row_scale_ = 1;

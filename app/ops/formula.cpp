@@ -12,9 +12,10 @@ void Addend::read(const Arrays& inputs, const Extent& whole, const Block& block,
   const Array& array = inputs.at(tensor);
   if (per == Per::row) {
     array.read((block.plane * whole.rows + block.row + i) % array.size(), 0, block.columns, out);
+  } else if (per == Per::column) {
+    array.read(block.column, 1, block.columns, out);
   } else {
-    array.read(per == Per::column ? block.column : block.row_start(whole, i), 1, block.columns,
-               out);
+    array.read(whole.index(block, i), whole.column_step(), block.columns, out);
   }
 }
 
@@ -51,21 +52,42 @@ std::uint64_t most_signs_within(DType type) {
   return root * root;
 }
 
-void zero_terms(Arrays& inputs, const Factor& factor, std::uint64_t depth,
+void zero_terms(Arrays& inputs, const Factor& factor,
                 const std::function<bool(std::uint64_t, std::uint64_t)>& keep) {
   Array& array = inputs.at(factor.tensor);
-  const std::uint64_t length = factor.term_by_term ? factor.lines : depth;
+  const FactorAxis last = factor.axes.back();
   const auto zero_rows = [&](std::uint64_t begin, std::uint64_t end) {
     for (std::uint64_t row = begin; row < end; ++row) {
-      const std::uint64_t across = row % (factor.term_by_term ? depth : factor.lines);
-      for (std::uint64_t along = 0; along < length; ++along) {
-        if (!(factor.term_by_term ? keep(along, across) : keep(across, along))) {
-          array.set_bits(row * length + along, 0);
+      std::uint64_t line = 0;
+      std::uint64_t term = 0;
+      std::uint64_t rest = row;
+      for (auto axis = factor.axes.rbegin() + 1; axis != factor.axes.rend(); ++axis) {
+        line += rest % axis->size * axis->lines;
+        term += axis->term_at(rest % axis->size);
+        rest /= axis->size;
+      }
+      for (std::uint64_t i = 0; i < last.size; ++i) {
+        if (!keep(line + i * last.lines, term + last.term_at(i))) {
+          array.set_bits(row * last.size + i, 0);
         }
       }
     }
   };
-  parallel_ranges(array.size() / length, ceil_div(1U << 16, length), zero_rows);
+  parallel_ranges(array.size() / last.size, ceil_div(1U << 16, last.size), zero_rows);
+}
+
+void mirror_ends(Array& array, std::uint64_t length, std::uint64_t step, std::uint64_t count,
+                 float sign) {
+  if (count == 0) return;
+  const std::uint64_t stretch = length * step;
+  const auto mirror = [&](std::uint64_t begin, std::uint64_t end) {
+    for (std::uint64_t start = begin * stretch; start < end * stretch; start += stretch) {
+      for (std::uint64_t i = start; i < start + count * step; ++i) {
+        array.set(i + (length - count) * step, sign * array.get(i));
+      }
+    }
+  };
+  parallel_ranges(array.size() / stretch, ceil_div(1U << 16, stretch), mirror);
 }
 
 }  // namespace onegpu::app

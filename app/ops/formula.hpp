@@ -10,14 +10,28 @@
 
 namespace onegpu::app {
 
+/// An axis of a factor, and how many lines and terms one step along it advances. A line is a row of
+/// the left matrix, or a column of the right one.
+struct FactorAxis {
+  std::uint64_t size = 1, lines = 0, terms = 0;
+  bool falling = false;  ///< Its terms are counted from its end.
+
+  [[nodiscard]] std::uint64_t term_at(std::uint64_t position) const {
+    return (falling ? size - 1 - position : position) * terms;
+  }
+};
+
 /// One of the two tensors that are multiplied.
 struct Factor {
   std::string tensor;
   DType type = DType::f32;
-  /// Where the tensor is a run of matrices, each has so many lines of terms: the rows of the left
-  /// matrix, or the columns of the right one.
-  std::uint64_t lines = 0;
-  bool term_by_term = false;  ///< Those matrices are stored as depth x lines.
+  /// Its last axes as they are stored. None where an element is in several terms, as a pixel is.
+  std::vector<FactorAxis> axes;
+
+  /// Of a factor that is a run of matrices: the elements from one term of a line to the next.
+  [[nodiscard]] std::uint64_t term_step() const {
+    return axes.back().terms == 0 ? axes.back().size : 1;
+  }
 };
 
 /// A tensor that is scaled and added to the product.
@@ -36,7 +50,8 @@ struct Addend {
 /// output = activation(alpha * left * right + addends)
 struct Formula {
   Extent extent;
-  std::uint64_t depth = 0;  ///< The terms of each sum.
+  std::uint64_t depth = 0;   ///< The terms of each sum, of all phases together.
+  std::uint64_t phases = 1;  ///< Those that have terms; see Contraction::phase_of_term().
   Factor left, right;
   DType output = DType::f32;
   Narrowing narrow_to = Narrowing::none;
@@ -63,7 +78,12 @@ inline constexpr std::uint64_t probe_terms = 4;
 std::uint64_t most_signs_within(DType type);
 
 /// Zeroes each term k of each line of the factor for which `keep(line, k)` is false.
-void zero_terms(Arrays& inputs, const Factor& factor, std::uint64_t depth,
+void zero_terms(Arrays& inputs, const Factor& factor,
                 const std::function<bool(std::uint64_t line, std::uint64_t k)>& keep);
+
+/// Along an axis of that length, whose positions are `step` elements apart, makes the last `count`
+/// positions a copy of the first ones, times `sign`.
+void mirror_ends(Array& array, std::uint64_t length, std::uint64_t step, std::uint64_t count,
+                 float sign);
 
 }  // namespace onegpu::app

@@ -4,17 +4,11 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "ops/array.hpp"
 
 namespace onegpu::app {
-
-/// A dense tensor seen as planes of matrices.
-struct Extent {
-  std::uint64_t planes = 1, rows = 1, columns = 1;
-
-  [[nodiscard]] std::uint64_t size() const { return planes * rows * columns; }
-};
 
 /// A rectangle of one plane.
 struct Block {
@@ -22,11 +16,33 @@ struct Block {
   std::uint64_t rows = 0, columns = 0;
 
   [[nodiscard]] std::uint64_t size() const { return rows * columns; }
-  /// The dense index of the first element of the block's row `i`.
-  [[nodiscard]] std::uint64_t row_start(const Extent& whole, std::uint64_t i) const {
-    return (plane * whole.rows + row + i) * whole.columns + column;
-  }
   auto operator<=>(const Block&) const = default;
+};
+
+/// A dense tensor seen as planes of matrices.
+struct Extent {
+  std::uint64_t planes = 1, rows = 1, columns = 1;
+  /// With 0, each plane is stored row by row. Otherwise so many planes are stored together, column
+  /// by column, as the groups of an image are whose channels come last.
+  std::uint64_t stacked = 0;
+
+  [[nodiscard]] std::uint64_t size() const { return planes * rows * columns; }
+  [[nodiscard]] std::uint64_t column_step() const { return stacked == 0 ? 1 : stacked * rows; }
+  /// Where element (i, j) of the block is stored.
+  [[nodiscard]] std::uint64_t index(const Block& block, std::uint64_t i = 0,
+                                    std::uint64_t j = 0) const {
+    if (stacked == 0) return (block.plane * rows + block.row + i) * columns + block.column + j;
+    return (block.plane / stacked * columns + block.column + j) * column_step() +
+           block.plane % stacked * rows + block.row + i;
+  }
+  /// The block of the one element that is stored there.
+  [[nodiscard]] Block element_at(std::uint64_t index) const {
+    if (stacked == 0)
+      return {index / columns / rows, index / columns % rows, index % columns, 1, 1};
+    const std::uint64_t column = index / column_step();
+    return {column / columns * stacked + index / rows % stacked, index % rows, column % columns, 1,
+            1};
+  }
 };
 
 /// Where the rows of a tensor lie in its buffer, in elements. The rest is padding.
@@ -58,6 +74,10 @@ struct Tensor {
   /// The block type that its bytes hold, if any. Then `element` is u8, and sizes count bytes.
   std::optional<DType> blocks;
   float fill_scale = 1;  ///< Its generated values are so many times the fill's.
+  /// Its last axis is the second one of the same tensor in NCHW, whose generated values it has.
+  bool channels_last = false;
+  /// What messages call each axis, unless the last two are rows and columns and the rest batches.
+  std::vector<std::string> axes;
 
   /// Without padding.
   [[nodiscard]] double bytes() const {

@@ -51,7 +51,8 @@ void check_files(const Case& the_case) {
 
 std::string candidate_type_hint(const Operation& operation, const Case& the_case) {
   const Tensor output = operation.output();
-  const std::string field = "dtype_" + output.name;
+  // A gradient, such as dx, has the type of its tensor.
+  const std::string field = std::string("dtype_") + output.name.back();
   if (output.element != DType::f32 || fields_for(model_of(the_case.problem), field).empty() ||
       npy_type(the_case.candidate) != "float16") {
     return {};

@@ -25,11 +25,26 @@ int fit(const OperationModel& operation, const std::vector<const Settings*>& lay
   int score = 0;
   for (const Field& row : operation.fields) {
     const bool given = std::ranges::any_of(layers, [&](const Settings* layer) {
-      return find_setting(*layer, row.name) || find_setting(*layer, row.shorthand);
+      return find_setting(*layer, row.name) ||
+             (row.needs.empty() && find_setting(*layer, row.shorthand));
     });
     score += given ? 2 : -static_cast<int>(row.required);
   }
   return score;
+}
+
+/// Of a shorthand's fields, those that need another come last, and count only if that is given.
+std::span<const Field* const> within_reach(std::span<const Field* const> rows,
+                                           const Layers& layers) {
+  const auto is_given = [&](std::string_view key) {
+    return std::ranges::any_of(layers.by_rank(), [&](const Settings* layer) {
+      return find_setting(*layer, key) != nullptr;
+    });
+  };
+  while (!rows.back()->needs.empty() && !is_given(rows.back()->needs)) {
+    rows = rows.first(rows.size() - 1);
+  }
+  return rows;
 }
 
 }  // namespace
@@ -69,7 +84,8 @@ Sweep::Sweep(const Layers& layers, const Place& place)
         refuse_key(setting, *operation_);
       }
     }
-    for (const Setting* setting : shorthands) add(*setting, fields_for(*operation_, setting->key));
+    for (const Setting* setting : shorthands)
+      add(*setting, within_reach(fields_for(*operation_, setting->key), layers));
   }
   add_fields_from_files();
   check_complete();

@@ -21,7 +21,7 @@ Array output_of(const Mistake& mistake, const Operation& operation, const Arrays
     const bool exact = rules.tolerance == Tolerance::none;
     reference->evaluate(block, exact ? Tolerance::none : Tolerance::worst_case, expected);
     for (std::uint64_t at = 0; at < block.size(); ++at) {
-      output.set(block.row_start(operation.extent(), at / block.columns) + at % block.columns,
+      output.set(operation.extent().index(block, at / block.columns, at % block.columns),
                  static_cast<float>(expected.values[at]));
     }
   }

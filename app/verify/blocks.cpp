@@ -68,8 +68,8 @@ std::vector<Block> sample_blocks(const Extent& whole, double elements, std::uint
     blocks.insert(sample_around(whole, random_bits(key, 3 * i + 2) % whole.planes, row, column));
   }
   for (const std::uint64_t index : suspects) {
-    const std::uint64_t row = index / whole.columns;
-    blocks.insert(sample_around(whole, row / whole.rows, row % whole.rows, index % whole.columns));
+    const Block at = whole.element_at(index);
+    blocks.insert(sample_around(whole, at.plane, at.row, at.column));
   }
   return {blocks.begin(), blocks.end()};
 }

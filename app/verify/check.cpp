@@ -52,7 +52,8 @@ void suspect_non_finite(const Array& output, std::vector<std::uint64_t>& suspect
 Checksums checksums_of(const Array& output, const Extent& whole) {
   const BlockReader read = [&](const Block& block, float* out) {
     for (std::uint64_t i = 0; i < block.rows; ++i) {
-      output.read(block.row_start(whole, i), 1, block.columns, out + i * block.columns);
+      output.read(whole.index(block, i), whole.column_step(), block.columns,
+                  out + i * block.columns);
     }
     std::transform(out, out + block.size(), out, [](float value) {
       const float nearest = std::rint(value);
@@ -101,7 +102,7 @@ std::uint64_t compare_checksums(const Checksums& expected, const Array& output, 
     thin_out(columns);
     for (const std::uint64_t row : rows) {
       for (const std::uint64_t column : columns) {
-        suspects.push_back((plane * whole.rows + row) * whole.columns + column);
+        suspects.push_back(whole.index({plane, row, column}));
       }
     }
   }

@@ -46,11 +46,12 @@ class Judge {
     std::vector<bool> wrong;
     const std::uint64_t earlier = findings_.mismatches;
     for (std::uint64_t i = 0; i < block.rows; ++i) {
-      const std::uint64_t start = block.row_start(extent_, i);
-      output_.read(start, 1, block.columns, actual_.data());
+      const std::uint64_t start = extent_.index(block, i);
+      const std::uint64_t step = extent_.column_step();
+      output_.read(start, step, block.columns, actual_.data());
       for (std::uint64_t j = 0; j < block.columns; ++j) {
         const std::uint64_t at = i * block.columns + j;
-        WrongElement element{start + j, expected_.values[at], actual_[j]};
+        WrongElement element{start + j * step, expected_.values[at], actual_[j]};
         if (element_ == DType::s32) element.actual = output_.exact(element.index);
         if (accept(block, at, element)) continue;
         wrong.resize(block.size());

@@ -49,9 +49,10 @@ bool accounts_for(const Mistake& mistake, const Evidence& evidence, const Rules&
 std::vector<double> shortfalls_in(const Block& block, const Evidence& evidence) {
   Expected expected;
   evidence.operation.reference(evidence.inputs)->evaluate(block, Tolerance::worst_case, expected);
+  const Extent whole = evidence.operation.extent();
   for (std::uint64_t at = 0; at < block.size(); ++at) {
-    const std::uint64_t start = block.row_start(evidence.operation.extent(), at / block.columns);
-    expected.values[at] -= evidence.output.exact(start + at % block.columns);
+    expected.values[at] -=
+        evidence.output.exact(whole.index(block, at / block.columns, at % block.columns));
   }
   return std::move(expected.values);
 }
@@ -63,8 +64,7 @@ std::optional<Pattern> known_mistake(const Evidence& evidence, const Rules& rule
   std::vector<Block> elements;
   for (const WrongElement& element : findings.first) {
     suspects.push_back(element.index);
-    const std::uint64_t row = element.index / whole.columns;
-    elements.push_back({row / whole.rows, row % whole.rows, element.index % whole.columns, 1, 1});
+    elements.push_back(whole.element_at(element.index));
   }
   const auto blocks = sample_blocks(whole, 0, 0, suspects);
   const auto first_fitting = [&](const std::vector<Mistake>& mistakes) -> std::optional<Pattern> {
@@ -116,13 +116,15 @@ Marks marks_of(const Evidence& evidence, const Findings& findings) {
   Marks marks{evidence.output.shape(), std::vector<Mark>(whole.size())};
   for (const Block& block : findings.blocks) {
     for (std::uint64_t i = 0; i < block.rows; ++i) {
-      std::fill_n(&marks.elements[block.row_start(whole, i)], block.columns, Mark::right);
+      for (std::uint64_t j = 0; j < block.columns; ++j) {
+        marks.elements[whole.index(block, i, j)] = Mark::right;
+      }
     }
   }
   for (const auto& [block, wrong] : findings.wrong_blocks) {
     for (std::uint64_t at = 0; at < wrong.size(); ++at) {
       if (!wrong[at]) continue;
-      marks.elements[block.row_start(whole, at / block.columns) + at % block.columns] = Mark::wrong;
+      marks.elements[whole.index(block, at / block.columns, at % block.columns)] = Mark::wrong;
     }
   }
   return marks;
@@ -138,7 +140,7 @@ std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
   }
   const Tensor output = evidence.operation.output();
   std::optional<Pattern> where = locate(by_pixel(marks_of(evidence, findings), output.channels),
-                                        output.name, evidence.operation.regions());
+                                        output, evidence.operation.regions());
   // Arithmetic that is merely imprecise keeps to no part of the output, though it spares a row or
   // a column whose terms are all zero.
   const bool nearly_everywhere = findings.mismatches > findings.checked / 8 * 7;

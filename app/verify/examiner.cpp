@@ -189,6 +189,9 @@ Examination Examiner::finish(Array output) {
   if (!case_.save.empty()) result.output = std::move(output);
   if (!case_.error_map.empty()) {
     result.marks = failure_ || verification_.repeatable ? marks_ : repeats_.differences();
+    if (result.marks && operation_.output().channels_last) {
+      result.marks = channels_first(*result.marks);
+    }
   }
   return result;
 }

@@ -61,7 +61,8 @@ Array filled(const Tensor& tensor, std::uint64_t seed, Value value) {
   const std::uint64_t key = random_key(seed, tensor.name);
   parallel_ranges(array.size(), 1U << 16, [&](std::uint64_t begin, std::uint64_t end) {
     for (std::uint64_t i = begin; i < end; ++i) {
-      const std::uint64_t bits = random_bits(key, i);
+      const std::uint64_t bits =
+          random_bits(key, tensor.channels_last ? index_in_nchw(tensor.shape, i) : i);
       if (tensor.element == DType::u8) {
         array.set_bits(i, static_cast<std::uint32_t>(bits >> 56));
       } else {

@@ -44,6 +44,16 @@ Array load(const Operation& operation, const Tensor& tensor, const std::string& 
   return array;
 }
 
+std::string why_absent(const std::string& name, const std::vector<Tensor>& inputs) {
+  if (name.starts_with("scale_")) return fmt::format("has no {} unless --scales is set", name);
+  if (name == "bias" || name == "residual") {
+    return fmt::format("has no {0} unless --{0} is set", name);
+  }
+  std::vector<std::string_view> names;
+  for (const Tensor& input : inputs) names.push_back(input.name);
+  return fmt::format("reads only {} in this direction", fmt::join(names, " and "));
+}
+
 }  // namespace
 
 void check_input_files(const Operation& operation, const Case& the_case) {
@@ -51,9 +61,8 @@ void check_input_files(const Operation& operation, const Case& the_case) {
   for (const auto& [name, path] : the_case.inputs) {
     const auto tensor = std::ranges::find(tensors, name, &Tensor::name);
     if (tensor == tensors.end()) {
-      throw InputError(
-          fmt::format("{} is given for '{}', but the problem has no {} unless --{} is set", path,
-                      name, name, name.starts_with("scale_") ? "scales" : name));
+      throw InputError(fmt::format("{} is given for '{}', but the problem {}", path, name,
+                                   why_absent(name, tensors)));
     }
     load(operation, *tensor, path);
   }

@@ -77,8 +77,8 @@ std::string box_text(const std::vector<Profile>& profiles) {
 
 class Locator {
  public:
-  Locator(const Marks& marks, std::string name)
-      : marks_(marks), name_(std::move(name)), profiles_(profiles_of(marks)) {
+  Locator(const Marks& marks, const Tensor& tensor)
+      : marks_(marks), tensor_(tensor), profiles_(profiles_of(marks)) {
     for (const Mark mark : marks.elements) all_.add(mark);
   }
 
@@ -126,7 +126,7 @@ class Locator {
     });
     if (!explains(inside, 0.7)) return {};
     return Pattern{all_.wrong == 1 ? "one-element" : "one-tile",
-                   fmt::format("only {}{} is wrong", name_, box_text(profiles_))};
+                   fmt::format("only {}{} is wrong", tensor_.name, box_text(profiles_))};
   }
 
   [[nodiscard]] std::optional<Pattern> periodic() const {
@@ -158,9 +158,10 @@ class Locator {
   }
 
   [[nodiscard]] std::string axis_word(std::size_t axis) const {
+    if (!tensor_.axes.empty()) return tensor_.axes.at(axis);
     const std::size_t from_end = marks_.shape.size() - 1 - axis;
     if (from_end < 2) return from_end == 0 ? "columns" : "rows";
-    return axis == 0 ? "batches" : "channels";
+    return "batches";
   }
 
   /// The residues that have wrong elements, if nearly all their positions do and others have none.
@@ -192,7 +193,7 @@ class Locator {
   }
 
   const Marks& marks_;
-  std::string name_;
+  const Tensor& tensor_;
   std::vector<Profile> profiles_;
   Tally all_;
 };
@@ -201,9 +202,9 @@ class Locator {
 
 std::string bounding_box(const Marks& marks) { return box_text(profiles_of(marks)); }
 
-std::optional<Pattern> locate(const Marks& marks, const std::string& name,
+std::optional<Pattern> locate(const Marks& marks, const Tensor& tensor,
                               const std::vector<Region>& regions) {
-  const Locator locator(marks, name);
+  const Locator locator(marks, tensor);
   if (locator.all().wrong == 0) return {};
   // The most telling first: a region that is wrong throughout, before one that only holds them.
   std::optional<Pattern> pattern = locator.region(regions, 0.7);

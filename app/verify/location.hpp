@@ -14,7 +14,7 @@ namespace onegpu::app {
 std::string bounding_box(const Marks& marks);
 
 /// Nothing if they follow no rule, or are everywhere. `name` is the output's.
-std::optional<Pattern> locate(const Marks& marks, const std::string& name,
+std::optional<Pattern> locate(const Marks& marks, const Tensor& tensor,
                               const std::vector<Region>& regions);
 
 }  // namespace onegpu::app

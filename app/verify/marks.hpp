@@ -29,6 +29,16 @@ inline Marks by_pixel(Marks marks, std::uint64_t channels) {
   return marks;
 }
 
+/// With the last axis moved to second place, so that each channel is one picture.
+inline Marks channels_first(const Marks& marks) {
+  Marks moved = marks;
+  std::rotate(moved.shape.begin() + 1, moved.shape.end() - 1, moved.shape.end());
+  for (std::uint64_t i = 0; i < marks.elements.size(); ++i) {
+    moved.elements[index_in_nchw(marks.shape, i)] = marks.elements[i];
+  }
+  return moved;
+}
+
 /// Something that the wrong elements have in common.
 struct Pattern {
   std::string name;  ///< As in reports, such as "one-tile".

@@ -70,7 +70,7 @@ void expect_naive_values(P problem, VectorLevel level) {
   reference->evaluate(block, Tolerance::worst_case, exact);
   const P full = resolve(problem);
   for (std::uint64_t at = 0; at < block.size(); at += 1 + block.size() / 150) {
-    const std::uint64_t index = block.row_start(whole, at / block.columns) + at % block.columns;
+    const std::uint64_t index = whole.index(block, at / block.columns, at % block.columns);
     ASSERT_EQ(textbook.values[at], naive<float>(full, inputs, index));
     ASSERT_NEAR(exact.values[at], naive<double>(full, inputs, index), 1e-10);
     ASSERT_NEAR(exact.values[at], textbook.values[at], exact.bounds[at]);
@@ -88,8 +88,9 @@ TEST(Reference, EqualsTheNaiveLoopsInEveryWidthOfVector) {
 
 TEST(Reference, ChecksumsAreThoseOfTheWholeProduct) {
   int checked = 0;
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
-    const Problem problem = seed % 2 == 0 ? random_gemm(seed) : random_conv(seed);
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    const Problem problem =
+        std::array{random_gemm, random_conv, random_general_conv}.at(seed % 3)(seed);
     const auto operation = operation_of(problem)->plain();
     const Arrays inputs = make_inputs(*operation, {problem}, Pass::integers);
     const Checksums quick = operation->checksums(inputs);
@@ -105,7 +106,7 @@ TEST(Reference, ChecksumsAreThoseOfTheWholeProduct) {
     EXPECT_EQ(quick.columns, slow.columns) << seed;
     ++checked;
   }
-  EXPECT_GT(checked, 35);
+  EXPECT_GT(checked, 50);
 }
 
 TEST(Reference, TheLibrarysActivationsAreWithinTheirBounds) {

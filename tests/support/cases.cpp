@@ -1,5 +1,6 @@
 #include "support/cases.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include "model/operation.hpp"
@@ -78,6 +79,42 @@ ConvProblem any_conv(Dice& dice) {
   return p;
 }
 
+/// Gives it any layout and direction, and perhaps a transposition and a depth.
+void make_general(ConvProblem& p, Dice& dice) {
+  p.layout = dice.pick({ConvLayout::nchw, ConvLayout::nhwc});
+  p.direction = static_cast<ConvDirection>(dice.between(0, 2));
+  if (p.direction != ConvDirection::forward) {
+    p.bias = p.residual = false;
+    p.activation = {};
+  }
+  p.transposed = dice.one_in(3);
+  if (p.transposed || dice.one_in(2)) {
+    p.height = dice.between(1, 8);
+    p.width = dice.between(1, 12);
+  }
+  if (dice.one_in(4)) {
+    p.depth = dice.between(1, 5);
+    p.kernel_d = dice.between(1, 3);
+    p.stride_d = dice.pick<std::uint64_t>({1, 1, 2, 3});
+    p.dilation_d = dice.pick<std::uint64_t>({1, 1, 2});
+    for (auto* pad : {&p.pad_front, &p.pad_back}) {
+      if (p.auto_pad == AutoPad::none) *pad = dice.between(0, 2);
+    }
+  }
+  if (dice.one_in(3)) {  // Some kernels take only whole vectors of 16-bit channels.
+    p.layout = ConvLayout::nhwc;
+    p.dtype = dice.pick({DType::f16, DType::f16, DType::bf16});
+    p.groups = std::min<std::uint64_t>(p.groups, 3);
+    p.in_channels = p.groups * 8 * dice.between(1, 4);
+    p.out_channels = p.groups * 8 * dice.between(1, 6);
+    p.kernel_w = std::min<std::uint64_t>(p.kernel_w, 3);
+  }
+  if (!p.transposed) return;
+  p.output_pad_h = dice.between(0, std::max(p.stride_h, p.dilation_h) - 1);
+  p.output_pad_w = dice.between(0, std::max(p.stride_w, p.dilation_w) - 1);
+  p.output_pad_d = dice.between(0, std::max(p.stride_d, p.dilation_d) - 1);
+}
+
 void make_integer(GemmProblem& p, Dice& dice) {
   p.dtype_a = dice.pick({DType::s8, DType::s8, DType::u8});
   p.dtype_b = dice.pick({DType::s8, DType::s8, DType::u8});
@@ -112,8 +149,10 @@ Case parse_case(std::string_view words) {
     const std::size_t equals = word.find('=');
     const auto rows = fields_for(model, word.substr(0, equals));
     if (rows.empty()) throw InputError("unknown field " + std::string(word));
-    for (const Field* row : rows)
+    for (const Field* row : rows) {
+      if (rows.size() > 1 && !has_field(the_case, *row)) continue;
       row->set(the_case, equals == std::string_view::npos ? "true" : word.substr(equals + 1));
+    }
   }
   return the_case;
 }
@@ -188,6 +227,25 @@ Problem random_typed_conv(std::uint64_t seed) {
   p.narrow_to = dice.narrowing();
   p.accumulate = dice.sum_type();
   return p;
+}
+
+Problem random_general_conv(std::uint64_t seed) {
+  for (Dice dice(random_key(seed, "general"));;) {
+    ConvProblem p = any_conv(dice);
+    make_general(p, dice);
+    if (dice.one_in(4)) {
+      p.dtype_w = dice.dtype();
+      p.dtype_y = dice.dtype();
+      p.narrow_to = dice.narrowing();
+      p.accumulate = dice.sum_type();
+    }
+    try {
+      resolve(p);
+      return p;
+    } catch (const InvalidArgument&) {
+      continue;  // It has no output.
+    }
+  }
 }
 
 Case random_case_in_any_mode(const Problem& problem, std::uint64_t seed) {

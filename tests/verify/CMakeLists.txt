@@ -2,3 +2,4 @@ onegpu_add_test(verify_test SOURCES model_kernel.cpp sharpness_test.cpp verify_t
                 LIBS onegpu_test_support)
 onegpu_add_python_test(test_types)
 onegpu_add_python_test(test_quantised)
+onegpu_add_python_test(test_convolution)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <map>
 
 #include "ops/contraction.hpp"
 #include "ops/random.hpp"
@@ -29,10 +30,10 @@ void narrow_factors(const Formula& f, std::vector<float>& left, std::vector<floa
 
 /// The terms of `right` are `step` apart.
 double dot(const Formula& f, DType sum_type, const float* left, const float* right,
-           std::uint64_t step) {
+           std::uint64_t step, const std::vector<std::uint64_t>& terms) {
   double whole = 0;
   float sum = 0;
-  for (std::uint64_t k = 0; k < f.depth; ++k) {
+  for (const std::uint64_t k : terms) {
     whole += double{left[k]} * right[k * step];
     const float product = left[k] * right[k * step];
     sum = sum_type == DType::f32 ? sum + product
@@ -61,16 +62,20 @@ void ModelKernel::compute() {
   const std::string name = operation.output().name;
   std::vector<float> left(whole.rows * f.depth);
   std::vector<float> right(f.depth * whole.columns);
-  for (std::uint64_t i = 0; i < whole.size(); ++i) {
-    const Block at{i / whole.columns / whole.rows, i / whole.columns % whole.rows,
-                   i % whole.columns, 1, 1};
+  std::map<Phase, std::vector<std::uint64_t>> terms;
+  for (std::uint64_t k = 0; k < f.depth; ++k) terms[operation.phase_of_term(k)].push_back(k);
+  for (std::uint64_t n = 0; n < whole.size(); ++n) {
+    const Block at{n / whole.columns / whole.rows, n / whole.columns % whole.rows,
+                   n % whole.columns, 1, 1};
+    const std::uint64_t i = whole.index(at);
     if (at.row == 0 && at.column == 0 && f.alpha != 0) {
       operation.read_left(*inputs_, {at.plane, 0, 0, whole.rows, f.depth}, left.data());
       operation.read_right(*inputs_, {at.plane, 0, 0, f.depth, whole.columns}, right.data());
       if (takes_permissions) narrow_factors(f, left, right);
     }
-    const double sum = dot(f, takes_permissions ? f.accumulate : DType::f32,
-                           &left[at.row * f.depth], &right[at.column], whole.columns);
+    const double sum =
+        dot(f, takes_permissions ? f.accumulate : DType::f32, &left[at.row * f.depth],
+            &right[at.column], whole.columns, terms[operation.phase_of_column(at.column)]);
     if (f.output == DType::s32) {
       output->set_bits(i, static_cast<std::uint32_t>(static_cast<std::int32_t>(sum)));
       continue;

@@ -32,9 +32,10 @@ TEST(RightKernels, RaiseNoAlarm) {
   constexpr double most_flops = 4e5;
   const char* asked = std::getenv("ONEGPU_RANDOM_PROBLEMS");
   const std::uint64_t wanted = asked == nullptr ? 200 : std::stoull(asked);
-  const std::array draws{random_gemm, random_conv, random_typed_gemm, random_typed_conv};
+  const std::array draws{random_gemm, random_conv, random_typed_gemm, random_typed_conv,
+                         random_general_conv};
   for (std::uint64_t seed = 0, done = 0; done < wanted; ++seed) {
-    const Case the_case = random_case_in_any_mode(draws.at(done % 4)(seed), seed);
+    const Case the_case = random_case_in_any_mode(draws.at(done % draws.size())(seed), seed);
     const auto operation = operation_of(the_case.problem);
     if (operation->flops() > most_flops || operation->extent().size() > 4000) continue;
     ++done;

@@ -140,7 +140,8 @@ class Blocks(CandidateTest):
     def test_planted_faults_in_a_shader_are_named(self):
         activation = "widen(a[first_a + k * step_a])"
         rounded = """float peak = 0;
-            for (uint j = k / 32 * 32; j < k / 32 * 32 + 32; ++j) peak = max(peak, abs(widen(a[first_a + j])));
+            for (uint j = k / 32 * 32; j < k / 32 * 32 + 32; ++j)
+              peak = max(peak, abs(widen(a[first_a + j])));
             if (peak > 0) sum += round(ACTIVATION * 127 / peak) * (peak / 127)"""
         source = TYPES_SHADER.read_text()
         for pattern, right, wrong in [

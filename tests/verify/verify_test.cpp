@@ -233,7 +233,7 @@ TEST(Examination, SamplesHoldTheCornersAndNeverOverlap) {
   std::vector<int> hits(whole.size());
   for (const Block& block : sample_blocks(whole, 1e9, 1, {})) {
     for (std::uint64_t at = 0; at < block.size(); ++at) {
-      ++hits.at(block.row_start(whole, at / block.columns) + at % block.columns);
+      ++hits.at(whole.index(block, at / block.columns, at % block.columns));
     }
   }
   EXPECT_EQ(std::ranges::max(hits), 1);

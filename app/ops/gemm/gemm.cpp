@@ -13,11 +13,18 @@
 namespace onegpu::app {
 namespace {
 
+Factor factor_of(std::string tensor, DType type, std::uint64_t lines, std::uint64_t depth,
+                 bool term_by_term) {
+  std::vector<FactorAxis> axes{{.size = lines, .lines = 1}, {.size = depth, .terms = 1}};
+  if (term_by_term) std::swap(axes[0], axes[1]);
+  return {std::move(tensor), type, std::move(axes)};
+}
+
 Formula formula_of(const GemmProblem& p) {
   Formula formula{.extent = {p.batch, p.m, p.n},
                   .depth = p.k,
-                  .left = {"a", p.type_a(), p.m, p.trans_a},
-                  .right = {"b", p.type_b(), p.n, !p.trans_b},
+                  .left = factor_of("a", p.type_a(), p.m, p.k, p.trans_a),
+                  .right = factor_of("b", p.type_b(), p.n, p.k, !p.trans_b),
                   .output = p.dtype_c,
                   .narrow_to = p.narrow_to,
                   .accumulate = p.accumulate,
@@ -82,20 +89,6 @@ struct Matrices {
             }};
   }
 };
-
-/// In each line of the factor, makes the last `count` terms a copy of the first ones, times `sign`.
-void mirror_terms(Arrays& inputs, const Factor& factor, std::uint64_t depth, std::uint64_t count,
-                  float sign) {
-  Array& array = inputs.at(factor.tensor);
-  // Stored term by term, a whole matrix is mirrored at once.
-  const std::uint64_t together = factor.term_by_term ? factor.lines : 1;
-  parallel_for(array.size() / (depth * together), [&](std::uint64_t index, unsigned /*worker*/) {
-    const std::uint64_t start = index * depth * together;
-    for (std::uint64_t i = start; i < start + count * together; ++i) {
-      array.set(i + (depth - count) * together, sign * array.get(i));
-    }
-  });
-}
 
 class Gemm final : public Contraction {
  public:
@@ -203,8 +196,8 @@ class Gemm final : public Contraction {
 
   void cancel_terms(Arrays& inputs) const override {
     if (cancelling_pairs() == 0) return;
-    mirror_terms(inputs, formula().left, p_.k, cancelling_pairs(), 1);
-    mirror_terms(inputs, formula().right, p_.k, cancelling_pairs(), -1);
+    mirror_ends(inputs.at("a"), p_.k, formula().left.term_step(), cancelling_pairs(), 1);
+    mirror_ends(inputs.at("b"), p_.k, formula().right.term_step(), cancelling_pairs(), -1);
   }
 
   [[nodiscard]] std::vector<Mistake> layout_mistakes() const override {

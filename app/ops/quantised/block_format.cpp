@@ -65,20 +65,22 @@ void q8_0(Bytes block, std::size_t /*run*/, float* out) {
               [=](auto i) { return static_cast<std::int8_t>(block[2 + i]); });
 }
 
+constexpr std::array iq4_levels{-127, -104, -83, -65, -49, -35, -22, -10,
+                                1,    13,   25,  38,  53,  69,  89,  113};
+
 void iq4_nl(Bytes block, std::size_t /*run*/, float* out) {
-  static constexpr std::array levels{-127, -104, -83, -65, -49, -35, -22, -10,
-                                     1,    13,   25,  38,  53,  69,  89,  113};
   scale_codes(half_at(block), no_offset, out,
-              [=](auto i) { return levels.at(nibble(block + 2, i)); });
+              [=](auto i) { return iq4_levels.at(nibble(block + 2, i)); });
 }
 
 /// Half the power of two that the byte stands for, since the levels below are doubled.
 float mxfp4_scale(std::uint8_t exponent) { return std::ldexp(1.0F, exponent - 128); }
 
+constexpr std::array mxfp4_levels{0, 1, 2, 3, 4, 6, 8, 12, 0, -1, -2, -3, -4, -6, -8, -12};
+
 void mxfp4(Bytes block, std::size_t /*run*/, float* out) {
-  static constexpr std::array levels{0, 1, 2, 3, 4, 6, 8, 12, 0, -1, -2, -3, -4, -6, -8, -12};
   scale_codes(mxfp4_scale(block[0]), no_offset, out,
-              [=](auto i) { return levels.at(nibble(block + 1, i)); });
+              [=](auto i) { return mxfp4_levels.at(nibble(block + 1, i)); });
 }
 
 /// Of 256 codes in 64 bytes: each 32 bytes hold four runs.
@@ -181,7 +183,8 @@ constexpr std::array<BlockFormat, 12> formats{{
     {DType::mxfp4, mxfp4, 0, 12, {}, {1, 16}},
 }};
 
-static_assert(std::ranges::count(type_table, TypeKind::block, &TypeTraits::kind) == formats.size());
+static_assert(std::ranges::count(type_table, TypeKind::block, &TypeTraits::kind) ==
+              std::ssize(formats));
 
 }  // namespace
 

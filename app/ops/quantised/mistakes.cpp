@@ -71,12 +71,10 @@ std::function<void(Arrays&)> rounding_to_8_bits(const Formula& formula, std::uin
   return [&left = formula.left, depth = formula.depth, group, step_type](Arrays& inputs) {
     Array& given = inputs.at(left.tensor);
     Array rounded(DType::f32, given.shape());
-    const std::uint64_t apart = left.term_by_term ? left.lines : 1;
+    const std::uint64_t apart = left.term_step();
     std::vector<float> values;
     for (std::uint64_t line = 0; line < given.size() / depth; ++line) {
-      const std::uint64_t start = left.term_by_term
-                                      ? line / left.lines * left.lines * depth + line % left.lines
-                                      : line * depth;
+      const std::uint64_t start = line / apart * apart * depth + line % apart;
       for (std::uint64_t k = 0; k < depth; k += group) {
         values.resize(std::min(group, depth - k));
         given.read(start + k * apart, apart, values.size(), values.data());
