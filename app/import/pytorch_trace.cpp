@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -119,52 +120,88 @@ bool is_channels_last(const StridedTensor& image) {
                      [](auto size) { return size > 1; });
 }
 
-void translate_convolution(const OperatorCall& call, ImportedRow& row) {
-  enum : std::size_t { input, weights, bias, stride, padding, dilation, transposed, groups = 8 };
-  const std::vector<Argument>& given = call.arguments;
+/// The items of an argument such as "[2, 1]".
+std::vector<std::string_view> items_of(std::string_view list) {
+  if (list.starts_with('[') && list.ends_with(']')) list = list.substr(1, list.size() - 2);
+  return split(list, ',');
+}
+
+void translate_convolution(const OperatorCall& call, ConvDirection direction, ImportedRow& row) {
+  enum : std::size_t {
+    input,
+    weights,
+    bias,
+    stride,
+    padding,
+    dilation,
+    transposed,
+    output_padding,
+    groups
+  };
+  // convolution_backward has the same arguments, after the output's gradient.
+  const bool is_forward = direction == ConvDirection::forward;
+  const auto given = std::span(call.arguments).subspan(is_forward ? 0 : 1);
   if (given.size() <= groups || given[groups].value.empty()) {
     throw CannotRun("the trace has no strides or padding; a later PyTorch records them");
   }
   const auto numbers = [&](std::size_t argument) {
-    std::string list = given[argument].value;
-    std::erase_if(list, [](char c) { return c == '[' || c == ']'; });
     Sizes sizes;
-    for (const std::string_view item : split(list, ',')) {
+    for (const std::string_view item : items_of(given[argument].value)) {
       sizes.push_back(parse_at({std::string(item), call.place}, "an argument", parse_integer));
     }
     return sizes;
   };
+  const ConvForm form{.direction = direction,
+                      .transposed = given[transposed].value == "True",
+                      .channels_last = is_channels_last(given[input].tensor) ||
+                                       is_channels_last(given[weights].tensor),
+                      .bias = is_forward ? !given[bias].tensor.sizes.empty()
+                                         : given.back().value.ends_with("True]")};
   set_convolution({.input = given[input].tensor.sizes,
                    .weights = given[weights].tensor.sizes,
                    .strides = numbers(stride),
                    .dilations = numbers(dilation),
                    .pads_before = numbers(padding),
                    .pads_after = numbers(padding),
+                   .output_pads = numbers(output_padding),
                    .groups = numbers(groups).front(),
-                   .bias = !given[bias].tensor.sizes.empty(),
-                   .transposed = given[transposed].value == "True",
-                   .channels_last = is_channels_last(given[input].tensor)},
+                   .form = form},
                   row);
   const DType type = logged_type(given[input].type);
   set_conv_types({type, logged_type(given[weights].type), type}, row);
 }
 
+/// convolution_backward ends in a mask of the gradients that it makes: of x, w and the bias.
+std::vector<ConvDirection> directions_of(const OperatorCall& call) {
+  if (call.kind != Kind::convolution_backward) return {ConvDirection::forward};
+  const auto mask =
+      items_of(call.arguments.empty() ? std::string_view() : call.arguments.back().value);
+  // Without one, translating the call says what is wrong with it.
+  if (mask.size() != 3) return {ConvDirection::backward_data};
+  std::vector<ConvDirection> directions;
+  if (trim(mask[0]) == "True") directions.push_back(ConvDirection::backward_data);
+  if (trim(mask[1]) == "True") directions.push_back(ConvDirection::backward_weights);
+  return directions;
+}
+
 void add_call(const OperatorCall& call, Loader& loader) {
   const bool is_convolution =
       call.kind == Kind::convolution || call.kind == Kind::convolution_backward;
-  ImportedRow row(is_convolution ? "conv" : "gemm", text_of(call, false), call.place);
-  row.set_name(call.name);
-  row.set_model();
-  row.repeat(call.repeats);
-  row.add_to(loader, [&] {
-    if (!call.mistake.empty()) throw InputError(call.mistake);
-    if (call.arguments.empty())
-      throw InputError("the trace has no shapes; profile with record_shapes=True");
-    if (call.kind == Kind::attention) throw CannotRun("fused attention is not supported");
-    if (call.kind == Kind::convolution_backward)
-      throw CannotRun("backward passes are not supported");
-    (is_convolution ? translate_convolution : translate_product)(call, row);
-  });
+  for (const ConvDirection direction : directions_of(call)) {
+    ImportedRow row(is_convolution ? "conv" : "gemm", text_of(call, false), call.place);
+    row.set_name(call.name);
+    row.set_model();
+    row.repeat(call.repeats);
+    const bool is_case = row.add_to(loader, [&] {
+      if (!call.mistake.empty()) throw InputError(call.mistake);
+      if (call.arguments.empty())
+        throw InputError("the trace has no shapes; profile with record_shapes=True");
+      if (call.kind == Kind::attention) throw CannotRun("fused attention is not supported");
+      if (is_convolution) return translate_convolution(call, direction, row);
+      translate_product(call, row);
+    });
+    if (!is_case) return;
+  }
 }
 
 class TraceReader {

@@ -37,6 +37,9 @@ class ImportedRow {
   void repeat(std::uint64_t times);
   /// Says in what the case differs from the row.
   void note(std::string_view difference);
+  [[nodiscard]] bool has(std::string_view key) const {
+    return find_setting(settings_, key) != nullptr;
+  }
   [[nodiscard]] const Place& place() const { return place_; }
 
   /// Adds the case that `translate` completes. If that throws CannotRun or InputError, the row is

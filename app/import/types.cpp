@@ -117,7 +117,11 @@ void set_conv_types(const RowTypes& types, ImportedRow& row) {
 }
 
 void note_released_id(std::string_view op, const RowTypes& types, ImportedRow& row) {
-  if (types.left != types.right || !is_floating(types.left)) return;  // It was unsupported.
+  // Rows of these kinds were unsupported, and had no id.
+  if (types.left != types.right || !is_floating(types.left)) return;
+  for (const std::string_view key : {"layout", "direction", "transposed", "depth"}) {
+    if (row.has(key)) return;
+  }
   std::string flags;
   if (op == "gemm" && types.output != DType::f32) flags += " --dtype-c f32";
   if (op == "conv" && types.output != types.left)

@@ -93,13 +93,12 @@ TEST(DeepBench, OneRowNeverCostsTheFile) {
 }
 
 TEST(Benchdnn, WhatCannotRunIsListedWithItsReason) {
-  EXPECT_THAT(listed("ic2id4oc2kd1"), unsupported("3-D"));
-  EXPECT_THAT(listed("--dir=BWD_D ic2ih4oc2kh1"), unsupported("backward"));
   EXPECT_THAT(listed("--dt=u8:s8:s32 ic2ih4oc2kh1"), unsupported("u8"));
-  EXPECT_THAT(listed("--stag=axb ic2ih4oc2kh1"), unsupported("layout"));
+  EXPECT_THAT(listed("--stag=aBx16b ic2ih4oc2kh1"), unsupported("layout"));
+  EXPECT_THAT(listed("--stag=axb --dtag=abx ic2ih4oc2kh1"), unsupported("only some tensors"));
   EXPECT_THAT(listed("ic2ih13oc2oh5kh3ph0"), unsupported("negative padding"));
   EXPECT_THAT(listed("2x1x3x4:1x5x4x6"), unsupported("broadcasting"));
-  EXPECT_THAT(listed("--deconv ic2ih4oc2kh1"), unsupported("deconv"));
+  EXPECT_THAT(listed("--pool ic2ih4kh1"), unsupported("pool"));
 }
 
 TEST(Benchdnn, AFileOfNothingButMistakesIsRefusedWithTheirColumn) {
@@ -131,14 +130,10 @@ TEST(Miopen, RepeatsInALogBecomeOneCase) {
 }
 
 TEST(Miopen, WhatCannotRunIsListedWithItsReason) {
-  EXPECT_THAT(listed("MIOpenDriver conv -F 2"), unsupported("backward"));
   EXPECT_THAT(listed("MIOpenDriver convint8 -F 1"), unsupported("int8"));
-  EXPECT_THAT(listed("MIOpenDriver conv -F 1 --spatial_dim 3"), unsupported("3-D"));
   EXPECT_THAT(listed("MIOpenDriver conv -F 1 --in_layout NHWC"), unsupported("NHWC"));
-  EXPECT_THAT(listed("MIOpenDriver conv -F 1 -m trans"), unsupported("transposed"));
+  EXPECT_THAT(listed("MIOpenDriver conv -F 1 -I CHWN"), unsupported("CHWN"));
   EXPECT_THAT(listed("MIOpenDriver bnorm -n 8"), unsupported("bnorm"));
-  EXPECT_THAT(listed("MIOpenDriver conv"),
-              AllOf(StartsWith("conv/batch=100/"), HasSubstr("backward passes")));
   EXPECT_THAT(listed("MIOpenDriver conv --batchsize -1 -F 1"), HasSubstr("input:1:31"));
 }
 

@@ -50,8 +50,8 @@ TEST(Log, OneRowNeverCostsTheFile) {
 TEST(Log, RunsOfNulBytesAreSteppedOver) {
   const std::string hole(3 << 20, '\0');
   EXPECT_EQ(listed(hole + miopen + "\n" + hole + miopen + "\r\n"), miopen_id + " x2");
-  EXPECT_THAT(listed(miopen + "\r\n\0\0\n\rMIOpenDriver conv -F 2"s),
-              HasSubstr("input:4:1: backward"));
+  EXPECT_THAT(listed(miopen + "\r\n\0\0\n\rMIOpenDriver convint8 -F 2"s),
+              HasSubstr("input:4:1: type int8"));
 }
 
 TEST(Log, ACommandIsFoundHoweverItIsQuoted) {
@@ -150,8 +150,7 @@ TEST(Ggml, ItsConvolutionsListWidthFirst) {
   EXPECT_EQ(listed("ADD(type=f32,ne=[1,1,1,1]): OK\n" + sizes + "0): OK"),
             "conv/batch=2/in_channels=3/height=8/width=9/out_channels=4/kernel_h=2/kernel_w=1/"
             "stride_w=3/dilation_h=4/pad_top=2/pad_bottom=2");
-  EXPECT_THAT(listed(sizes + "1): OK"), unsupported("channels-last"));
-  EXPECT_THAT(listed("CONV_3D(N=1,IC=1): OK"), unsupported("3-D"));
+  EXPECT_THAT(listed(sizes + "1): OK"), HasSubstr("/layout=nhwc"));
   EXPECT_THAT(listed("MUL_MAT(type_a=iq2_xs,type_b=f32,m=5,n=3,k=256): OK"),
               unsupported("type iq2_xs"));
 }
@@ -166,8 +165,8 @@ TEST(OneDnn, OlderLogsAndTimestampsAreReadAndRepeatsCounted) {
              "0.25\n"
              "onednn_verbose,create:cache_miss,cpu,matmul,gemm:jit,undef,,,,2x3:3x4:2x4,0.1"),
       "gemm/m=2/n=4/k=3/trans_b/bias/activation=relu x2");
-  EXPECT_THAT(listed("onednn_verbose,exec,cpu,convolution,jit,backward_data,,,,ic1oc1ih3kh1,0.1"),
-              unsupported("backward passes"));
+  EXPECT_THAT(listed("onednn_verbose,exec,cpu,inner_product,jit,backward_data,,,,mb1ic1oc1,0.1"),
+              unsupported("backward_data of inner_product"));
 }
 
 }  // namespace

@@ -54,6 +54,13 @@ class Onnx(ListingTest):
         for name, tensors in [
             ("conv_with_strides_and_asymmetric_padding", ["x", "w"]),
             ("conv_with_autopad_same", ["x", "w"]),
+            ("convtranspose_1d", ["x", "w"]),
+            ("convtranspose_3d", ["x", "w"]),
+            ("convtranspose_autopad_same", ["x", "w"]),
+            ("convtranspose_dilations", ["x", "w"]),
+            ("convtranspose_output_shape", ["x", "w"]),
+            ("convtranspose_pad", ["x", "w"]),
+            ("convtranspose_pads", ["x", "w"]),
             ("gemm_all_attributes", ["a", "b", "c"]),
             ("gemm_default_vector_bias", ["a", "b", "bias"]),
         ]:
@@ -63,7 +70,8 @@ class Onnx(ListingTest):
                 self.python(
                     f"for file, name in {files | {'output_0': 'answer'}}.items():\n"
                     f"  tensor = onnx.load_tensor(f'{folder}/test_data_set_0/{{file}}.pb')\n"
-                    "  numpy.save(name, onnx.numpy_helper.to_array(tensor))"
+                    "  array = onnx.numpy_helper.to_array(tensor)\n"
+                    "  numpy.save(name, array[:, :, None] if array.ndim == 3 else array)"
                 )
                 inputs = [f"--input={tensor}={tensor}.npy" for tensor in tensors]
                 run = self.report("run", folder / "model.onnx", *inputs, "--candidate=answer.npy")
@@ -95,10 +103,9 @@ class Onnx(ListingTest):
 
     def test_what_cannot_run_is_listed_with_its_cause(self):
         model = self.model("""
-            net (float[1, 2, 5] x, float[2, 2, 3] w, float[1, 2, 3, 3, 3] v, double[2, 2] d, bool c)
-                => (float[?, ?, ?] a) {
+            net (float[1, 2, 5] x, float[2, 2, 3] w, float[1, 1, 3, 3, 3, 3] v, double[2, 2] d,
+                 bool c) => (float[?, ?, ?] a) {
               a = Conv <pads = [1, 0]> (x, w)
-              b = ConvTranspose (x, w)
               e = Conv (v, v)
               f = MatMul (d, d)
               g = other.Mystery (x)
@@ -111,8 +118,7 @@ class Onnx(ListingTest):
             self.listed(model),
             [
                 "conv/in_channels=2/height=1/width=5/out_channels=2/kernel_h=1/kernel_w=3/pad_left=1",
-                "transposed convolution is not supported",
-                "3-D convolution is not supported",
+                "4-D convolution is not supported",
                 "type DOUBLE is not supported",
                 "ONNX cannot infer the shape of g",
                 "the operator Einsum is not supported",

@@ -42,7 +42,8 @@ def output_size(p, size, axis, before, after):
 
 
 def our_conv(p):
-    axes = [("height", "h", "pad_top", "pad_bottom"), ("width", "w", "pad_left", "pad_right")]
+    axes = [("depth", "d", "pad_front", "pad_back")] if p.get("depth") else []
+    axes += [("height", "h", "pad_top", "pad_bottom"), ("width", "w", "pad_left", "pad_right")]
     geometry = (
         (
             p[size],
@@ -57,14 +58,18 @@ def our_conv(p):
 
 def benchdnn_axis(values, axis):
     """None if it crops the input."""
+    if f"i{axis}" not in values and "id" in values:
+        return benchdnn_axis(values, "d")
     if f"i{axis}" not in values:
         return (1, 1, 1, 1, 1, 0) if axis == "h" else benchdnn_axis(values, "h")
     size, kernel = values[f"i{axis}"], values[f"k{axis}"]
     stride, dilation = values.get(f"s{axis}", 1), values.get(f"d{axis}", 0) + 1
-    pad, extent = values[f"p{axis}"], (kernel - 1) * dilation + 1
+    pad, extent = values.get(f"p{axis}", 0), (kernel - 1) * dilation + 1
     out = values.get(f"o{axis}", (size - extent + 2 * pad) // stride + 1)
+    if f"o{axis}" in values and f"p{axis}" not in values:
+        pad = int(((out - 1) * stride - size + extent) / 2)
     one_more_window_fits = out * stride - pad + extent <= size
-    return None if one_more_window_fits else (size, out, kernel, stride, dilation, pad)
+    return None if one_more_window_fits or pad < 0 else (size, out, kernel, stride, dilation, pad)
 
 
 @unittest.skipUnless(DATA.is_dir(), "set ONEGPU_DATA_DIR to check the published lists")
@@ -108,7 +113,7 @@ class PublishedLists(ToolTest):
             expected, refused = Counter(), []
             for line, shape, count, _ in descriptors(path):
                 v = {key: int(n) for key, n in re.findall(r"([a-z]+)(\d+)", shape)}
-                axes = (None,) if "id" in v else (benchdnn_axis(v, "h"), benchdnn_axis(v, "w"))
+                axes = [benchdnn_axis(v, axis) for axis in ("dhw" if "id" in v else "hw")]
                 if None in axes:
                     refused.append(line)
                 else:

@@ -7,23 +7,23 @@ from listing import SAMPLES, ListingTest
 STRIDED = "conv/batch=2/in_channels=3/height=16/width=12/out_channels=8/kernel=3/stride=2"
 GROUPED = "conv/batch=2/in_channels=8/height=8/width=6/out_channels=8/kernel_h=3/kernel_w=1"
 ONE_ROW = "conv/batch=2/in_channels=8/height=1/width=6/out_channels=4/kernel_h=1/kernel_w=3/bias"
-UNSUPPORTED = [
-    "transposed convolution is not supported",
-    "the channels-last layout is not supported, only NCHW",
-]
 BF16 = "gemm/m=30/n=32/k=31/dtype=bf16/dtype_c=bf16/batch=2"
 INT8 = "gemm/m=32/n=48/k=40/dtype=s8/dtype_c=s32"
 
 
 class PyTorch(ListingTest):
+    def listed_plain(self, path):
+        """test_convolutions.py has the other kinds of convolution."""
+        kinds = ("/transposed", "/layout=", "/depth=")
+        return [line for line in self.listed(path) if not any(kind in line for kind in kinds)]
+
     def test_a_trace_gives_each_layer_once(self):
         self.assertEqual(
-            self.listed(SAMPLES / "trace.json"),
+            self.listed_plain(SAMPLES / "trace.json"),
             [
                 f"{STRIDED}/pad=1/bias",
                 f"{GROUPED}/dilation_h=2/groups=2",
                 ONE_ROW,
-                *UNSUPPORTED,
                 "gemm/m=64/n=10/k=6/trans_b/bias x2",
                 "gemm/m=4/n=4/k=10/trans_b/batch=16",
                 "gemm/m=5/n=3/k=7/dtype=f16/dtype_c=f16/trans_a",
@@ -60,12 +60,11 @@ class PyTorch(ListingTest):
 
     def test_onednns_log(self):
         self.assertEqual(
-            self.listed(SAMPLES / "onednn.log"),
+            self.listed_plain(SAMPLES / "onednn.log"),
             [
                 f"{STRIDED}/pad_top=1/pad_left=1/bias",  # No window reaches the other two pads.
                 f"{GROUPED}/dilation_h=2/groups=2",
                 ONE_ROW,
-                *UNSUPPORTED,
                 BF16,
                 INT8,
                 "gemm/m=4/n=10/k=6/trans_b/bias",

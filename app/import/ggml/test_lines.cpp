@@ -19,6 +19,9 @@ namespace {
 constexpr std::size_t rank = 4;
 const Sizes no_permutation{0, 1, 2, 3};
 
+constexpr auto convolutions = std::to_array<std::string_view>(
+    {"CONV_2D", "CONV_2D_DW", "CONV_3D", "CONV_TRANSPOSE_1D", "CONV_TRANSPOSE_2D"});
+
 /// What stands between the brackets: "m=5,bs=[1,1]".
 class Parameters {
  public:
@@ -110,25 +113,60 @@ void translate_product(const Parameters& test, ImportedRow& row) {
   row.note("each expert that a token uses counts as one product for all tokens");
 }
 
-void translate_convolution(const Parameters& test, bool is_depthwise, ImportedRow& row) {
-  const auto reversed = [](Sizes sizes) {
-    std::ranges::reverse(sizes);
-    return sizes;
+/// As frameworks list them, the outermost first.
+Sizes shape_of(const Parameters& test, std::string_view key) {
+  Sizes sizes = test.list(key, rank);
+  std::ranges::reverse(sizes);
+  return sizes;
+}
+
+/// For the stem "s" and two axes, s1 and s0: ggml numbers the axes from the innermost.
+Sizes along_axes(const Parameters& test, std::string_view stem, int axes) {
+  Sizes values;
+  while (axes-- > 0) values.push_back(test.size(fmt::format("{}{}", stem, axes)));
+  return values;
+}
+
+ConvLayer convolution_of(std::string_view name, const Parameters& test) {
+  ConvLayer layer;
+  const auto set_steps = [&](const char* stride, const char* pad, const char* dilation, int axes) {
+    layer.strides = along_axes(test, stride, axes);
+    layer.pads_before = along_axes(test, pad, axes);
+    layer.dilations = along_axes(test, dilation, axes);
   };
-  const auto both_axes = [&](const std::string& key) {
-    return is_depthwise ? Sizes{test.size(key)} : Sizes{test.size(key + "1"), test.size(key + "0")};
-  };
-  ConvLayer layer{.input = reversed(test.list("ne_input", rank)),
-                  .weights = reversed(test.list("ne_kernel", rank)),
-                  .strides = both_axes("stride"),
-                  .dilations = both_axes("dilation"),
-                  .pads_before = both_axes("padding"),
-                  .pads_after = both_axes("padding"),
-                  .channels_last = test.size_or("cwhn", 0) != 0};
-  if (is_depthwise) layer.groups = layer.input[1];
-  set_convolution(layer, row);
-  set_conv_types({.right = logged_type(test.has("type_kernel") ? test.text("type_kernel") : "f32")},
-                 row);
+  if (name == "CONV_3D") {
+    for (const char* key : {"N", "IC", "ID", "IH", "IW"}) layer.input.push_back(test.size(key));
+    for (const char* key : {"OC", "IC", "KD", "KH", "KW"}) layer.weights.push_back(test.size(key));
+    set_steps("s", "p", "d", 3);
+  } else {
+    layer.input = shape_of(test, "ne_input");
+    layer.weights = shape_of(test, "ne_kernel");
+  }
+  if (name == "CONV_2D") {
+    set_steps("stride", "padding", "dilation", 2);
+  } else if (name == "CONV_2D_DW") {
+    layer.strides = {test.size("stride")};
+    layer.pads_before = {test.size("padding")};
+    layer.dilations = {test.size("dilation")};
+    layer.groups = layer.input[1];
+  } else if (name == "CONV_TRANSPOSE_1D") {
+    for (Sizes* shape : {&layer.input, &layer.weights}) shape->erase(shape->begin());
+    set_steps("s", "p", "d", 1);
+  } else if (name == "CONV_TRANSPOSE_2D") {
+    layer.strides = {test.size("stride")};
+  }
+  layer.pads_after = layer.pads_before;
+  layer.form = {.transposed = name.starts_with("CONV_TRANSPOSE"),
+                .channels_last = test.size_or("cwhn", 0) != 0};
+  return layer;
+}
+
+/// Images are f32. Older releases do not name the weights' type.
+DType weights_type_of(std::string_view name, const Parameters& test) {
+  for (const char* key : {"type_kernel", "kernel_type"}) {
+    if (test.has(key)) return logged_type(test.text(key));
+  }
+  return name == "CONV_TRANSPOSE_2D" ? DType::f16 : DType::f32;
 }
 
 void read_test(const LoggedCall& call, Loader& loader) {
@@ -140,13 +178,11 @@ void read_test(const LoggedCall& call, Loader& loader) {
     if (!text.ends_with(')')) fail(call.place, "the line is cut short");
     const Parameters test(text.substr(name.size() + 1, text.size() - name.size() - 2), call.place);
     if (name == "MUL_MAT" || name == "MUL_MAT_ID") return translate_product(test, row);
-    if (name == "CONV_2D" || name == "CONV_2D_DW") {
-      return translate_convolution(test, name == "CONV_2D_DW", row);
+    if (std::ranges::count(convolutions, name) == 0) {
+      throw CannotRun(fmt::format("ggml's {} is not supported", name));
     }
-    if (name.starts_with("CONV_TRANSPOSE"))
-      throw CannotRun("transposed convolution is not supported");
-    if (name == "CONV_3D") throw CannotRun("3-D convolution is not supported");
-    throw CannotRun(fmt::format("ggml's {} is not supported", name));
+    set_convolution(convolution_of(name, test), row);
+    set_conv_types({.right = weights_type_of(name, test)}, row);
   });
 }
 

@@ -173,7 +173,7 @@ class BatchReader {
   }
 
   [[nodiscard]] bool is_other_driver() const {
-    return !driver_.empty() && driver_ != "conv" && driver_ != "matmul";
+    return !driver_.empty() && driver_ != "conv" && driver_ != "deconv" && driver_ != "matmul";
   }
 
   void add_row(const Word& word, const Options& options) {
@@ -181,16 +181,21 @@ class BatchReader {
     const Word shape{lower_case(word.text.substr(0, name_start)), word.place};
     const bool matmul =
         driver_.empty() ? shape.text.find(':') != std::string::npos : driver_ == "matmul";
-    const std::string driver = is_other_driver() ? flag_name(driver_) + " " : "";
+    const bool transposed = driver_ == "deconv";
+    const std::string driver = is_other_driver() || transposed ? flag_name(driver_) + " " : "";
     ImportedRow row(matmul ? "gemm" : "conv", driver + options.text() + word.text, word.place);
     row.add_to(*loader_, [&] {
       if (name_start < word.text.size()) set_name(word.text.substr(name_start + 1), row);
       if (is_other_driver()) {
         throw CannotRun(
-            fmt::format("benchdnn's {} is not supported, only conv and matmul", driver_));
+            fmt::format("benchdnn's {} is not supported, only conv, deconv and matmul", driver_));
       }
       options.check_supported();
-      (matmul ? translate_matmul : translate_conv)(shape, options, row);
+      if (matmul) {
+        translate_matmul(shape, options, row);
+      } else {
+        translate_conv(shape, options, transposed, row);
+      }
       note_released_id(matmul ? "gemm" : "conv", types_of(options), row);
       if (!options.get("match").text.empty()) row.note("--match is not applied");
     });

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <vector>
 
+#include "import/layers/convolution.hpp"
 #include "import/onednn/problem.hpp"
 #include "model/text.hpp"
 
@@ -60,78 +62,94 @@ Axis axis_of(const Values& values, char name) {
   return {name, get('i', 0), get('o', 0), get('k', 0), get('s', 1), get('p', -1), get('d', 0)};
 }
 
-/// The pads before and after the input. benchdnn derives the second from the output's size.
-std::pair<std::int64_t, std::int64_t> pads_of(Axis axis, const Place& place) {
+/// benchdnn gives the padding before the input, and derives the rest from the output's size.
+ConvAxis our_axis(Axis axis, bool transposed, const Place& place) {
   if (axis.input == 0 || axis.kernel == 0 || axis.stride == 0) {
     fail(place, fmt::format("i{0}, k{0} and s{0} must each be at least 1", axis.name));
   }
   const std::int64_t extent = (axis.kernel - 1) * (axis.gaps + 1) + 1;
+  const auto reach_of = [&](std::int64_t windows) { return (windows - 1) * axis.stride + extent; };
   if (axis.output == 0) {
     axis.pad = std::max<std::int64_t>(axis.pad, 0);
-    axis.output = (axis.input - extent + 2 * axis.pad) / axis.stride + 1;
+    axis.output = transposed ? reach_of(axis.input) - 2 * axis.pad
+                             : (axis.input - extent + 2 * axis.pad) / axis.stride + 1;
+    if (axis.output < 1 && transposed) fail(place, fmt::format("p{} leaves no output", axis.name));
     if (axis.output < 1) fail(place, fmt::format("k{0} is larger than the padded i{0}", axis.name));
   }
-  const std::int64_t total = (axis.output - 1) * axis.stride - axis.input + extent;
+  const std::int64_t total =
+      transposed ? reach_of(axis.input) - axis.output : reach_of(axis.output) - axis.input;
   const std::int64_t before = axis.pad < 0 ? total / 2 : axis.pad;
   const std::int64_t after = total - before;
-  // Less than a stride of input may be left over, as in any convolution.
+  // Less than a stride may be left over, as in any convolution. Transposed, that is output_pad.
   if (before < 0 || after <= -axis.stride) {
     throw CannotRun(
-        fmt::format("o{} needs negative padding ({} before, {} after), which crops the input",
+        fmt::format("o{} needs negative padding ({} before, {} after), which is not supported",
                     axis.name, before, after));
   }
-  return {before, std::max<std::int64_t>(after, 0)};
+  const auto size = [](std::int64_t n) { return static_cast<std::uint64_t>(n < 0 ? 0 : n); };
+  return {.input = size(axis.input),
+          .kernel = size(axis.kernel),
+          .stride = size(axis.stride),
+          .dilation = size(axis.gaps + 1),
+          .pad_before = size(before),
+          .pad_after = size(after),
+          .output_pad = transposed ? size(-after) : 0};
 }
 
-void set_axis(const Axis& axis, const std::array<std::string_view, 6>& keys, ImportedRow& row) {
-  const auto [before, after] = pads_of(axis, row.place());
-  const std::array values{axis.input, axis.kernel, axis.stride, axis.gaps + 1, before, after};
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    row.set(keys.at(i), static_cast<std::uint64_t>(values.at(i)));
+/// An axis that is given alone stands for those inside it too.
+std::vector<Axis> axes_of(const Values& values, const Place& place) {
+  const Axis depth = axis_of(values, 'd');
+  const Axis height = axis_of(values, 'h');
+  const Axis width = axis_of(values, 'w');
+  if (depth.in_use()) {
+    if (height.in_use() != width.in_use()) fail(place, "with d, give both h and w or neither");
+    return height.in_use() ? std::vector{depth, height, width} : std::vector(3, depth);
   }
+  if (!width.in_use()) return {height, height};
+  return height.in_use() ? std::vector{height, width} : std::vector{width};
 }
 
-void set_geometry(const Values& values, ImportedRow& row) {
-  Axis height = axis_of(values, 'h');
-  Axis width = axis_of(values, 'w');
-  if (axis_of(values, 'd').in_use()) {
-    if (height.in_use() != width.in_use())
-      fail(row.place(), "with d, give both h and w or neither");
-    throw CannotRun("3-D convolution is not supported");
-  }
-  if (!width.in_use()) {
-    width = height;
-  } else if (!height.in_use()) {
-    height = {.input = 1, .kernel = 1};
-  }
-  set_axis(height, {"height", "kernel_h", "stride_h", "dilation_h", "pad_top", "pad_bottom"}, row);
-  set_axis(width, {"width", "kernel_w", "stride_w", "dilation_w", "pad_left", "pad_right"}, row);
-}
-
-void check_layouts(const Options& options) {
-  constexpr auto plain = std::to_array<std::string_view>(
-      {"any", "abx", "abc", "abcd", "abcde", "ncw", "nchw", "oiw", "oihw", "goiw", "goihw"});
+/// The tensors that name a layout must agree on it.
+bool is_channels_last(const Options& options) {
+  constexpr auto first =
+      std::to_array<std::string_view>({"abx", "abc", "abcd", "abcde", "abcdef", "ncw", "nchw",
+                                       "ncdhw", "oiw", "oihw", "oidhw", "goiw", "goihw", "goidhw"});
+  constexpr auto last = std::to_array<std::string_view>(
+      {"axb", "acb", "acdb", "acdeb", "nwc", "nhwc", "ndhwc", "owi", "ohwi", "odhwi", "gowi",
+       "gohwi", "godhwi", "abdec", "abdefc"});
+  bool any_first = false;
+  bool any_last = false;
   for (const std::string_view name : {"stag", "wtag", "dtag"}) {
     const std::string tag = options.get(name, "any").text;
-    if (std::ranges::count(plain, tag) > 0) continue;
-    throw CannotRun(
-        fmt::format("the layout --{}={} is not supported, only NCHW and OIHW", name, tag));
+    if (std::ranges::count(first, tag) > 0) {
+      any_first = true;
+    } else if (std::ranges::count(last, tag) > 0) {
+      any_last = true;
+    } else if (tag != "any") {
+      throw CannotRun(
+          fmt::format("the layout --{}={} is not supported, only NCHW and NHWC", name, tag));
+    }
+  }
+  if (any_first && any_last) {
+    throw CannotRun("a layout with channels last in only some tensors is not supported");
   }
   if (options.get("strides").text.find_first_not_of(':') != std::string::npos) {
     throw CannotRun("--strides is not supported for convolution");
   }
+  return any_last;
 }
 
-bool has_bias(const Options& options) {
-  constexpr std::array<std::string_view, 7> directions{"FWD_B", "FWD_D",  "FWD_I", "BWD_D",
-                                                       "BWD_W", "BWD_WB", "BWD_DW"};
-  const auto parse = [&](std::string_view text) { return parse_choice(text, directions); };
-  const std::string_view direction =
-      directions.at(parse_at(options.get("dir", "fwd_b"), "--dir", parse));
-  if (direction.starts_with("BWD")) {
-    throw CannotRun(fmt::format("backward passes (--dir={}) are not supported", direction));
-  }
-  return direction == "FWD_B" || options.get("bia_dt", "undef").text != "undef";
+ConvForm form_of(const Options& options, bool transposed) {
+  constexpr std::array<std::string_view, 6> names{"FWD_B", "FWD_D", "FWD_I",
+                                                  "BWD_D", "BWD_W", "BWD_WB"};
+  const auto parse = [&](std::string_view text) { return parse_choice(text, names); };
+  const std::string_view given = names.at(parse_at(options.get("dir", "fwd_b"), "--dir", parse));
+  ConvForm form{.transposed = transposed,
+                .channels_last = is_channels_last(options),
+                .bias = given.ends_with('B') || options.get("bia_dt", "undef").text != "undef"};
+  if (given == "BWD_D") form.direction = ConvDirection::backward_data;
+  if (given.starts_with("BWD_W")) form.direction = ConvDirection::backward_weights;
+  return form;
 }
 
 }  // namespace
@@ -146,7 +164,7 @@ std::string inner_product_as_matmul(const Word& shape) {
                      value_or(values, "oc", 0));
 }
 
-void translate_conv(const Word& shape, const Options& options, ImportedRow& row) {
+void translate_conv(const Word& shape, const Options& options, bool transposed, ImportedRow& row) {
   const Values values = parse_descriptor(shape);
   if (!values.contains("ic") || !values.contains("oc")) {
     fail(shape.place, "a convolution's descriptor needs ic and oc");
@@ -159,10 +177,13 @@ void translate_conv(const Word& shape, const Options& options, ImportedRow& row)
   set("groups", std::max<std::int64_t>(value_or(values, "g", 1), 1));
   set("in_channels", values.at("ic"));
   set("out_channels", values.at("oc"));
-  set_geometry(values, row);
-  if (has_bias(options)) row.set("bias", "true");
+  std::vector<ConvAxis> axes;
+  for (const Axis& axis : axes_of(values, row.place())) {
+    axes.push_back(our_axis(axis, transposed, row.place()));
+  }
+  set_axes(axes, row);
+  set_form(form_of(options, transposed), row);
   set_conv_types(types_of(options), row);
-  check_layouts(options);
   if (const std::string factor = translate_post_ops(options, row); !factor.empty()) {
     if (parse_at({factor, shape.place}, "sum", parse_real) != 1) {
       throw CannotRun("a scaled sum is not supported for convolution");

@@ -11,7 +11,7 @@ namespace onegpu::app::onednn {
 // All of these throw CannotRun and InputError. `shape` is a descriptor in lower case, less its
 // name.
 
-void translate_conv(const Word& shape, const Options& options, ImportedRow& row);
+void translate_conv(const Word& shape, const Options& options, bool transposed, ImportedRow& row);
 void translate_matmul(const Word& shape, const Options& options, ImportedRow& row);
 /// The matmul descriptor of a fully connected layer, such as mb4ic6oc10.
 std::string inner_product_as_matmul(const Word& shape);

@@ -32,7 +32,6 @@ struct Memory {
   std::string type = "undef";
   std::string tag;      ///< The order of its axes; capitals and digits mark blocks.
   std::string strides;  ///< Only if it is not dense.
-  bool is_librarys_choice = false;
 };
 
 std::map<std::string, Memory> memories_of(std::string_view field) {
@@ -42,11 +41,9 @@ std::map<std::string, Memory> memories_of(std::string_view field) {
     if (name_end == std::string_view::npos) continue;
     auto parts = split(text.substr(name_end + 1), ':');
     parts.resize(5);
-    const bool has_blocks = std::ranges::any_of(parts[3], is_digit);
     memories.try_emplace(std::string(text.substr(0, name_end)),
                          Memory{std::string(parts[0]), std::string(parts[3]),
-                                std::string(parts[4].starts_with('f') ? "" : parts[4]),
-                                has_blocks || parts[1].starts_with('a') || parts[2] != "blocked"});
+                                std::string(parts[4].starts_with('f') ? "" : parts[4])});
   }
   return memories;
 }
@@ -64,12 +61,18 @@ void describe_tensors(std::string_view field, std::string_view kind, Options& op
   set("dt", fmt::format("{}:{}:{}", source.type, weights.type, result.type));
   set("bia_dt", memories["bia"].type);
   if (kind == "inner_product") return set("wtag", "ba");
-  if (kind == "convolution") {
-    if (!source.is_librarys_choice && source.tag.ends_with('b')) {
-      throw CannotRun("the channels-last layout is not supported, only NCHW");
-    }
-    if (!std::ranges::is_sorted(source.tag) || !std::ranges::is_sorted(result.tag)) {
-      row.note(fmt::format("the layout is NCHW, not oneDNN's {} to {}", source.tag, result.tag));
+  if (kind.ends_with("convolution")) {
+    const auto is_channels_last = [](const Memory& image) {
+      return image.tag.ends_with('b') && !std::ranges::any_of(image.tag, is_digit);
+    };
+    const bool channels_last = is_channels_last(source);
+    if (channels_last) set("stag", "axb");
+    const auto is_ours = [&](const Memory& image) {
+      return channels_last ? is_channels_last(image) : std::ranges::is_sorted(image.tag);
+    };
+    if (!is_ours(source) || !is_ours(result)) {
+      row.note(fmt::format("the layout is {}, not oneDNN's {} to {}",
+                           channels_last ? "NHWC" : "NCHW", source.tag, result.tag));
     }
     return;
   }
@@ -103,18 +106,22 @@ void describe_attributes(std::string_view field, const Place& place, Options& op
 void translate(const std::vector<std::string_view>& fields, ImportedRow& row) {
   if (fields.size() < field_count) fail(row.place(), "the line is cut short");
   const std::string_view kind = fields[primitive];
-  if (kind == "deconvolution") throw CannotRun("transposed convolution is not supported");
-  if (fields[direction].starts_with("backward")) {
-    throw CannotRun(fmt::format("backward passes ({}) are not supported", fields[direction]));
+  const bool is_convolution = kind.ends_with("convolution");
+  std::string pass = "fwd_i";
+  if (fields[direction] == "backward_data") pass = "bwd_d";
+  if (fields[direction] == "backward_weights") pass = "bwd_w";
+  if (!is_convolution && fields[direction].starts_with("backward")) {
+    throw CannotRun(fmt::format("{} of {} is not supported", fields[direction], kind));
   }
   Options options;
-  options.set("dir", {"fwd_i", row.place()});
+  options.set("dir", {pass, row.place()});
   describe_tensors(fields[tensors], kind, options, row);
   describe_attributes(fields[attributes], row.place(), options);
   options.check_supported();
   Word shape{std::string(fields[descriptor]), row.place()};
   if (kind == "inner_product") shape.text = inner_product_as_matmul(shape);
-  (kind == "convolution" ? translate_conv : translate_matmul)(shape, options, row);
+  if (is_convolution) return translate_conv(shape, options, kind == "deconvolution", row);
+  translate_matmul(shape, options, row);
 }
 
 void read_call(const LoggedCall& call, Loader& loader) {

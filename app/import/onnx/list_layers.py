@@ -40,6 +40,8 @@ ATTRIBUTES = {
     "beta",
     "dilations",
     "group",
+    "output_padding",
+    "output_shape",
     "pads",
     "strides",
     "transA",

@@ -60,22 +60,46 @@ std::vector<Input> inputs_of(const Record& node) {
   return inputs;
 }
 
+/// A ConvTranspose may give the size of its output, from which ONNX derives the pads.
+void fit_to_output(const Sizes& output, std::string_view auto_pad, ConvLayer& layer) {
+  const std::size_t axes = output.size();
+  if (layer.input.size() != axes + 2 || layer.weights.size() != axes + 2) {
+    throw InputError("output_shape must have a size for each axis of the image");
+  }
+  layer.strides.resize(axes, 1);
+  layer.dilations.resize(axes, 1);
+  layer.output_pads.resize(axes, 0);
+  layer.pads_before = layer.pads_after = Sizes(axes, 0);
+  layer.auto_pad = {};
+  for (std::size_t i = 0; i < axes; ++i) {
+    const std::uint64_t whole = checked_product(layer.input[i + 2] - 1, layer.strides[i]) +
+                                checked_product(layer.weights[i + 2] - 1, layer.dilations[i]) + 1 +
+                                layer.output_pads[i];
+    if (output[i] > whole) layer.output_pads[i] += output[i] - whole;
+    const std::uint64_t cut = whole - std::min(whole, output[i]);
+    layer.pads_before[i] = auto_pad == "SAME_UPPER" ? cut / 2 : cut - cut / 2;
+    layer.pads_after[i] = cut - layer.pads_before[i];
+  }
+}
+
 void translate_convolution(const Record& node, ImportedRow& row) {
   const std::vector<Input> inputs = inputs_of(node);
   const Sizes pads = node.sizes("pads");  // All that come before the image, then all after it.
   const auto middle = pads.begin() + std::ssize(pads) / 2;
   const std::string auto_pad = node.text("auto_pad", "NOTSET");
-  set_convolution({.input = inputs[0].sizes,
-                   .weights = inputs[1].sizes,
-                   .strides = node.sizes("strides"),
-                   .dilations = node.sizes("dilations"),
-                   .pads_before = {pads.begin(), middle},
-                   .pads_after = {middle, pads.end()},
-                   .auto_pad = auto_pad == "NOTSET" ? std::string_view() : auto_pad,
-                   .groups = parse_at({node.text("group", "1")}, "group", parse_integer),
-                   .bias = inputs.size() > 2,
-                   .transposed = node.text("op") == "ConvTranspose"},
-                  row);
+  ConvLayer layer{
+      .input = inputs[0].sizes,
+      .weights = inputs[1].sizes,
+      .strides = node.sizes("strides"),
+      .dilations = node.sizes("dilations"),
+      .pads_before = {pads.begin(), middle},
+      .pads_after = {middle, pads.end()},
+      .output_pads = node.sizes("output_padding"),
+      .auto_pad = auto_pad == "NOTSET" ? std::string_view() : auto_pad,
+      .groups = parse_at({node.text("group", "1")}, "group", parse_integer),
+      .form = {.transposed = node.text("op") == "ConvTranspose", .bias = inputs.size() > 2}};
+  if (node.has("output_shape")) fit_to_output(node.sizes("output_shape"), auto_pad, layer);
+  set_convolution(layer, row);
   set_conv_types({inputs[0].type, inputs[1].type, inputs[0].type}, row);
 }
 

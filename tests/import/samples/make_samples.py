@@ -1,9 +1,11 @@
 """Writes the samples of this folder by running the real programs. No test runs this.
 
-It needs conda-forge's pytorch-cpu and gguf; these were made with 2.14.1 and 0.17.1. oneDNN prints
+It needs conda-forge's pytorch-cpu and gguf; these were made with 2.10.0 and 0.17.1. oneDNN prints
 its log as PyTorch runs:
 
     ONEDNN_VERBOSE=1 python make_samples.py > onednn.log
+
+ggml.log has a few lines of what `test-backend-ops support` of ggml 0.27 prints.
 """
 
 import json
@@ -36,9 +38,17 @@ def run_layers():
     nn.functional.scaled_dot_product_attention(tokens, tokens, tokens)
 
 
+def run_training_step():
+    volume = nn.Conv3d(2, 4, (3, 1, 2), padding=(1, 0, 0))(torch.ones(2, 2, 5, 6, 7))
+    upward = nn.ConvTranspose3d(4, 6, 3, 2, 1, output_padding=(1, 0, 1), groups=2, bias=False)
+    upward(volume).sum().backward()
+
+
 def write_trace():
-    with torch.no_grad(), torch.profiler.profile(record_shapes=True) as profile:
-        run_layers()
+    with torch.profiler.profile(record_shapes=True) as profile:
+        with torch.no_grad():
+            run_layers()
+        run_training_step()
     profile.export_chrome_trace("trace.json")
     # Most events only allocate or copy, and are left out to keep the sample small.
     events = json.loads(Path("trace.json").read_text())["traceEvents"]
