@@ -94,6 +94,7 @@ TEST(Rocblas, ItsResultTableIsColumnMajor) {
   EXPECT_EQ(listed(table), id);
   EXPECT_EQ(listed("Query device success: there are 1 devices\n" + table + table), id);
   EXPECT_EQ(listed("transA;transB;M;N;K;rocblas-Gflops;us\r\n\"T\";N;8;4;8;1,5;2,5"), id);
+  EXPECT_EQ(listed("TRANSA,TRANSB,M,N,K,ROCBLAS-GFLOPS,US\nT,N,8.0,4.0,8.0,1.5,2.5"), id);
   EXPECT_EQ(listed(rocblas + "\n" + table), rocblas_id + "\n" + id);
   EXPECT_EQ(listed("rocblas-bench -m 8 -n 4 -k 8 --transposeA T --lda 8 --ldb 8 --ldc 8\n" + table),
             id);

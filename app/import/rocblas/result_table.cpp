@@ -90,7 +90,8 @@ bool has_sizes_of(std::string_view command, const Cells& columns, const Cells& c
 }  // namespace
 
 bool is_result_header(std::string_view line) {
-  const std::size_t speed = std::min(line.find("-Gflops"), line.find("-gflops"));
+  const std::size_t speed =
+      std::min({line.find("-Gflops"), line.find("-gflops"), line.find("-GFLOPS")});
   if (speed == std::string_view::npos) return false;
   const std::string before = lower_case(line.substr(0, speed));
   return (before.ends_with("rocblas") || before.ends_with("hipblaslt")) &&
@@ -108,6 +109,7 @@ std::optional<LoggedCall> ResultTables::row_in(std::string_view line, const Plac
   const Cells columns = problem_columns(header_);
   Cells cells = cells_of(line);
   const auto is_number = [](std::string_view cell) {
+    if (cell.ends_with(".0")) cell.remove_suffix(2);  // As pandas may save a whole number.
     return !cell.empty() && std::ranges::all_of(cell, is_digit);
   };
   if (cells.size() < 2 || std::ranges::none_of(cells, is_number)) return std::nullopt;
