@@ -192,7 +192,7 @@ class Pages(PageTest):
 
         reports = nightly([times(i) for i in range(30)])
         reports[20]["tags"]["commit"] = HOSTILE
-        for made in reports[:5]:
+        for made in reports[:10]:
             made["device"]["driver"] = "0.9"
         for width in (390, 1320):
             self.open("history", reports, "--by", "commit", code=1, width=width)
@@ -203,6 +203,6 @@ class Pages(PageTest):
         self.assertEqual(len(self.texts("#times .setup")), 4)
         self.choose("only", "cases that regressed")
         self.element("search").send_keys("gemm/")
-        self.assertEqual(self.column("changes", 3), [HOSTILE, "c1", "c6"])
-        self.assertIn("drift +27.0% at c6", self.texts("#times text"))
+        self.assertEqual(self.column("changes", 3), [HOSTILE, "c1", "c11"])
+        self.assertIn("drift +20.8% at c11", self.texts("#times text"))
         self.assertEqual((len(self.texts("#times .chart")), self.texts("img")), (2, []))
