@@ -33,6 +33,7 @@ onegpu_import(csv HEADER csv.h LIBRARIES csv)
 onegpu_import(png HEADER png.h LIBRARIES png16 z)
 onegpu_import(pugixml HEADER pugixml.hpp LIBRARIES pugixml)
 onegpu_import(utf8proc HEADER utf8proc.h LIBRARIES utf8proc)
+onegpu_import(mujs HEADER mujs.h LIBRARIES mujs)
 onegpu_import(xxhash HEADER xxhash.h LIBRARIES xxhash)
 onegpu_import(highway HEADER hwy/highway.h)
 

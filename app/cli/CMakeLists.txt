@@ -7,6 +7,7 @@ add_library(onegpu_cli STATIC
   console.cpp
   device_choice.cpp
   device_run.cpp
+  guest_options.cpp
   help.cpp
   interrupts.cpp
   parser.cpp
@@ -18,7 +19,7 @@ add_library(onegpu_cli STATIC
   running.cpp
   verdict.cpp)
 target_link_libraries(onegpu_cli
-  PUBLIC onegpu_calibrate onegpu_gate onegpu_import onegpu_page
+  PUBLIC onegpu_backend onegpu_calibrate onegpu_gate onegpu_import onegpu_page
          onegpu_peaks onegpu_report onegpu_run onegpu_suite onegpu_tune onegpu_worker
   PRIVATE CLI11::CLI11 onegpu::spdlog)
 

@@ -7,6 +7,7 @@
 #include "import/importer.hpp"
 #include "model/text.hpp"
 #include "suite/builtin.hpp"
+#include "suite/guests.hpp"
 #include "suite/loader.hpp"
 
 namespace onegpu::app {
@@ -66,6 +67,7 @@ void add_list(Setting& setting, const Field& row, const std::string& text) {
 
 Workload finished(Workload workload) {
   check_variant_names(workload);
+  tell_shaders_apart(workload);
   merge_repeats(workload);
   return workload;
 }

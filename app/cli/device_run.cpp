@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "backend/program_runner.hpp"
 #include "cli/console.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/progress.hpp"
@@ -51,7 +52,9 @@ void check_overlap(const Workload& workload, const Report& baseline) {
 class Session {
  public:
   Session(const DeviceRun& run, const RunOptions& options)
-      : progress_(options.quiet), runner_(runner_options(run.device, options.validate)) {}
+      : progress_(options.quiet),
+        runner_(runner_options(run.device, options.validate)),
+        programs_(runner_options(run.device, false)) {}
 
   const DeviceInfo& device() { return runner_.device(); }
   [[nodiscard]] bool validation_spoke() const { return validation_messages_ > 0; }
@@ -86,6 +89,7 @@ class Session {
     progress_.begin(index + 1, workload.size(), entry_id(entry));
     const std::size_t messages_before = validation_messages_;
     try {
+      if (ProgramRunner::takes(entry.the_case)) return programs_.run(entry.the_case);
       if (index >= compiled_until_ && !tuning_) compile_ahead(workload, index);
       const auto run_case = [this](const Case& the_case) { return runner_.run(the_case); };
       Result result =
@@ -124,6 +128,7 @@ class Session {
   std::size_t validation_messages_ = 0;
   std::size_t compiled_until_ = 0;
   IsolatedRunner runner_;
+  ProgramRunner programs_;
   std::optional<Tuning> tuning_;
   Peaks peaks_;
 };

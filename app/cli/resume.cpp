@@ -12,6 +12,7 @@
 #include "report/journal.hpp"
 #include "report/json.hpp"
 #include "report/summary.hpp"
+#include "shader/shader_plan.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -29,9 +30,20 @@ std::string command_of(const Report& report) {
 }
 
 std::vector<std::string> files_read_by(const Case& the_case) {
-  std::vector<std::string> files{the_case.candidate, the_case.shader};
+  std::vector<std::string> files{the_case.candidate};
   for (const auto& [tensor, file] : the_case.inputs) files.push_back(file);
   return files;
+}
+
+/// A shader's hash covers its manifest and all that it includes.
+bool ran_this_shader(const Result& result, const Case& the_case) {
+  if (the_case.shader.empty()) return true;
+  try {
+    const std::string hash = UserShader(the_case).plan(*operation_of(the_case.problem)).hash;
+    return result.guest && result.guest->hash == hash;
+  } catch (const std::runtime_error&) {
+    return false;  // Running the case will say why.
+  }
 }
 
 }  // namespace
@@ -78,7 +90,8 @@ std::optional<Result> EarlierRun::result_for(const Entry& entry) const {
   // The suite may have been edited, and so may the case's files.
   Case as_run = entry.the_case;
   if (result.tuned) as_run.variant = result.variant;
-  if (result.command != valid_utf8(rerun_command(as_run)) ||
+  if (result.command != valid_utf8(rerun_command(as_run)) || !as_run.candidates.empty() ||
+      !ran_this_shader(result, as_run) ||
       std::ranges::any_of(files_read_by(as_run), [&](auto& file) { return is_newer(file); })) {
     return std::nullopt;
   }

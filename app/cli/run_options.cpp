@@ -46,6 +46,7 @@ std::vector<Option> run_flags() {
       {"--resume", "", "With --json, keep what this command finished before, and run the rest"},
       {"--tuning", "FILE", "Use the winners that the tune command stored for this device"},
       profile_flag(),
+      {"--like-pytorch", "", "Give fast cases TF32, 16-bit outputs and channels last"},
       {"--peaks", "", "Measure the device's limits first, and show each result's share"},
       {"--validate", "", "Run under the Vulkan validation layer; any message is exit 3"},
       {"--quiet", "", "Show no progress"},
@@ -57,7 +58,7 @@ std::vector<Option> run_flags() {
       {"--tag", "KEY=VALUE", "Record this in the report; repeatable", "Reports", true},
       {"--baseline", "FILE", "Gate on this JSON report, and measure suspects again", "Gate"},
   };
-  return joined({flags, gate_flags()});
+  return joined({flags, gate_flags(), guest_flags()});
 }
 
 RunOptions run_options(const Arguments& arguments) {
@@ -66,7 +67,9 @@ RunOptions run_options(const Arguments& arguments) {
                      .outputs = output_paths(arguments),
                      .baseline = arguments.value("--baseline"),
                      .gate = gate_options(arguments),
+                     .guests = guest_options(arguments),
                      .tuning = arguments.value("--tuning"),
+                     .like_pytorch = arguments.is_on("--like-pytorch"),
                      .peaks = arguments.is_on("--peaks"),
                      .every_device = lower_case(trim(arguments.value("--device"))) == every_device,
                      .dry_run = arguments.is_on("--dry-run"),
@@ -84,6 +87,10 @@ RunOptions run_options(const Arguments& arguments) {
   }
   if (options.baseline.empty() && (options.gate.strict || options.gate.correctness_only)) {
     throw InputError("--strict and --correctness-only are for the gate, which needs --baseline");
+  }
+  if (!options.guests.export_folder.empty() && !options.dry_run &&
+      (!paths_of(options.outputs).empty() || !options.baseline.empty())) {
+    throw InputError("--export judges nothing, so it has no report; give that with --candidates");
   }
   options.gate.subset = options.shard || !options.globs.empty();
   return options;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/guest_options.hpp"
 #include "gate/compare.hpp"
 #include "gate/outputs.hpp"
 
@@ -20,7 +21,9 @@ struct RunOptions {
   OutputPaths outputs;
   std::string baseline;
   GateOptions gate;
+  GuestOptions guests;
   std::string tuning;
+  bool like_pytorch = false;
   bool peaks = false;
   bool every_device = false;
   bool dry_run = false;

@@ -11,7 +11,7 @@
 #include "cli/verdict.hpp"
 #include "report/json.hpp"
 #include "report/shard.hpp"
-#include "run/runner.hpp"
+#include "suite/conditions.hpp"
 #include "suite/selection.hpp"
 #include "tune/tuned_run.hpp"
 
@@ -35,16 +35,6 @@ Shard keep_shard(Workload& workload, const Shard& wanted) {
                           wanted.index, wanted.count, all.size()));
   }
   return plan.shard;
-}
-
-void check_case_files(const Workload& workload) {
-  for (const Entry& entry : workload) {
-    try {
-      if (!entry.refusal) check_files(entry.the_case);
-    } catch (const InputError& error) {
-      throw InputError(entry.locate(error.what()));
-    }
-  }
 }
 
 /// The files that no report may replace.
@@ -92,7 +82,12 @@ ExitCode run_workload(Workload workload, const Arguments& arguments) {
   Report report = start_report(arguments.command_line);
   report.tags = options.tags;
   if (!options.tuning.empty()) read_tuning(options.tuning);
-  add_cases_beside_shaders(workload);
+  if (options.like_pytorch) {
+    run_like_pytorch(workload);
+    merge_repeats(workload);
+  }
+  add_guests(workload, options.guests);
+  if (!options.dry_run) time_models_cold_too(workload);
   select_entries(workload, options.globs);
   if (options.shard) report.shard = keep_shard(workload, *options.shard);
   if (options.dry_run) {
@@ -101,6 +96,8 @@ ExitCode run_workload(Workload workload, const Arguments& arguments) {
   }
 
   check_case_files(workload);
+  if (!options.guests.export_folder.empty())
+    return export_jobs(workload, options.guests.export_folder);
   const std::vector<DeviceRun> runs = plan_runs(workload, arguments, options);
   if (runs.size() == 1) return run_on_device(std::move(workload), runs[0], options, report);
   ExitCode code = ExitCode::ok;

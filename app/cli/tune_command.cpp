@@ -11,6 +11,8 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/device_choice.hpp"
+#include "cli/device_run.hpp"
+#include "cli/guest_options.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/progress.hpp"
 #include "cli/verdict.hpp"
@@ -123,11 +125,30 @@ TuneOptions tune_options(const Arguments& arguments) {
   return options;
 }
 
+/// The cases that have a shader, with ours beside them.
+Workload shader_cases(Workload workload) {
+  std::erase_if(workload, [](const Entry& entry) { return entry.the_case.shader.empty(); });
+  add_guests(workload, {});
+  check_case_files(workload);
+  return workload;
+}
+
+/// Runs them beside the winners. The tuning file holds only our variants.
+ExitCode rank_shaders(const Workload& shaders, const DeviceOptions& device,
+                      const TuneOptions& options, const Arguments& arguments) {
+  if (shaders.empty() || interruption()) return ExitCode::ok;
+  print("\n");
+  return run_on_device(shaders, {.device = device},
+                       {.tuning = options.file, .quiet = options.quiet},
+                       start_report(arguments.command_line));
+}
+
 ExitCode tune_devices(const Arguments& arguments) {
   const TuneOptions options = tune_options(arguments);
   catch_interrupts();
   Workload workload = workload_from_files(arguments);
   select_entries(workload, arguments.values("--select"));
+  const Workload shaders = shader_cases(workload);
   stored(options.file);
   check_writable(options.file);
   const std::vector<DeviceOptions> devices = chosen_devices(arguments);
@@ -135,6 +156,7 @@ ExitCode tune_devices(const Arguments& arguments) {
   for (const DeviceOptions& device : devices) {
     if (&device != devices.data()) print("\n");
     code = worse(code, tune_device(workload, device, options));
+    code = worse(code, rank_shaders(shaders, device, options, arguments));
     if (interruption()) break;
   }
   return interruption().value_or(code);
@@ -143,8 +165,9 @@ ExitCode tune_devices(const Arguments& arguments) {
 }  // namespace
 
 Command tune_command() {
-  constexpr std::array<std::string_view, 7> kept{
-      "--mode", "--no-matrix-units", "--fill", "--seed", "--cache", "--iterations", "--timeout"};
+  constexpr std::array<std::string_view, 10> kept{
+      "--shader", "--define", "--alias", "--mode",       "--no-matrix-units",
+      "--fill",   "--seed",   "--cache", "--iterations", "--timeout"};
   std::vector<Option> how = case_option_flags();
   std::erase_if(how, [&](const Option& o) { return std::ranges::count(kept, o.name) == 0; });
   const std::vector<Option> own{

@@ -1,15 +1,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <variant>
 
 #include "cli/case_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/device_choice.hpp"
+#include "cli/guest_options.hpp"
+#include "model/guest.hpp"
 #include "onegpu/resources.hpp"
 #include "report/summary.hpp"
 #include "report/table.hpp"
+#include "run/user_shader.hpp"
+#include "shader/compiler.hpp"
 #include "suite/selection.hpp"
 
 namespace onegpu::app {
@@ -61,6 +66,35 @@ Cell cell_of(const std::optional<std::uint64_t>& figure, Tone tone = Tone::plain
   return {figure ? std::to_string(*figure) : "", tone};
 }
 
+std::vector<Cell> row_that_runs(const std::string& kernel, const std::string& answer,
+                                std::size_t dispatches, std::uint64_t scratch_bytes,
+                                const Resources& used) {
+  return {{kernel},
+          {answer, Tone::good},
+          {std::to_string(dispatches)},
+          {std::to_string(scratch_bytes)},
+          cell_of(used.registers),
+          cell_of(used.spilled_bytes, used.spilled_bytes > 0U ? Tone::doubtful : Tone::plain),
+          {}};
+}
+
+std::vector<Cell> row_that_cannot_run(const std::string& kernel, const std::exception& why) {
+  return {{kernel}, {"no", Tone::doubtful}, {}, {}, {}, {}, {why.what()}};
+}
+
+std::vector<Cell> shader_row(const Case& the_case, const Device* compiler) {
+  const std::string kernel = guest_name(the_case);
+  try {
+    const ShaderPlan plan = UserShader(the_case).plan(*operation_of(the_case.problem));
+    return row_that_runs(kernel, "yes", plan.passes.size(), plan.scratch_bytes,
+                         compiler != nullptr ? resources_of(*compiler, plan) : Resources());
+  } catch (const Unsupported& refusal) {
+    return row_that_cannot_run(kernel, refusal);
+  } catch (const CompileError& error) {
+    return row_that_cannot_run(kernel, error);
+  }
+}
+
 /// All that the driver says of each of the plan's kernels.
 Remark statistics_of(const Plan& plan, const Device& compiler) {
   std::vector<std::string> lines;
@@ -96,17 +130,11 @@ Document answers_for(Case the_case, const Capabilities& device, const Device* co
         used = resources_from(compiler->statistics(kernels_of(plan).front()));
         if (all_statistics) document.remarks.push_back(statistics_of(plan, *compiler));
       }
-      table.rows.push_back(
-          {{variant.name},
-           {variant.name == chosen ? "chosen" : "yes", Tone::good},
-           {std::to_string(plan.dispatches.size())},
-           {std::to_string(plan.scratch * sizeof(float))},
-           cell_of(used.registers),
-           cell_of(used.spilled_bytes, used.spilled_bytes > 0U ? Tone::doubtful : Tone::plain),
-           {}});
+      table.rows.push_back(row_that_runs(variant.name, variant.name == chosen ? "chosen" : "yes",
+                                         plan.dispatches.size(), plan.scratch * sizeof(float),
+                                         used));
     } catch (const Unsupported& refusal) {
-      table.rows.push_back(
-          {{variant.name}, {"no", Tone::doubtful}, {}, {}, {}, {}, {refusal.what()}});
+      table.rows.push_back(row_that_cannot_run(variant.name, refusal));
     }
   }
   document.tables.push_back(std::move(table));
@@ -132,9 +160,12 @@ Capabilities complete_capabilities() {
 void show_for(const Device* opened, const Workload& problems, const Arguments& arguments) {
   const Capabilities device = opened != nullptr ? opened->capabilities() : complete_capabilities();
   if (problems.empty()) print(to_terminal(catalogue(device, arguments), stdout_terminal()));
-  for (const Entry& entry : problems) {
-    const Document answers =
-        answers_for(entry.the_case, device, opened, arguments.is_on("--statistics"));
+  for (auto next = problems.begin(); next != problems.end();) {
+    const Entry& entry = *next++;
+    Document answers = answers_for(entry.the_case, device, opened, arguments.is_on("--statistics"));
+    for (; next != problems.end() && is_guest(next->the_case); ++next) {
+      answers.tables.front().rows.push_back(shader_row(next->the_case, opened));
+    }
     print(fmt::format("\n{}\n{}", entry_id(entry), to_terminal(answers, stdout_terminal())));
   }
 }
@@ -147,7 +178,9 @@ ExitCode show_variants(const Arguments& arguments) {
   }
   if (arguments.has("OP"))
     put(settings, "op", {std::string(model_named(arguments.value("OP")).name)});
-  const Workload problems = has_problem ? workload_from_flags(settings) : Workload{};
+  Workload problems = has_problem ? workload_from_flags(settings) : Workload{};
+  add_guests(problems, {});
+  check_case_files(problems);
   try {
     for (const DeviceOptions& options : chosen_devices(arguments)) {
       const Device device(options);
@@ -169,8 +202,9 @@ Command variants_command() {
   Option operation{.name = "OP", .help = "Only this operation's"};
   for (const OperationModel& model : operation_models()) operation.choices.emplace_back(model.name);
   std::vector<Option> how = case_option_flags();
-  std::erase_if(
-      how, [](const Option& o) { return o.name != "--mode" && o.name != "--no-matrix-units"; });
+  constexpr std::array<std::string_view, 4> kept{"--mode", "--no-matrix-units", "--shader",
+                                                 "--define"};
+  std::erase_if(how, [&](const Option& o) { return std::ranges::count(kept, o.name) == 0; });
   return {
       .name = "variants",
       .summary = "List the kernel variants; for a problem, which can run it and which is chosen",

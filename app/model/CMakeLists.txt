@@ -5,6 +5,7 @@ add_library(onegpu_model STATIC
   field.cpp
   filter_fields.cpp
   gemm_fields.cpp
+  guest.cpp
   operation.cpp
   text.cpp
   values.cpp)

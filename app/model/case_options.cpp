@@ -48,8 +48,33 @@ Field input_field() {
 }
 
 Field shader_field() {
-  Field row = path_field("shader", &Case::shader, "Run your own .comp or .spv beside our kernel");
+  Field row = path_field("shader", &Case::shader,
+                         "Run your own shader, or a .yaml manifest of some, beside our kernel");
   row.many = Many::sweep;
+  return row;
+}
+
+void set_define(Case& the_case, std::string_view text) {
+  const std::size_t equals = text.find('=');
+  const std::string name(trim(text.substr(0, equals)));
+  const std::string values(equals == std::string_view::npos ? "1" : text.substr(equals + 1));
+  if (!the_case.defines.emplace(name, values).second) {
+    throw InputError(fmt::format("{} is given twice; list its values, as in TILE=4,8", name));
+  }
+}
+
+Field define_field() {
+  Field row{{.many = Many::collect, .value_name = "NAME=4,8"},
+            "define",
+            "A parameter of the shader; each value is a case"};
+  row.set = set_define;
+  row.same = [](const Case& a, const Case& b) { return a.defines == b.defines; };
+  row.get = [](const Case& c) {
+    std::vector<FieldValue> all;
+    for (const auto& [name, values] : c.defines)
+      all.emplace_back(fmt::format("{}={}", name, values));
+    return all;
+  };
   return row;
 }
 
@@ -105,12 +130,16 @@ std::span<const Field> case_options() {
             {.minimum = 1, .many = Many::refused}),
       field("cache", &Case::cache, "Time with the data in the caches, or evicted", single_value,
             cache_names),
+      field("cold_too", &Case::cold_too,
+            "Take a cold time after the hot one, as for a model's layers", single_value),
       input_field(),
       path_field("save", &Case::save, "Write the output to a file"),
       path_field("save_inputs", &Case::save_inputs, "Write the inputs into a folder", "DIR"),
       path_field("candidate", &Case::candidate,
                  "Check this output of another program; needs no device"),
       shader_field(),
+      define_field(),
+      field("alias", &Case::alias, "What ids call the shader or the back end", single_value),
       field("repeat", &Case::repeat, "Run so many times and count the distinct outputs",
             {.minimum = 1, .many = Many::refused}),
       path_field("error_map", &Case::error_map, "Draw where the errors are, as a PNG"),

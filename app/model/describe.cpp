@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/guest.hpp"
 #include "model/operation.hpp"
 #include "model/text.hpp"
 #include "onegpu/error.hpp"
@@ -60,12 +61,10 @@ std::string id_from(const Case& the_case, const FieldValues& fields) {
   }
   id.append("/").append(name(the_case.mode));
   if (!the_case.variant.empty()) id.append("/variant=").append(the_case.variant);
-  if (!the_case.shader.empty()) {
-    // Less its folder, which differs from machine to machine.
-    id.append("/shader=").append(the_case.shader, the_case.shader.find_last_of("/\\") + 1);
-  }
+  if (!the_case.shader.empty()) id.append("/").append(guest_name(the_case));
   if (!the_case.matrix_units) id += "/no_matrix_units";
   if (the_case.prepared) id += "/prepared";
+  if (!the_case.backend.empty()) id.append("/").append(guest_name(the_case));
   return id;
 }
 
@@ -77,6 +76,8 @@ std::string command_from(const Case& the_case, const FieldValues& fields) {
     if (row->label) continue;
     for (const FieldValue& value : values) append_flag(command, row->name, value);
   }
+  if (!the_case.backend.empty()) append_flag(command, "backend", the_case.backend);
+  if (!the_case.candidates.empty()) append_flag(command, "candidates", the_case.candidates);
   return command;
 }
 
@@ -154,6 +155,7 @@ Result planned_result(const Case& the_case) {
   result.count = the_case.count;
   result.threshold = the_case.threshold;
   result.command = command_from(the_case, changed);
+  if (is_guest(the_case)) result.guest = Guest{.name = guest_name(the_case)};
   return result;
 }
 

@@ -13,6 +13,7 @@ add_library(onegpu_report STATIC
   model_totals.cpp
   narrowing.cpp
   outputs.cpp
+  ranking.cpp
   report.cpp
   run_view.cpp
   shard.cpp

@@ -67,6 +67,7 @@ void list_keys(auto& key, Is<Timing> auto& timing) {
   key("spread", timing.spread);
   key("calls_per_sample", timing.calls_per_sample);
   key("relative_clock", timing.relative_clock);
+  key("cold_us", timing.cold_us);
   key("prepare_us", timing.prepare_us);
   key("samples_us", timing.samples_us);
 }
@@ -74,6 +75,13 @@ void list_keys(auto& key, Is<Timing> auto& timing) {
 void list_keys(auto& key, Is<Limit> auto& limit) {
   key.required("peak", limit.peak);
   key.required("share", limit.share);
+}
+
+void list_keys(auto& key, Is<Guest> auto& guest) {
+  key.required("name", guest.name);
+  key("hash", guest.hash);
+  key("registers", guest.registers);
+  key("spilled_bytes", guest.spilled_bytes);
 }
 
 void list_keys(auto& key, Is<Result> auto& result) {
@@ -102,6 +110,7 @@ void list_keys(auto& key, Is<Result> auto& result) {
   key("verification", result.verification);
   key("timing", result.timing);
   key("limit", result.limit);
+  key("guest", result.guest);
   if (has_speed(result)) {
     key.derived("gflops", giga_rate(result.flops, result));
     key.derived("gbps", giga_rate(result.bytes, result));

@@ -17,8 +17,14 @@ namespace {
 
 using Layers = std::vector<const Result*>;
 
+/// Cold where it can be, since a model's other layers push this one's weights out of the caches.
 double time_of(const Result* layer) {
-  return static_cast<double>(layer->count) * layer->timing->median_us;
+  const Timing& timing = *layer->timing;
+  return static_cast<double>(layer->count) * timing.cold_us.value_or(timing.median_us);
+}
+
+bool has_cold_time(const Result* layer) {
+  return layer->timing->cold_us || layer->timing->cache == "cold";
 }
 
 bool is_tagged_model(const Result* layer) { return std::ranges::count(layer->tags, "model") > 0; }
@@ -90,6 +96,9 @@ std::vector<std::string> model_totals(std::span<const Result> results) {
                                 count_of(calls, "call")));
     if (untimed > 0)
       lines.back() += fmt::format(", not counting {} with no time", count_of(untimed, "case"));
+    lines.back() += std::ranges::all_of(layers, has_cold_time)
+                        ? ", with cold caches"
+                        : ", with hot caches, which flatter it";
     add_costliest(layers, total_us, lines);
   }
   return lines;

@@ -1,6 +1,7 @@
 // A run as people read it.
 #include <fmt/format.h>
 
+#include "report/ranking.hpp"
 #include "report/summary.hpp"
 #include "report/table.hpp"
 #include "report/text.hpp"
@@ -30,6 +31,7 @@ std::vector<Cell> row_of(const Result& result) {
                         {checked ? fmt::format("{:.2g}", result.verification->max_error) : ""}};
   if (has_speed(result)) {
     row.insert(row.end(), {{duration(result.timing->median_us)},
+                           {result.timing->cold_us ? duration(*result.timing->cold_us) : ""},
                            {fmt::format("{:.1f}%", 100 * result.timing->spread)},
                            {std::to_string(result.timing->samples_us.size())},
                            {figure(giga_rate(result.flops, result))},
@@ -65,21 +67,27 @@ Document to_document(const Report& report) {
                           {"check", Align::left, Importance::low},
                           {"max error", Align::right, Importance::low},
                           {"median", Align::right},
+                          {"cold", Align::right, Importance::high},
                           {"spread", Align::right, Importance::low},
                           {"samples", Align::right, Importance::low},
                           {"GFLOP/s", Align::right, Importance::high},
                           {"GB/s", Align::right, Importance::high},
                           {"of peak", Align::right, Importance::high},
-                          {"limit", Align::left, Importance::low}}};
+                          {"limit", Align::left, Importance::low},
+                          {"time/ours", Align::right}}};
+  const Ranking ranking(report.results);
   for (const Result& result : report.results) {
     table.rows.push_back(row_of(result));
     table.rows.back().resize(table.columns.size());
+    if (result.guest) table.rows.back().back() = {ranking.time_over_ours(result)};
     if (const std::string text = explanation(result); !text.empty()) {
       document.remarks.push_back(
           {{fmt::format("{}: {}", name(result.status), result.id), tone_of(result)}, text});
     }
   }
   document.tables.push_back(std::move(table));
+  if (Table ranks = ranking.table(); !ranks.rows.empty())
+    document.tables.push_back(std::move(ranks));
   return document;
 }
 

@@ -53,6 +53,7 @@ std::string model_label(const Result& result, const std::string& type) {
   if (!type.empty()) parts.push_back(type);
   parts.emplace_back(name(result.mode));
   if (result.variant_forced) parts.push_back(result.variant);
+  if (result.guest) parts.push_back(result.guest->name);
   if (!result.matrix_units) parts.emplace_back("no matrix units");
   return fmt::format("{}", fmt::join(parts, ", "));
 }

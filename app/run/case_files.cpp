@@ -8,7 +8,8 @@
 #include "ops/npy.hpp"
 #include "report/files.hpp"
 #include "run/runner.hpp"
-#include "run/user_shader.hpp"
+#include "shader/compiler.hpp"
+#include "shader/shader_plan.hpp"
 #include "verify/error_map.hpp"
 #include "verify/inputs.hpp"
 
@@ -31,12 +32,23 @@ void check_candidate(const Operation& operation, const Case& the_case) {
   static_cast<void>(operation.load(operation.output(), the_case.candidate));
 }
 
+void check_shader(const Operation& operation, const Case& the_case) {
+  try {
+    static_cast<void>(UserShader(the_case).plan(operation));
+  } catch (const Unsupported&) {
+    return;  // The result will say so.
+  } catch (const CompileError&) {
+    // With other values of its parameters it may compile.
+    if (the_case.defines.empty()) throw;
+  }
+}
+
 }  // namespace
 
 void check_files(const Case& the_case) {
   const auto operation = operation_of(the_case.problem);
   check_input_files(*operation, the_case);
-  if (!the_case.shader.empty()) load_shader(the_case.shader, *operation);
+  if (!the_case.shader.empty()) check_shader(*operation, the_case);
   if (!the_case.candidate.empty()) check_candidate(*operation, the_case);
   try {
     for (const std::string& path : {the_case.save, the_case.error_map}) {

@@ -33,7 +33,6 @@ void record_fault(Status status, const std::string& message, Result& result) {
 struct Setting {
   const Device& device;
   Executor& executor;
-  std::optional<SpirvModule> shader;
 };
 
 /// One case on an open device.
@@ -44,10 +43,17 @@ class Trial {
         executor_(setting.executor),
         case_(the_case),
         operation_(operation_of(the_case.problem)),
-        program_(make_program(setting.shader)) {}
+        program_(make_program()) {}
 
   [[nodiscard]] const Operation& operation() const { return *operation_; }
   [[nodiscard]] Call call() const { return program_(*operation_); }
+
+  /// Adds what is known of a user's shader once it is compiled.
+  void describe_shader(Guest& guest) const {
+    const ShaderPlan plan = shader_->plan(*operation_);
+    const Resources used = resources_of(device_, plan);
+    guest = {guest.name, plan.hash, used.registers, used.spilled_bytes};
+  }
 
   /// `time_calls` is called if the kernel is right so far, and is to call measure().
   Examination examine(const std::function<void()>& time_calls) {
@@ -62,6 +68,12 @@ class Trial {
 
   Timing measure(std::optional<std::uint32_t> iterations) {
     Timing timing = app::measure(device_, subject_->timed_calls(), case_.cache, iterations);
+    if (case_.cold_too && case_.cache == Cache::hot) {
+      constexpr std::uint32_t cold_samples = 15;
+      timing.cold_us = app::measure(device_, subject_->timed_calls(), Cache::cold,
+                                    iterations.value_or(cold_samples))
+                           .median_us;
+    }
     if (!case_.prepared) return timing;
     constexpr std::uint32_t samples = 5;
     const std::optional<TimedWork> preparation = subject_->timed_preparation();
@@ -73,10 +85,11 @@ class Trial {
   void release_buffers() { subject_.reset(); }
 
  private:
-  [[nodiscard]] Program make_program(const std::optional<SpirvModule>& shader) const {
-    const std::uint64_t room = require_memory(*operation_, device_.info(),
-                                              case_.cache == Cache::cold ? eviction_bytes : 0);
-    if (shader) return shader_program(device_, *shader);
+  [[nodiscard]] Program make_program() {
+    const bool evicts = case_.cache == Cache::cold || case_.cold_too;
+    const std::uint64_t room =
+        require_memory(*operation_, device_.info(), evicts ? eviction_bytes : 0);
+    if (!case_.shader.empty()) return shader_program(device_, shader_.emplace(case_));
     KernelOptions options = case_.kernel_options();
     options.max_scratch = room;
     return library_program(device_, *operation_, options);
@@ -92,6 +105,7 @@ class Trial {
   Executor& executor_;
   const Case& case_;
   std::unique_ptr<Operation> operation_;
+  std::optional<UserShader> shader_;
   Program program_;
   std::optional<DeviceSubject> subject_;
 };
@@ -102,7 +116,7 @@ void shrink_failure(const Setting& setting, Case small, Result& result) {
   small.inputs.clear();
   adopt_files(small);
   small.save = small.save_inputs = small.error_map = "";
-  small.shrink = false;
+  small.shrink = small.cold_too = false;
   const auto fails = [&](const Problem& problem) {
     Case tried = small;
     tried.problem = problem;
@@ -133,7 +147,9 @@ void check_candidate(const Case& the_case, const Executor& executor, Result& res
 
 }  // namespace
 
-bool needs_device(const Case& the_case) { return the_case.candidate.empty(); }
+bool needs_device(const Case& the_case) {
+  return the_case.candidate.empty() && the_case.candidates.empty() && the_case.backend.empty();
+}
 
 std::chrono::duration<double> time_limit(const Operation& operation, const Case& the_case) {
   // A minute, and for the work what a slow software driver needs.
@@ -168,13 +184,11 @@ Timing Runner::at_full_speed(const std::function<Timing()>& measure) {
 }
 
 void Runner::run_on_device(const Case& the_case, Result& result) {
-  Setting setting{device(), executor_};
-  if (!the_case.shader.empty()) {
-    setting.shader = load_shader(the_case.shader, *operation_of(the_case.problem));
-  }
+  const Setting setting{device(), executor_};
   Trial trial(setting, the_case);
   const Call call = trial.call();
   result.variant = call.variant;
+  if (result.guest) trial.describe_shader(*result.guest);
   result.scratch_bytes = call.scratch * sizeof(float);
   save_inputs(trial.operation(), the_case);
   if (!call.note.empty()) add_line(result, call.note);

@@ -19,7 +19,7 @@ namespace onegpu::app {
 /// one that it writes cannot be made. Call it for every case before the first one runs.
 void check_files(const Case& the_case);
 
-/// False for a case that only checks another program's output.
+/// False for a case whose output another program makes.
 bool needs_device(const Case& the_case);
 
 /// How long one submission of the case may take.

@@ -2,115 +2,131 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <cstdlib>
-#include <filesystem>
-#include <random>
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <memory>
+#include <tuple>
+#include <utility>
+#include <vector>
 
-#include "model/text.hpp"
 #include "onegpu/shader.hpp"
-#include "ops/parallel.hpp"
-#include "report/files.hpp"
 
 namespace onegpu::app {
 namespace {
 
-namespace fs = std::filesystem;
+/// Gives the buffer that a manifest means by a name.
+using Buffers = std::function<BufferSlice(const std::string& name)>;
 
-class TemporaryFolder {
+void require_workgroup_fits(const Device& device, const PlannedPass& pass) {
+  const auto [x, y, z] = pass.workgroup;
+  const std::uint32_t limit = device.capabilities().max_workgroup_invocations;
+  if (std::max({x, y, z}) <= limit && x * y * z <= limit) return;
+  throw Unsupported(
+      fmt::format("the shader's workgroup has {} x {} x {} invocations, and this device allows {}",
+                  x, y, z, limit));
+}
+
+std::vector<std::uint32_t> with_addresses(const Words& block, const Buffers& buffers) {
+  std::vector<std::uint32_t> words = block.words;
+  for (const auto& [low, buffer] : block.addresses) {
+    const std::uint64_t added = std::uint64_t{words[low + 1]} << 32 | words[low];
+    const std::uint64_t address = Shader::address_of(buffers(buffer)) + added;
+    words[low] = static_cast<std::uint32_t>(address);
+    words[low + 1] = static_cast<std::uint32_t>(address >> 32);
+  }
+  return words;
+}
+
+std::vector<ShaderBinding> bindings_of(const PlannedPass& pass, const Buffers& buffers) {
+  std::vector<ShaderBinding> bindings;
+  for (const PlannedBinding& planned : pass.bindings) {
+    ShaderBinding binding{.set = planned.slot.first, .number = planned.slot.second};
+    if (planned.uniform) {
+      binding.uniform = with_addresses(*planned.uniform, buffers);
+    } else {
+      binding.storage = buffers(planned.buffer);
+    }
+    bindings.push_back(std::move(binding));
+  }
+  return bindings;
+}
+
+/// The passes of a check mostly differ only in push constants, and then share their pipelines.
+class Pipelines {
  public:
-  TemporaryFolder() {
-    do {
-      path_ = fs::temp_directory_path() / fmt::format("onegpu-{}", std::random_device()());
-    } while (!fs::create_directory(path_));
+  explicit Pipelines(const Device& device) : device_(device) {}
+
+  const Shader& of(const PlannedPass& pass, const Buffers& buffers) {
+    const std::vector<ShaderBinding> bindings = bindings_of(pass, buffers);
+    std::vector<std::uint64_t> bound;
+    for (const ShaderBinding& binding : bindings) {
+      if (binding.uniform) {
+        bound.insert(bound.end(), binding.uniform->begin(), binding.uniform->end());
+      } else {
+        bound.push_back(Shader::address_of(binding.storage));
+      }
+    }
+    const ShaderOptions& how = pass.options;
+    Key key{pass.code, how.entry_point, how.constants, how.subgroup_size, std::move(bound)};
+    return shaders_.try_emplace(std::move(key), device_, pass.code, bindings, how).first->second;
   }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  [[nodiscard]] std::string file(const char* name) const { return (path_ / name).string(); }
 
  private:
-  fs::path path_;
+  using Key =
+      std::tuple<std::vector<std::uint32_t>, std::string, std::map<std::uint32_t, std::uint32_t>,
+                 std::uint32_t, std::vector<std::uint64_t>>;
+
+  const Device& device_;
+  std::map<Key, Shader> shaders_;
 };
 
-bool succeeds(const std::string& program, const std::string& arguments, const std::string& log) {
-  // NOLINTNEXTLINE(bugprone-command-processor): the one portable way, and each word is quoted
-  return std::system(fmt::format("{} {} >{} 2>&1", shell_word(program), arguments, shell_word(log))
-                         .c_str()) == 0;
-}
-
-/// The user's choice, else the one that built this program, else the system's.
-std::string find_glslang(const std::string& log) {
-  if (const char* chosen = std::getenv("ONEGPU_GLSLANG")) return chosen;
-  if (std::error_code absent; fs::exists(ONEGPU_BUILD_GLSLANG, absent)) return ONEGPU_BUILD_GLSLANG;
-  for (const char* program : {"glslang", "glslangValidator"}) {
-    if (succeeds(program, "--version", log)) return program;
+void record(const ShaderPlan& plan, Pipelines& pipelines, CommandList& commands,
+            const Slices& tensors, const std::optional<Scratch>& scratch) {
+  const Buffers buffers = [&](const std::string& name) -> BufferSlice {
+    if (const auto part = plan.scratch.find(name); part != plan.scratch.end()) {
+      return {scratch->buffer, scratch->offset * sizeof(float) + part->second.offset};
+    }
+    // A tensor that the problem lacks still needs a valid descriptor.
+    return tensors.at(tensors.contains(name) ? name : plan.first_tensor);
+  };
+  for (const PlannedPass& pass : plan.passes) {
+    for (const auto& [name, bytes] : pass.cleared) Shader::clear(commands, buffers(name), bytes);
+    pipelines.of(pass, buffers).dispatch(commands, pass.groups, with_addresses(pass.push, buffers));
   }
-  throw InputError(
-      "glslang is needed to compile it. Install glslang-tools, name the program in "
-      "ONEGPU_GLSLANG, or give a .spv file");
-}
-
-std::string compile(const std::string& path, std::string_view source,
-                    const std::vector<std::string>& macros) {
-  const TemporaryFolder folder;
-  const std::string log = folder.file("log");
-  const std::string output = folder.file("shader.spv");
-  const std::string arguments =
-      fmt::format("--quiet --target-env vulkan1.3 -S comp -D{} -o {} {}", fmt::join(macros, " -D"),
-                  shell_word(output), shell_word(path.starts_with('-') ? "./" + path : path));
-  if (source.empty()) throw InputError("it is empty");
-  if (!succeeds(find_glslang(log), arguments, log)) {
-    throw InputError(fmt::format("glslang failed:\n{}", trim(read_text(log))));
-  }
-  return read_text(output);
 }
 
 }  // namespace
 
-SpirvModule load_shader(const std::string& path, const Operation& operation) {
-  const std::string content = read_text(path);
-  try {
-    const bool compiled = lower_case(path).ends_with(".spv");
-    return parse_spirv(compiled ? content : compile(path, content, type_macros(operation)),
-                       operation.shader_bindings().size());
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("cannot use the shader {}: {}", path, error.what()));
-  }
+Program shader_program(const Device& device, const UserShader& shader) {
+  return [&device, &shader,
+          pipelines = std::make_shared<Pipelines>(device)](const Operation& operation) {
+    const auto plan = std::make_shared<const ShaderPlan>(shader.plan(operation));
+    for (const PlannedPass& pass : plan->passes) require_workgroup_fits(device, pass);
+    return Call{.variant = "shader",
+                .scratch = plan->scratch_bytes / sizeof(float),
+                .record =
+                    [plan, pipelines](CommandList& commands, const Slices& tensors,
+                                      const std::optional<Scratch>& scratch) {
+                      record(*plan, *pipelines, commands, tensors, scratch);
+                    },
+                .note = fmt::format("{}", fmt::join(plan->notes, "\n"))};
+  };
 }
 
-Program shader_program(const Device& device, const SpirvModule& module) {
-  const auto [x, y, z] = module.workgroup;
-  const std::uint32_t limit = device.capabilities().max_workgroup_invocations;
-  if (std::max({x, y, z}) > limit || x * y * z > limit) {
-    throw Unsupported(fmt::format(
-        "the shader's workgroup has {} x {} x {} invocations, and this device allows {}", x, y, z,
-        limit));
-  }
-  const auto shader = std::make_shared<std::optional<Shader>>();
-  return [&device, &module, shader](const Operation& operation) {
-    const Extent grid = operation.shader_grid();
-    const std::array workgroups{ceil_div(grid.columns, module.tile[0]),
-                                ceil_div(grid.rows, module.tile[1]),
-                                ceil_div(grid.planes, module.tile[2])};
-    const auto record = [&device, &module, shader, workgroups, names = operation.shader_bindings(),
-                         push = operation.shader_parameters()](
-                            CommandList& commands, const Slices& slices,
-                            const std::optional<Scratch>& /*scratch*/) {
-      if (!*shader) {
-        std::vector<BufferSlice> buffers;
-        // A tensor that the problem lacks still needs a valid descriptor.
-        for (const std::string& name : names)
-          buffers.push_back(slices.at(slices.contains(name) ? name : names.front()));
-        shader->emplace(device, module.code, buffers);
-      }
-      (*shader)->dispatch(commands, workgroups, push);
-    };
-    return Call{"shader", 0, record};
+Resources resources_of(const Device& device, const ShaderPlan& plan) {
+  const Buffers any_buffer = [buffer = device.allocate(256)](const std::string& /*name*/) {
+    return BufferSlice{buffer, 0};
   };
+  Resources most;
+  for (const PlannedPass& pass : plan.passes) {
+    require_workgroup_fits(device, pass);
+    const Shader shader(device, pass.code, bindings_of(pass, any_buffer), pass.options);
+    const Resources used = resources_from(shader.statistics());
+    most.registers = std::max(most.registers, used.registers);
+    most.spilled_bytes = std::max(most.spilled_bytes, used.spilled_bytes);
+  }
+  return most;
 }
 
 }  // namespace onegpu::app

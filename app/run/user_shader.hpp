@@ -1,17 +1,16 @@
-// A user's own compute shader, as GLSL or SPIR-V. docs/diagnosis.md gives its interface.
+// A user's own compute shaders on a device. docs/your-kernel.md gives their interface.
 #pragma once
 
-#include <string>
-
+#include "onegpu/resources.hpp"
 #include "run/program.hpp"
-#include "run/spirv_module.hpp"
+#include "shader/shader_plan.hpp"
 
 namespace onegpu::app {
 
-/// Throws InputError, with glslang's file and line where the source has an error.
-SpirvModule load_shader(const std::string& path, const Operation& operation);
+/// Both must outlive the program.
+Program shader_program(const Device& device, const UserShader& shader);
 
-/// Its calls must all be recorded with the same buffers.
-Program shader_program(const Device& device, const SpirvModule& module);
+/// The most that any pass takes. Throws Unsupported if the device cannot run one.
+Resources resources_of(const Device& device, const ShaderPlan& plan);
 
 }  // namespace onegpu::app

@@ -10,7 +10,9 @@ add_dependencies(onegpu_generated onegpu_builtin_suites)
 add_library(onegpu_suite STATIC
   binary_files.cpp
   builtin.cpp
+  conditions.cpp
   earlier_report.cpp
+  guests.cpp
   input_file.cpp
   json_tree.cpp
   loader.cpp

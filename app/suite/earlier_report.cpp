@@ -69,6 +69,10 @@ void read_reported_case(const Settings& result, const Place& place, Loader& load
     return loader.refuse(refusal_at(place, op, id, "it ran a shader from a file: use its command"),
                          result, place);
   }
+  if (id.find("/backend=") != std::string_view::npos) {
+    return loader.refuse(refusal_at(place, op, id, "it ran another program: use its command"),
+                         result, place);
+  }
   const OperationModel& model =
       *parse_at({op, place}, "op", [](std::string_view name) { return &model_named(name); });
   const bool forced = id.find("/variant=") != std::string_view::npos;

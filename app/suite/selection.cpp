@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
-#include <unordered_set>
 
 #include "model/describe.hpp"
 #include "model/operation.hpp"
@@ -74,29 +73,6 @@ bool same_inputs(const Case& one, const Case& other) {
 
 Plan plan_of(const Case& the_case, const Capabilities& device) {
   return operation_of(the_case.problem)->plan(device, the_case.kernel_options());
-}
-
-void add_cases_beside_shaders(Workload& workload) {
-  const auto has_shader = [](const Entry& entry) { return !entry.the_case.shader.empty(); };
-  if (std::ranges::none_of(workload, has_shader)) return;
-  std::unordered_set<std::string> ids;
-  for (const Entry& entry : workload) {
-    if (!has_shader(entry)) ids.insert(entry_id(entry));
-  }
-  Workload all;
-  for (Entry& entry : workload) {
-    if (has_shader(entry)) {
-      Entry ours = entry;
-      for (const auto file : {&Case::shader, &Case::save, &Case::error_map}) {
-        (ours.the_case.*file).clear();
-      }
-      if (ids.insert(entry_id(ours)).second) all.push_back(std::move(ours));
-      entry.the_case.variant.clear();
-      if (!ids.insert(entry_id(entry)).second) continue;
-    }
-    all.push_back(std::move(entry));
-  }
-  workload = std::move(all);
 }
 
 bool expand_variants(Workload& workload, const Capabilities* device) {

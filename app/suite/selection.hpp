@@ -14,9 +14,6 @@ namespace onegpu::app {
 /// Throws Unsupported.
 Plan plan_of(const Case& the_case, const Capabilities& device);
 
-/// Puts our own kernel's case before each that runs a user's shader.
-void add_cases_beside_shaders(Workload& workload);
-
 /// Puts in the place of each `variant: all` the variants that the device can run for the problem.
 /// Without a device, they are all that take the problem. False if there was none.
 bool expand_variants(Workload& workload, const Capabilities* device);

@@ -123,10 +123,9 @@ void Sweep::add(const Setting& setting, std::span<const Field* const> fields) {
 }
 
 void Sweep::collect(const Setting& setting, const Field& row) {
-  // A tensor keeps the file of the strongest layer that names it; tags add up.
+  // A tensor's file and a shader's parameter are those of the strongest layer; tags add up.
   const auto key_of = [&](std::string_view text) {
-    const bool named = row.kind == FieldKind::named_path;
-    return named ? canonical_word(text.substr(0, text.find('='))) : std::string(text);
+    return row.label ? std::string(text) : canonical_word(text.substr(0, text.find('=')));
   };
   std::set<std::string> taken;
   for (const FieldValue& value : row.get(common_)) taken.insert(key_of(to_text(value)));

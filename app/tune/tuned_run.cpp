@@ -1,6 +1,7 @@
 #include "tune/tuned_run.hpp"
 
 #include "model/describe.hpp"
+#include "model/guest.hpp"
 
 namespace onegpu::app {
 
@@ -14,7 +15,7 @@ tuning::File read_tuning(const std::string& path) {
 
 Result run_tuned(const Case& the_case, const Tuning& tuning,
                  const std::function<Result(const Case&)>& run) {
-  if (!the_case.variant.empty() || !the_case.shader.empty() || !the_case.candidate.empty()) {
+  if (!the_case.variant.empty() || is_guest(the_case) || !the_case.candidate.empty()) {
     return run(the_case);
   }
   const KernelOptions options = the_case.kernel_options();

@@ -8,17 +8,26 @@ import ctypes
 import ctypes.util
 import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 
-from .calls import Call, Problem
+Problem = dict[str, Any]
 
 REPLICATE = 2
 # NppiMaskSize by radius. These masks have a sigma of NPP's choosing.
 FIXED_MASKS = {1: 200, 2: 201, 3: 400, 4: 500, 5: 600, 6: 700, 7: 800}
 CHECKED_SIDE = 48
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    run: Callable[[], Any]
+    left_out: list[str]
 
 
 class Pair(ctypes.Structure):

@@ -1,15 +1,23 @@
 """All of the vendor baseline that needs no CUDA device."""
 
+import importlib.util
 import itertools
+import json
 import sys
+import unittest
 
-from harness import ROOT, ToolTest
+from harness import BENCH, ROOT, ToolTest
 
 sys.path.insert(0, str(ROOT / "scripts"))
+sys.path.insert(0, str(ROOT / "python"))
 import vendor_baseline
-from baseline import sampling
+from baseline.products import vendors_part
+from baseline.reports import write_report
+from onegpu import _sampling as sampling
 
 PROBLEM = ("gemm", "--m", 10, "--n", 10, "--k", "10,20", "--mode", "fast,deterministic")
+CONV = ("conv", "--in-channels", 2, "--out-channels", 2, "--height", 5, "--width", 5, "--kernel", 3)
+CONV += ("--pad-top", 1, "--pad-bottom", 2, "--bias")
 
 
 def device_of(call_us, rounds):
@@ -54,9 +62,37 @@ class VendorBaseline(ToolTest):
         self.assertEqual(timed, [("gemm", 10, "cold"), ("gemm", 20, "cold")])
         self.assertCountEqual([result.get("gflops") for result in results], [1, 1, None, None])
         vendor = str(self.folder / "vendor.json")
-        vendor_baseline.write_report(vendor, planned | {"results": results})
+        head = {key: planned[key] for key in ("tool", "device")}
+        write_report(vendor, head, results, complete=True)
         ratios = [case["ratio"] for case in self.report("compare", vendor, vendor)["cases"]]
         self.assertCountEqual(ratios, [1, 1, None, None])
+
+    def test_the_vendors_part_has_no_epilogue_and_the_same_output_size(self):
+        conv = self.report(*CONV, "--dry-run")["results"][0]
+        part, left_out = vendors_part("conv", conv["problem"])
+        self.assertEqual((left_out, part["pad_top"], part["pad_bottom"]), (["bias"], 1, 1))
+        again = self.report("run", self.write("s.json", {"cases": [part]}), "--dry-run")
+        self.assertEqual(again["results"][0]["flops"], conv["flops"])
+
+    @unittest.skipUnless(importlib.util.find_spec("torch"), "PyTorch is not installed")
+    def test_the_vendors_rows_are_verified_and_keep_our_ids(self):
+        planned = self.report(*PROBLEM, "--dry-run")
+        planned["results"] += self.report(*CONV, "--dry-run")["results"]
+        script = (
+            sys.executable,
+            "-B",
+            ROOT / "scripts/vendor_baseline.py",
+            self.write("r.json", planned),
+        )
+        done = self.command(
+            *script, "--device", "cpu", "--iterations", 2, env={"ONEGPU_BENCH": str(BENCH)}
+        )
+        results = json.loads(done.stdout)["results"]
+        self.assertEqual(
+            [(r["id"], r["status"]) for r in results],
+            [(r["id"], "passed") for r in planned["results"]],
+        )
+        self.assertEqual(results[-1]["message"], "timed without its bias")
 
     def test_a_file_that_is_no_report_exits_2(self):
         script = ROOT / "scripts/vendor_baseline.py"

@@ -8,6 +8,7 @@ from typing import Any
 
 WARM_UP_US = 50e3
 FIRST_WARM_UP_US = 600e3  # An idle GPU takes this long to raise its clock.
+IDLE_SECONDS = 2  # After about so long it may have lowered it.
 SAMPLE_US = 500
 MOST_CALLS = 200
 ROUND_US = 10e3
@@ -54,7 +55,7 @@ def enough_samples(samples: list[float], elapsed_us: float) -> bool:
 def measure(
     make_round: RoundMaker, cache: str, iterations: int | None, warm_up_us: float = WARM_UP_US
 ) -> dict[str, Any]:
-    """The `timing` object of a result."""
+    """The `timing` object of a result, less its method."""
     # A single call's time includes the timer's, so it is taken again from a batch.
     batch = make_round(calls_per_sample(min(make_round(1, False)(2))), False)
     elapsed_us = stopwatch()
@@ -73,7 +74,6 @@ def measure(
         samples += take(per_round)
     samples = samples[:iterations]
     return {
-        "method": "gpu-timestamps",
         "cache": cache,
         "median_us": statistics.median(samples),
         "spread": spread(samples),

@@ -1,4 +1,4 @@
-#include "run/spirv_reflection.hpp"
+#include "shader/spirv_reflection.hpp"
 
 #include <fmt/format.h>
 

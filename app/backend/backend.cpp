@@ -1,0 +1,80 @@
+#include "backend/backend.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "onegpu/error.hpp"
+
+namespace onegpu::app {
+namespace {
+
+/// A simple command takes the shell's place, so that the signal that ends it is seen.
+std::vector<std::string> shell_words(const std::string& command) {
+  const bool is_simple = command.find_first_of(";&|\n") == std::string::npos &&
+                         !command.starts_with("exec ") && !command.starts_with('(');
+  return {"sh", "-c", is_simple ? "exec env " + command : command};
+}
+
+}  // namespace
+
+std::pair<Answer, Array> Backend::run(const Json& job, const Operation& operation,
+                                      Subprocess::Seconds time_limit,
+                                      const std::function<void()>& checkpoint) {
+  if (!process_)
+    process_.emplace("sh", shell_words(command_), Subprocess::Channel::standard_streams);
+  try {
+    process_->send(compact(job) + '\n');
+    Answer answer = parse_answer(process_->read_line(time_limit, checkpoint));
+    return {std::move(answer), read_output(operation, job.at("output").get<std::string>())};
+  } catch (const Unsupported&) {
+    throw;
+  } catch (const ProcessFailure& failure) {
+    process_.reset();
+    throw Error(fmt::format("the program {}", failure.what()));
+  } catch (...) {
+    // It may have more to say, which the next job would take for its answer.
+    process_->kill();
+    process_.reset();
+    throw;
+  }
+}
+
+BackendSubject::BackendSubject(Backend& backend, const Case& the_case,
+                               Subprocess::Seconds time_limit, std::function<void()> checkpoint)
+    : backend_(backend),
+      case_(the_case),
+      time_limit_(time_limit),
+      checkpoint_(std::move(checkpoint)) {}
+
+Array BackendSubject::run(const Operation& operation, const Arrays& inputs) {
+  operation_ = &operation;
+  inputs_ = &inputs;
+  return run_job(case_.verify == Verify::off);
+}
+
+std::optional<Array> BackendSubject::rerun(const Array& earlier) {
+  Array output = run_job(!was_timed_);
+  if (std::ranges::equal(output.bytes(), earlier.bytes())) return std::nullopt;
+  return output;
+}
+
+Array BackendSubject::run_job(bool timed) {
+  // Written anew each time, since the program may have changed the files.
+  Json job = write_job(case_, *operation_, *inputs_, {}, backend_.folder());
+  if (timed) {
+    job["timed"] = true;
+    job["cache"] = name(case_.cache);
+    if (case_.cold_too && case_.cache == Cache::hot) job["cold_too"] = true;
+    if (case_.iterations) job["iterations"] = *case_.iterations;
+  }
+  auto [answer, output] = backend_.run(job, *operation_, time_limit_, checkpoint_);
+  if (!timed) answer.timing.reset();
+  if (!was_timed_) answer_ = std::move(answer);
+  was_timed_ = was_timed_ || timed;
+  return std::move(output);
+}
+
+}  // namespace onegpu::app

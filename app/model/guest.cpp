@@ -1,0 +1,46 @@
+#include "model/guest.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "model/text.hpp"
+
+namespace onegpu::app {
+namespace {
+
+/// Less its folder, which differs from machine to machine.
+std::string_view file_name(std::string_view path) {
+  return path.substr(path.find_last_of("/\\") + 1);
+}
+
+bool only_starts_another(std::string_view program) {
+  constexpr std::array<std::string_view, 6> starters{"env", "exec", "sh", "bash", "node", "julia"};
+  return program.starts_with("python") || std::ranges::count(starters, program) > 0;
+}
+
+}  // namespace
+
+std::string guest_name(const Case& the_case) {
+  const std::string& alias = the_case.alias;
+  if (!the_case.backend.empty()) {
+    return "backend=" + (alias.empty() ? program_name(the_case.backend) : alias);
+  }
+  std::string name = "shader=";
+  name += alias.empty() ? file_name(the_case.shader) : std::string_view(alias);
+  for (const auto& [parameter, value] : the_case.defines) {
+    name.append("/").append(parameter).append("=").append(value);
+  }
+  return name;
+}
+
+std::string program_name(std::string_view command) {
+  for (const std::string_view word : split(command, ' ')) {
+    std::string name(file_name(word));
+    std::erase_if(name, [](char letter) { return letter == '\'' || letter == '"'; });
+    const bool is_setting = word.starts_with('-') || word.find('=') != std::string_view::npos;
+    if (!name.empty() && !is_setting && !only_starts_another(name)) return name;
+  }
+  return "program";
+}
+
+}  // namespace onegpu::app

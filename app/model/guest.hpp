@@ -1,0 +1,21 @@
+// A guest is a user's shader or program that runs in place of our kernel.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/case.hpp"
+
+namespace onegpu::app {
+
+inline bool is_guest(const Case& the_case) {
+  return !the_case.shader.empty() || !the_case.backend.empty();
+}
+
+/// Its part of the id, as in "shader=split.yaml/SLICES=2" or "backend=onegpu.torch".
+std::string guest_name(const Case& the_case);
+
+/// The script or module that a shell command runs, or else its program.
+std::string program_name(std::string_view command);
+
+}  // namespace onegpu::app

@@ -1,0 +1,81 @@
+#include "report/ranking.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+#include "report/report.hpp"
+#include "report/text.hpp"
+
+namespace onegpu::app {
+namespace {
+
+/// The id, less what names the kernel.
+std::string problem_of(const Result& result) {
+  std::string id = result.id;
+  const std::string kernel =
+      "/" + (result.guest ? result.guest->name : "variant=" + result.variant);
+  if (const std::size_t at = id.rfind(kernel); at != std::string::npos) id.erase(at, kernel.size());
+  return id;
+}
+
+double time_of(const Result* result) { return result->timing->median_us; }
+
+bool is_guest(const Result* result) { return result->guest.has_value(); }
+
+Cell cell_of(const std::optional<std::uint64_t>& figure, Tone tone = Tone::plain) {
+  return {figure ? std::to_string(*figure) : "", tone};
+}
+
+}  // namespace
+
+Ranking::Ranking(std::span<const Result> results) {
+  for (const Result& result : results) {
+    if (result.guest && fastest_first_.try_emplace(problem_of(result)).second) {
+      problems_.push_back(problem_of(result));
+    }
+  }
+  if (problems_.empty()) return;
+  for (const Result& result : results) {
+    const auto found = fastest_first_.find(problem_of(result));
+    if (found == fastest_first_.end() || !has_speed(result)) continue;
+    std::vector<const Result*>& ranked = found->second;
+    ranked.insert(std::ranges::upper_bound(ranked, time_of(&result), {}, time_of), &result);
+  }
+}
+
+std::string Ranking::time_over_ours(const Result& result) const {
+  const auto found = fastest_first_.find(problem_of(result));
+  if (found == fastest_first_.end() || !has_speed(result)) return {};
+  const auto ours = std::ranges::find_if_not(found->second, is_guest);
+  return ours == found->second.end() ? "" : figure(time_of(&result) / time_of(*ours));
+}
+
+Table Ranking::table() const {
+  Table table{.columns = {{"rank", Align::right},
+                          {"case", Align::by_parts},
+                          {"kernel"},
+                          {"median", Align::right},
+                          {"registers", Align::right},
+                          {"spilled bytes", Align::right},
+                          {"time/ours", Align::right}}};
+  for (const std::string& problem : problems_) {
+    const std::vector<const Result*>& ranked = fastest_first_.at(problem);
+    if (std::ranges::count_if(ranked, is_guest) < 2) continue;
+    std::size_t rank = 0;
+    for (const Result* result : ranked) {
+      const Guest guest = result->guest.value_or(Guest{.name = "ours: " + result->variant});
+      table.rows.push_back(
+          {{std::to_string(++rank)},
+           {problem},
+           {guest.name},
+           {duration(time_of(result))},
+           cell_of(guest.registers),
+           cell_of(guest.spilled_bytes, guest.spilled_bytes > 0U ? Tone::doubtful : Tone::plain),
+           {time_over_ours(*result)}});
+    }
+  }
+  return table;
+}
+
+}  // namespace onegpu::app

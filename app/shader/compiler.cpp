@@ -1,0 +1,90 @@
+#include "shader/compiler.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "model/text.hpp"
+#include "process/temporary_folder.hpp"
+#include "report/files.hpp"
+#include "shader/spirv_reflection.hpp"
+
+namespace onegpu::app {
+namespace {
+
+constexpr std::size_t most_remembered = 512;
+
+struct Outcome {
+  bool compiled = false;
+  std::string bytes;  ///< The module, or else the compiler's messages.
+};
+
+bool succeeds(const std::string& program, const std::string& arguments, const std::string& log) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the one portable way, and each word is quoted
+  return std::system(fmt::format("{} {} >{} 2>&1", shell_word(program), arguments, shell_word(log))
+                         .c_str()) == 0;
+}
+
+/// The user's choice, else the one that built this program, else the system's.
+std::string find_glslang(const std::string& log) {
+  if (const char* chosen = std::getenv("ONEGPU_GLSLANG")) return chosen;
+  if (std::error_code absent; std::filesystem::exists(ONEGPU_BUILD_GLSLANG, absent)) {
+    return ONEGPU_BUILD_GLSLANG;
+  }
+  for (const char* program : {"glslang", "glslangValidator"}) {
+    if (succeeds(program, "--version", log)) return program;
+  }
+  throw InputError(
+      "glslang is needed to compile it. Install glslang-tools, name the program in "
+      "ONEGPU_GLSLANG, or give a .spv file");
+}
+
+std::string arguments_for(const Compilation& compilation, std::string_view source) {
+  std::vector<std::string> words{"--quiet", "--target-env",         "vulkan1.3", "-S", "comp",
+                                 "-e",      compilation.entry_point};
+  if (lower_case(compilation.path).ends_with(".hlsl")) {
+    words.emplace_back("-D");
+  } else {
+    words.insert(words.end(), {"--source-entrypoint", "main"});
+    // Shaders that are written for glslc take this for granted.
+    if (source.find("#include") != std::string_view::npos) {
+      words.emplace_back("-P#extension GL_GOOGLE_include_directive : enable");
+    }
+  }
+  for (const auto& [name, text] : compilation.macros) words.push_back("-D" + name + "=" + text);
+  for (const std::string& folder : compilation.include_folders) words.push_back("-I" + folder);
+  words.push_back(compilation.path.starts_with('-') ? "./" + compilation.path : compilation.path);
+  std::string arguments;
+  for (const std::string& word : words) arguments += shell_word(word) + ' ';
+  return arguments;
+}
+
+Outcome run_glslang(const std::string& arguments) {
+  const TemporaryFolder folder;
+  const std::string log = folder.path() / "log";
+  const std::string output = folder.path() / "shader.spv";
+  const bool compiled = succeeds(find_glslang(log), arguments + "-o " + shell_word(output), log);
+  return {compiled, read_text(compiled ? output : log)};
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> compile(const Compilation& compilation) {
+  const std::string source = read_text(compilation.path);
+  if (lower_case(compilation.path).ends_with(".spv")) return spirv_words(source);
+  if (source.empty()) throw InputError("it is empty");
+
+  thread_local std::map<std::string, Outcome> remembered;
+  if (remembered.size() > most_remembered) remembered.clear();
+  const std::string arguments = arguments_for(compilation, source);
+  auto found = remembered.find(arguments + source);
+  if (found == remembered.end()) {
+    found = remembered.emplace(arguments + source, run_glslang(arguments)).first;
+  }
+  const auto& [compiled, bytes] = found->second;
+  if (!compiled) throw CompileError(fmt::format("glslang failed:\n{}", trim(bytes)));
+  return spirv_words(bytes);
+}
+
+}  // namespace onegpu::app

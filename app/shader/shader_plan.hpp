@@ -1,0 +1,69 @@
+// A user's shaders for one problem: compiled, and with every expression worked out.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "onegpu/shader.hpp"
+#include "ops/operation.hpp"
+#include "shader/manifest.hpp"
+#include "shader/parameters.hpp"
+
+namespace onegpu::app {
+
+/// Push constants or a uniform block.
+struct Words {
+  std::vector<std::uint32_t> words;
+  /// By the index of their low word, the buffers whose addresses are still to be added.
+  std::map<std::size_t, std::string> addresses;
+};
+
+struct PlannedBinding {
+  Slot slot;
+  std::string buffer;  ///< A tensor or a scratch buffer, unless it is a uniform block.
+  std::optional<Words> uniform;
+};
+
+struct PlannedPass {
+  std::string source;
+  std::vector<std::uint32_t> code;
+  ShaderOptions options;
+  std::array<std::uint64_t, 3> workgroup{}, groups{1, 1, 1};
+  std::vector<PlannedBinding> bindings;
+  Words push;
+  std::map<std::string, std::uint64_t> cleared;  ///< Buffers, and their bytes.
+};
+
+struct ScratchBuffer {
+  std::uint64_t offset = 0, bytes = 0;
+};
+
+struct ShaderPlan {
+  std::vector<PlannedPass> passes;
+  std::map<std::string, ScratchBuffer> scratch;  ///< They lie in one buffer, of scratch_bytes.
+  std::uint64_t scratch_bytes = 0;
+  std::string first_tensor;        ///< One that every problem has.
+  std::string hash;                ///< Of the manifest and of the compiled code.
+  std::vector<std::string> notes;  ///< For the result's message.
+};
+
+/// The shader of a case, with one combination of its parameters.
+class UserShader {
+ public:
+  /// Throws InputError, or Unsupported if the problem does not meet the manifest's requirements.
+  explicit UserShader(const Case& the_case);
+
+  /// For the case's operation, or for the one of another pass of its check.
+  /// Throws InputError, CompileError or Unsupported.
+  [[nodiscard]] ShaderPlan plan(const Operation& operation) const;
+
+ private:
+  Manifest manifest_;
+  Defines defines_;
+};
+
+}  // namespace onegpu::app

@@ -1,0 +1,56 @@
+#include "suite/conditions.hpp"
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace onegpu::app {
+namespace {
+
+void like_pytorch(GemmProblem& problem) {
+  const DType inputs = problem.type_a();
+  if (inputs == DType::f32 && problem.type_b() == DType::f32) {
+    if (problem.narrow_to == Narrowing::none) problem.narrow_to = Narrowing::tf32;
+  } else if ((inputs == DType::f16 || inputs == DType::bf16) && problem.dtype_c == DType::f32) {
+    problem.dtype_c = inputs;
+  }
+}
+
+void like_pytorch(ConvProblem& problem) {
+  problem.layout = ConvLayout::nhwc;
+  const bool is_f32 = problem.type_x() == DType::f32 && problem.type_w() == DType::f32;
+  if (is_f32 && problem.narrow_to == Narrowing::none) problem.narrow_to = Narrowing::tf32;
+}
+
+void like_pytorch(FilterProblem& /*problem*/) {}
+
+}  // namespace
+
+void run_like_pytorch(Workload& workload) {
+  for (Entry& entry : workload) {
+    if (entry.refusal || entry.the_case.mode != Mode::fast) continue;
+    std::visit([](auto& problem) { like_pytorch(problem); }, entry.the_case.problem);
+  }
+}
+
+void time_models_cold_too(Workload& workload) {
+  std::set<std::pair<std::string, std::vector<std::string>>> models;
+  for (const Entry& entry : workload) {
+    const Case& layer = entry.the_case;
+    if (layer.count != 1 || std::ranges::count(layer.tags, "model") > 0) {
+      models.emplace(layer.suite, layer.tags);
+    }
+  }
+  for (Entry& entry : workload) {
+    Case& layer = entry.the_case;
+    if (layer.cache == Cache::hot && layer.iterations != 1 && layer.candidate.empty() &&
+        layer.candidates.empty() && models.contains({layer.suite, layer.tags})) {
+      layer.cold_too = true;
+    }
+  }
+}
+
+}  // namespace onegpu::app

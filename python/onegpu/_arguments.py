@@ -1,0 +1,107 @@
+"""Gives a function the tensors and the fields that its parameters name."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from ._problem import PLAIN_TYPES, Unsupported, axes_of
+
+Json = dict[str, Any]
+
+# What a function gets, in this order, for parameters whose names say nothing.
+OPERANDS = {
+    "gemm": ("a", "b"),
+    "conv": ("x", "w"),
+    "backward-data": ("dy", "w"),
+    "backward-weights": ("x", "dy"),
+    "filter": ("image", "weights"),
+}
+# These are None where a problem lacks them.
+OPTIONAL = ("c", "bias", "residual", "scale_a", "scale_b", "x", "w", "dy", "depth")
+# Parameters that stand for several fields.
+COVERS = {
+    "stride": ("stride_d", "stride_h", "stride_w"),
+    "dilation": ("dilation_d", "dilation_h", "dilation_w"),
+    "padding": ("pad_front", "pad_back", "pad_top", "pad_left", "pad_bottom", "pad_right"),
+    "output_padding": ("output_pad_d", "output_pad_h", "output_pad_w"),
+    "scale_a": ("scales",),
+}
+# Each field that changes the result, and the value at which it does nothing.
+NEUTRAL: Json = {
+    **{"alpha": 1, "beta": 0, "bias": False, "residual": False, "activation": "none"},
+    **{"scales": False, "border": "clamp", "keep_alpha": False},
+    **{"groups": 1, "layout": "nchw", "direction": "forward", "transposed": False, "depth": None},
+    **dict.fromkeys(COVERS["stride"] + COVERS["dilation"], 1),
+    **dict.fromkeys(COVERS["padding"] + COVERS["output_padding"], 0),
+}
+
+
+def parameters_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    """Empty for a built-in function, such as torch.mm, that does not tell."""
+    if not inspect.isfunction(inspect.unwrap(function)) and not hasattr(function, "func"):
+        return []
+    return list(inspect.signature(function).parameters.values())
+
+
+def geometry(problem: Json, names: set[str]) -> Json:
+    """A convolution's, as PyTorch takes it."""
+    axes = axes_of(problem)
+    if "padding" in names and any(axis.pad_before != axis.pad_after for axis in axes):
+        raise Unsupported("the pads differ from side to side, which 'padding' cannot say")
+    return {
+        "stride": tuple(axis.stride for axis in axes),
+        "dilation": tuple(axis.dilation for axis in axes),
+        "padding": tuple(axis.pad_before for axis in axes),
+        "output_padding": tuple(axis.output_pad for axis in axes),
+    }
+
+
+def require_expressible(problem: Json, names: set[str]) -> None:
+    covered = names.union(*(COVERS.get(name, ()) for name in names))
+    if problem.get("dtype_b", "f32") not in PLAIN_TYPES and "dtype_b" not in names:
+        raise Unsupported("the function has no parameter 'dtype_b', which a block type needs")
+    for field, neutral in NEUTRAL.items():
+        if problem.get(field, neutral) != neutral and field not in covered:
+            raise Unsupported(f"the function has no parameter '{field}'")
+
+
+def bind(
+    function: Callable[..., Any], op: str, problem: Json, tensors: Json
+) -> tuple[list[Any], Json]:
+    """The positional and the keyword arguments."""
+    parameters = parameters_of(function)
+    names = {parameter.name for parameter in parameters}
+    takes_rest = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
+    offered: Json = problem | {name: None for name in OPTIONAL if not problem.get(name)} | tensors
+    if op == "conv":
+        offered |= geometry(problem, names)
+    if not takes_rest and "problem" not in names:
+        require_expressible(problem, names)
+        for operand in ("a", "b"):
+            if problem.get(f"trans_{operand}") and f"trans_{operand}" not in names:
+                offered[operand] = offered[operand].swapaxes(-1, -2)
+
+    named = offered | {"problem": problem}
+    operand_names = OPERANDS.get(problem.get("direction", op), OPERANDS[op])
+    operands = [offered[name] for name in operand_names if name not in names]
+    if not parameters:
+        return operands, {}
+    arguments: list[Any] = []
+    keywords: Json = {}
+    for parameter in parameters:
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            arguments += operands
+        elif parameter.kind is parameter.VAR_KEYWORD:
+            keywords |= {name: value for name, value in offered.items() if name not in names}
+        elif parameter.kind is parameter.KEYWORD_ONLY:
+            if parameter.name in named:
+                keywords[parameter.name] = named[parameter.name]
+        elif parameter.name in named:
+            arguments.append(named[parameter.name])
+        elif parameter.default is not parameter.empty:
+            arguments.append(parameter.default)
+        elif operands:
+            arguments.append(operands.pop(0))
+        else:
+            raise TypeError(f"'{parameter.name}' is no tensor or field of {op}: {', '.join(named)}")
+    return arguments, keywords

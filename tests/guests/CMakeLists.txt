@@ -1,0 +1,3 @@
+onegpu_add_python_test(test_manifests)
+onegpu_add_python_test(test_programs)
+onegpu_add_python_test(test_python_package)
