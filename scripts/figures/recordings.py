@@ -1,0 +1,40 @@
+"""A folder of reports: NAME.json is ours, and NAME.vendor.json or NAME.ggml.json the peer's."""
+
+import re
+from pathlib import Path
+
+from baseline.reports import Json, read_report
+
+from .cases import Pair, pairs_of
+
+# The parts of an id that --like-pytorch and --prepared add.
+USUAL_OPTIONS = re.compile(r"/(narrow_to|dtype_c|layout)=\w+|/prepared")
+
+
+class Recordings:
+    """A suite that was not recorded has no cases."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def report(self, name: str) -> Json | None:
+        path = self.folder / f"{name}.json"
+        return read_report(path) if path.exists() else None
+
+    def names(self) -> list[str]:
+        return sorted(path.stem for path in self.folder.glob("*.json") if "." not in path.stem)
+
+    def peer(self, name: str) -> Json | None:
+        return self.report(f"{name}.vendor") or self.report(f"{name}.ggml")
+
+    def pairs(self, name: str) -> list[Pair]:
+        ours = self.report(name)
+        return pairs_of(ours, self.peer(name)) if ours else []
+
+    def usual_pairs(self, name: str) -> dict[str, Pair]:
+        """Of NAME-usual.json, by the ids that the same cases have in NAME.json."""
+        usual = {
+            USUAL_OPTIONS.sub("", pair.ours["id"]): pair for pair in self.pairs(f"{name}-usual")
+        }
+        ids = (pair.ours["id"] for pair in self.pairs(name) if pair.ours["mode"] == "fast")
+        return {id: usual[key] for id in ids if (key := USUAL_OPTIONS.sub("", id)) in usual}

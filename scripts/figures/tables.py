@@ -1,0 +1,241 @@
+"""The tables of the README and the manual, by the names that those pages give them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from baseline.reports import Json
+
+from .cases import Pair, cold_time_of, distances_from_best, mean, ratios_of, time_of
+from .labels import label_of
+from .markdown import code, number, ratio, table
+from .recordings import Recordings
+from .summary import summary_table
+
+MODELS = ("resnet50", "mobilenet-v2", "bert-base", "llama3-8b", "llama3-8b-q4-k-m")
+HEADLINE_BATCH = ("batch=32",)
+
+
+def grouped(pairs: Iterable[Pair], key: Callable[[Pair], str]) -> dict[str, list[Pair]]:
+    groups = defaultdict(list)
+    for pair in pairs:
+        groups[key(pair)].append(pair)
+    return groups
+
+
+def ran_pytorchs_own_kernel(pair: Pair) -> bool:
+    return pair.peer is not None and pair.peer["variant"].startswith("PyTorch")
+
+
+def rate(pair: Pair, key: str = "gflops") -> str:
+    """In TFLOP/s or TB/s."""
+    return number(pair.ours[key] / 1e3) if key in pair.ours else ""
+
+
+def case_rows(pairs: list[Pair], usual: dict[str, Pair], shared: tuple[str, ...] = ()) -> str:
+    rows = []
+    for pair in pairs:
+        ours = pair.ours
+        label = label_of(ours, shared) + (
+            "" if ours["status"] == "passed" else f": {ours['status']}"
+        )
+        limit = ours.get("limit")
+        share = f"{limit['share']:.0%} of {limit['peak'].rpartition('_')[0]}" if limit else ""
+        row = [
+            label,
+            code(ours["variant"]),
+            number(time_of(ours)),
+            rate(pair),
+            share.replace("_", " "),
+        ]
+        row += [number(time_of(pair.peer)), ratio(pair.ratio) + "†" * ran_pytorchs_own_kernel(pair)]
+        if other := usual.get(ours["id"]):
+            row += [number(time_of(other.ours)), number(time_of(other.peer)), ratio(other.ratio)]
+        rows.append(row)
+    titles = ["problem", "variant", "µs", "TFLOP/s", "share", "vendor µs", "ratio"]
+    return table([*titles, "usual µs", "usual vendor µs", "usual ratio"], rows)
+
+
+def means(groups: dict[str, list[Pair]], usual: dict[str, Pair]) -> str:
+    rows = []
+    for label, pairs in groups.items():
+        ratios = ratios_of(pairs)
+        against_library = [pair for pair in pairs if not ran_pytorchs_own_kernel(pair)]
+        without = mean(ratios_of(against_library)) if len(against_library) < len(pairs) else None
+        figures = mean(ratios), without, min(ratios, default=None), usual_mean(pairs, usual)
+        rows.append([label, str(len(ratios)), *map(ratio, figures)])
+    return table(["layers", "cases", "mean ratio", "without †", "worst", "mean usual ratio"], rows)
+
+
+def usual_mean(pairs: list[Pair], usual: dict[str, Pair]) -> float | None:
+    return mean(ratios_of(usual[pair.ours["id"]] for pair in pairs if pair.ours["id"] in usual))
+
+
+def headline_pairs(recordings: Recordings, op: str) -> list[Pair]:
+    return [pair for pair in recordings.pairs("headline") if pair.ours["op"] == op]
+
+
+def headline_gemm(recordings: Recordings) -> str:
+    return case_rows(headline_pairs(recordings, "gemm"), recordings.usual_pairs("headline"))
+
+
+def headline_conv(recordings: Recordings) -> str:
+    by_type = grouped(headline_pairs(recordings, "conv"), lambda pair: pair.problem["dtype"])
+    usual = recordings.usual_pairs("headline")
+    pairs = [pair for group in by_type.values() for pair in group]
+    return means(by_type, usual) + "\n" + case_rows(pairs, usual, HEADLINE_BATCH)
+
+
+def conv_kind(pair: Pair) -> str:
+    p = pair.problem
+    kind = "3-D" if p.get("depth") else "transposed" if p["transposed"] else p["direction"]
+    return f"{p['dtype']} {p['layout']}, {kind}" + ", prepared" * pair.ours["prepared"]
+
+
+def conv_more(recordings: Recordings) -> str:
+    groups = grouped(recordings.pairs("conv-more"), conv_kind)
+    pairs = [pair for group in groups.values() for pair in group]
+    return means(groups, {}) + ("\n" + case_rows(pairs, {}, HEADLINE_BATCH) if pairs else "")
+
+
+def by_weights_and_rows(
+    recordings: Recordings, cell: Callable[[Pair], str], with_mean: bool
+) -> str:
+    pairs = recordings.pairs("quantised")
+    by_m = grouped(sorted(pairs, key=lambda p: p.problem["m"]), lambda p: f"m = {p.problem['m']}")
+    rows = []
+    for dtype, group in grouped(pairs, lambda pair: pair.problem["dtype_b"]).items():
+        cells = {f"m = {pair.problem['m']}": cell(pair) for pair in group}
+        rows.append([code(dtype), *(cells.get(title, "") for title in by_m)])
+    if with_mean and pairs:
+        rows.append(["mean ratio", *(ratio(mean(ratios_of(group))) for group in by_m.values())])
+    return table(["weights", *by_m], rows)
+
+
+def quantised_ratios(recordings: Recordings) -> str:
+    return by_weights_and_rows(recordings, lambda pair: ratio(pair.ratio), with_mean=True)
+
+
+def quantised_times(recordings: Recordings) -> str:
+    def cell(pair: Pair) -> str:
+        times = time_of(pair.ours), cold_time_of(pair.ours), time_of(pair.peer)
+        return " / ".join(number(time) or "-" for time in times)
+
+    return by_weights_and_rows(recordings, cell, with_mean=False)
+
+
+def sampled(recordings: Recordings) -> str:
+    pairs = recordings.pairs("sampled")
+    variants = [pair.ours for pair in recordings.pairs("sampled-variants")]
+    distances = distances_from_best([pair.ours for pair in pairs], variants)
+    return summary_table(pairs, distances, list(recordings.usual_pairs("sampled").values()))
+
+
+def total_ms(
+    results: list[Json | None], time: Callable[[Json | None], float | None]
+) -> float | None:
+    """None unless every layer has a time."""
+    times = [(time(result) or 0) * result["count"] if result else 0 for result in results]
+    return sum(times) / 1e3 if times and all(times) else None
+
+
+def total_ratio(pairs: list[Pair], time: Callable[[Json | None], float | None]) -> float | None:
+    ours, peer = total_ms([p.ours for p in pairs], time), total_ms([p.peer for p in pairs], time)
+    return peer / ours if ours and peer else None
+
+
+def model_row(label: str, pairs: list[Pair], usual: dict[str, Pair]) -> list[str]:
+    is_cold = all(cold_time_of(pair.ours) for pair in pairs)
+    time = cold_time_of if is_cold else time_of
+    against_library = [pair for pair in pairs if not ran_pytorchs_own_kernel(pair)]
+    usual_pairs = [usual[pair.ours["id"]] for pair in pairs if pair.ours["id"] in usual]
+    return [
+        *(label, "cold" if is_cold else "hot"),
+        number(total_ms([pair.ours for pair in pairs], time)),
+        number(total_ms([pair.peer for pair in pairs], time)),
+        ratio(total_ratio(pairs, time)),
+        ratio(total_ratio(against_library, time)) if len(against_library) < len(pairs) else "",
+        ratio(total_ratio(usual_pairs, time)),
+    ]
+
+
+def models(recordings: Recordings) -> str:
+    rows = []
+    for name in MODELS:
+        parts = grouped(recordings.pairs(name), lambda pair: ", ".join(["", *pair.ours["tags"]]))
+        usual = recordings.usual_pairs(name)
+        rows += [model_row(code(name) + tags, pairs, usual) for tags, pairs in parts.items()]
+    return table(["suite", "cache", "ms", "vendor ms", "ratio", "without †", "usual ratio"], rows)
+
+
+def filters(recordings: Recordings) -> str:
+    rows = [
+        [
+            *(label_of(pair.ours), code(pair.ours["variant"]), number(time_of(pair.ours))),
+            *(rate(pair, "gbps"), number(time_of(pair.peer)), ratio(pair.ratio)),
+        ]
+        for pair in recordings.pairs("filters")
+        if not pair.ours["variant_forced"]
+    ]
+    return table(["problem", "variant", "µs", "TB/s", "NPP µs", "ratio"], rows)
+
+
+def peaks(recordings: Recordings) -> str:
+    measured = (recordings.report("headline") or {}).get("device", {}).get("peaks", {})
+    rows = []
+    for key, peak in measured.items():
+        kind, _, unit = key.rpartition("_")
+        figure = f"{number(peak / 1e3)} {'TB/s' if unit == 'gbps' else 'TFLOP/s'}"
+        rows.append([kind.replace("_", " "), figure])
+    return table(["peak", "rate"], rows)
+
+
+def sources(recordings: Recordings) -> str:
+    rows = []
+    for name in recordings.names():
+        ours, peer = recordings.report(name) or {}, recordings.peer(name)
+        device = f"{ours['device']['name']}, {ours['device']['driver']}"
+        row = [f"[{name}](../reports/h100/{name}.json)", device, code(ours["tool"]["commit"][:7])]
+        if peer:
+            libraries = f", {peer['device']['driver']}" if peer["tool"]["name"] == "PyTorch" else ""
+            row.append(f"{peer['tool']['name']} {peer['tool']['version']}{libraries}")
+        rows.append(row)
+    return table(["report", "device and driver", "commit", "peer"], rows)
+
+
+def overview(recordings: Recordings) -> str:
+    """The README's."""
+    usual = recordings.usual_pairs("headline") | recordings.usual_pairs("sampled")
+    squares = [p for p in headline_pairs(recordings, "gemm") if "4096³" in label_of(p.ours)]
+    groups = {f"GEMM {label_of(pair.ours)}": [pair] for pair in squares}
+    groups |= grouped(
+        headline_pairs(recordings, "conv"), lambda p: f"common convolutions in {p.problem['dtype']}"
+    )
+    groups |= grouped(
+        recordings.pairs("sampled"),
+        lambda p: (
+            f"{'products' if p.ours['op'] == 'gemm' else 'convolutions'} that nothing was "
+            f"fitted to, in {p.problem['dtype']}"
+        ),
+    )
+    rows = []
+    for label, pairs in groups.items():
+        title, speed = (label, rate(pairs[0])) if len(pairs) == 1 else (f"{len(pairs)} {label}", "")
+        rows.append([title, speed, ratio(mean(ratios_of(pairs))), ratio(usual_mean(pairs, usual))])
+    return table(["problem", "our TFLOP/s", "like for like", "as PyTorch is usually run"], rows)
+
+
+TABLES: dict[str, Callable[[Recordings], str]] = {
+    "overview": overview,
+    "sources": sources,
+    "peaks": peaks,
+    "gemm": headline_gemm,
+    "conv": headline_conv,
+    "conv-more": conv_more,
+    "types": lambda recordings: case_rows(recordings.pairs("types"), {}),
+    "nearby": lambda recordings: case_rows(recordings.pairs("nearby"), {}),
+    "quantised-ratios": quantised_ratios,
+    "quantised-times": quantised_times,
+    "sampled": sampled,
+    "models": models,
+    "filters": filters,
+}

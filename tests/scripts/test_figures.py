@@ -1,0 +1,72 @@
+"""The figures of the README and the manual are those of the recorded reports."""
+
+import json
+import re
+import shutil
+import sys
+
+from harness import ROOT, ToolTest
+
+SCRIPT = (sys.executable, "-B", ROOT / "scripts/write_figures.py")
+BLOCK = re.compile(r"<!-- figures: .*?<!-- end of figures -->", re.DOTALL)
+
+
+class Figures(ToolTest):
+    def test_the_tables_are_up_to_date(self):
+        self.command(*SCRIPT, "--check")
+
+    def test_the_pages_of_figures_have_no_speed_outside_those_tables(self):
+        for page in ("README.md", "docs/performance.md"):
+            prose = BLOCK.sub("", (ROOT / page).read_text())
+            self.assertEqual(re.findall(r"[\d.]+ (?:µs|ms|TFLOP/s|TB/s)", prose), [], page)
+
+    def test_an_edited_figure_is_noticed_and_put_right(self):
+        shutil.copytree(ROOT / "reports/h100", self.folder / "reports/h100")
+        right = (ROOT / "README.md").read_text()
+        self.write("README.md", BLOCK.sub(lambda block: block[0].replace(".", ".9"), right))
+        self.command(*SCRIPT, "--root", ".", "--check", code=1)
+        self.command(*SCRIPT, "--root", ".")
+        self.assertEqual(self.read("README.md"), right)
+
+    def record(self, name, arguments, time, peer, peer_time):
+        """A listed run, with made-up times. The cold ones are twice as long."""
+        report = self.report("run", *arguments, "--dry-run")
+        for file, time_of in ((name, time), (f"{name}.{peer}", peer_time)):
+            for result in report["results"]:
+                us = time_of(result["problem"])
+                result.update(status="passed", timing={"median_us": us, "cold_us": 2 * us})
+                is_depthwise = result["problem"].get("groups", 1) > 1
+                result["variant"] = "PyTorch CudaDepthwise2d" if is_depthwise else "cuDNN"
+            self.write(f"reports/h100/{file}.json", json.dumps(report))
+
+    def table(self, name):
+        self.write("README.md", f"<!-- figures: {name} -->\n<!-- end of figures -->\n")
+        self.command(*SCRIPT, "--root", ".")
+        return self.read("README.md")
+
+    def test_the_usual_ratio_and_the_mean_without_pytorchs_own_kernels(self):
+        self.record(
+            "headline",
+            ["headline"],
+            lambda p: 1,
+            "vendor",
+            lambda p: 64 if p.get("groups", 1) > 1 else 1,
+        )
+        self.record(
+            "headline-usual", ["headline", "--like-pytorch"], lambda p: 4, "vendor", lambda p: 3
+        )
+        self.assertIn("| f16 | 6 | 2.00 | 1.00 | 1.00 | 0.75 |", self.table("conv"))
+        self.assertIn("| GEMM f16 4096³ | 1.00 | 0.75 |", self.table("overview"))
+        self.assertIn("| GEMM f32 4096³, deterministic | 1.00 |  |", self.table("overview"))
+
+    def test_quantised_products_by_type_and_rows(self):
+        self.assertIn("has not been recorded", self.table("quantised-ratios"))
+        self.record("quantised", ["quantised"], lambda p: 10, "ggml", lambda p: 10 * p["m"])
+        self.assertIn("| mean ratio | 1.00 | 4.00 | 16.00 |", self.table("quantised-ratios"))
+        self.assertIn(
+            "| `q4_k` | 10.0 / 20.0 / 10.0 | 10.0 / 20.0 / 40.0 |", self.table("quantised-times")
+        )
+
+    def test_a_models_total_is_of_its_cold_times(self):
+        self.record("llama3-8b", ["llama3-8b"], lambda p: 1000, "vendor", lambda p: 500)
+        self.assertIn("| `llama3-8b`, prefill | cold | 448 | 224 | 0.50 |", self.table("models"))
