@@ -35,35 +35,39 @@ else()
     "15.4 and Vulkan headers 1.4.311 or newer.")
 endif()
 
-# onegpu_module(NAME [SOURCE name] [DEFINE macro] [ELEMENTS type...] [NEEDS_TOOLCHAIN])
+# onegpu_module(NAME [SOURCE name] [DEFINE macro] [ELEMENTS type...] [NEEDS_TOOLCHAIN] [OPTIMISED])
 # Compiles shaders/NAME.comp, or SOURCE, into the module NAME. With ELEMENTS it is for matrix units:
 # there is a module NAME.f16, compiled with ELEMENT_F16, and so on. A build with an old glslang
-# leaves those out, and those that say NEEDS_TOOLCHAIN.
+# leaves those out, and those that say NEEDS_TOOLCHAIN. With OPTIMISED, glslang inlines the calls
+# and takes the structs apart, without which NVIDIA's compiler leaves some loops rolled.
 function(onegpu_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NEEDS_TOOLCHAIN" "SOURCE;DEFINE" "ELEMENTS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NEEDS_TOOLCHAIN;OPTIMISED" "SOURCE;DEFINE" "ELEMENTS")
   if((arg_ELEMENTS OR arg_NEEDS_TOOLCHAIN) AND NOT ONEGPU_MATRIX_KERNELS)
     return()
   endif()
   if(NOT arg_SOURCE)
     set(arg_SOURCE ${name})
   endif()
+  list(TRANSFORM arg_DEFINE PREPEND -D OUTPUT_VARIABLE flags)
+  if(arg_OPTIMISED)
+    list(APPEND flags -Os)
+  endif()
   foreach(element IN LISTS arg_ELEMENTS)
     string(TOUPPER ELEMENT_${element} element_macro)
-    onegpu_compile_module(${name}.${element} ${arg_SOURCE} ${arg_DEFINE} ${element_macro})
+    onegpu_compile_module(${name}.${element} ${arg_SOURCE} ${flags} -D${element_macro})
   endforeach()
   if(NOT arg_ELEMENTS)
-    onegpu_compile_module(${name} ${arg_SOURCE} ${arg_DEFINE})
+    onegpu_compile_module(${name} ${arg_SOURCE} ${flags})
   endif()
 endfunction()
 
-# onegpu_compile_module(MODULE SOURCE [MACRO...])
+# onegpu_compile_module(MODULE SOURCE [FLAG...])
 function(onegpu_compile_module module source)
   string(MAKE_C_IDENTIFIER ${module} symbol)
-  list(TRANSFORM ARGN PREPEND -D OUTPUT_VARIABLE defines)
   set(header ${onegpu_spirv}/${symbol}.h)
   add_custom_command(
     OUTPUT ${header}
-    COMMAND ${onegpu_compile_shader} ${defines} --vn ${symbol} ${onegpu_shaders}/${source}.comp
+    COMMAND ${onegpu_compile_shader} ${ARGN} --vn ${symbol} ${onegpu_shaders}/${source}.comp
             -o ${header} --depfile ${header}.d
     DEPENDS ${onegpu_shaders}/${source}.comp
     DEPFILE ${header}.d

@@ -6,7 +6,10 @@ add_library(onegpu_kernels STATIC
   choice/cost.cpp
   choice/profile.cpp
   choice/selection.cpp
+  conv/convolution.cpp
+  conv/phases.cpp
   conv/planner.cpp
+  conv/products.cpp
   core/activation.cpp
   core/conv_problem.cpp
   core/filter_problem.cpp
@@ -17,7 +20,10 @@ add_library(onegpu_kernels STATIC
   families/block_matrix.cpp
   families/block_rows.cpp
   families/block_streamed.cpp
+  families/conv_matrix.cpp
+  families/conv_plain.cpp
   families/depthwise.cpp
+  families/direct.cpp
   families/fallback.cpp
   families/families.cpp
   families/family.cpp
@@ -32,18 +38,21 @@ add_library(onegpu_kernels STATIC
   families/rows.cpp
   families/split.cpp
   families/streamed.cpp
+  families/strips.cpp
   filter/passes.cpp
   filter/planner.cpp
   filter/variants.cpp
   gemm/planner.cpp
   planning/draft.cpp
   planning/packing.cpp
+  planning/partial_sums.cpp
   planning/pieces.cpp
   planning/product.cpp
   planning/slot.cpp
   planning/tiling.cpp
   planning/view.cpp
   planning/window_packing.cpp
+  planning/windows.cpp
   operations.cpp)
 add_library(onegpu::kernels ALIAS onegpu_kernels)
 

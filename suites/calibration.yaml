@@ -17,6 +17,8 @@ cases:
   - {<<: *gemm, m: 16, n: 1024, k: 1024, trans_b: true}
   - {<<: *conv, in_channels: 64, out_channels: 64, height: 56, width: 56}
   - {<<: *conv, in_channels: 128, out_channels: 128, kernel: 1, pad: 0}
+  - {<<: *conv, in_channels: 64, out_channels: 64, layout: nhwc, groups: [1, 64],
+     direction: [forward, backward-weights]}
   - {<<: *half, m: [1, 8, 128], n: 1024, k: 1024, dtype_b: q4_0}
   - {<<: *half, m: [16, 256], n: 512, k: 512, dtype: s8, dtype_c: s32}
   - {<<: *gemm, m: 1024, n: 1024, k: 1024}
@@ -25,6 +27,11 @@ cases:
   - include: quantised
   - include: types
   - include: sampled-1
+  - include: conv-more
+  - {<<: *conv, name: few-channels, batch: 32, in_channels: 256, out_channels: 256, groups: [16, 64],
+     layout: [nchw, nhwc]}
+  - {<<: *conv, name: channels-last, batch: 2, in_channels: 320, out_channels: 320, height: 64,
+     width: 64, dtype: f16, layout: nhwc}
   - {<<: *half, name: few-rows, m: [4, 32, 64, 128], n: 4096, k: 4096}
   - {<<: *half, name: ordinary, m: [32, 300, 3000], n: 2560, k: 2560, dtype: f32, no_matrix_units: true}
   - {<<: *half, name: blocks, m: [1, 2, 8, 32, 128, 2048], n: 4096, k: 14336, dtype_b: q4_k}

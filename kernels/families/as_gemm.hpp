@@ -1,4 +1,4 @@
-// A family of convolution that turns it into a GEMM, for a family of GEMM to compute.
+// A family of convolution that turns it into a GEMM, for another family to compute.
 #pragma once
 
 #include <utility>

@@ -6,6 +6,7 @@
 #include "core/arithmetic.hpp"
 #include "families/families.hpp"
 #include "planning/tiling.hpp"
+#include "planning/windows.hpp"
 
 namespace onegpu::planning {
 namespace {
@@ -40,10 +41,10 @@ Pass depthwise_pass(const Draft& draft, Product product, const Work& work) {
                            .W_TYPE = product.a.type,
                            .x = product.b.address,
                            .w = product.a.address};
-  const std::uint64_t all_threads = work.threads_a_channel * product.m() * product.images();
+  const std::uint64_t all_threads = work.threads_a_channel * product.m() * images_of(product);
   Dispatch dispatch =
       make_dispatch(work.shader, divide_up(all_threads, threads), execution, *product.windows,
-                    output_constants(product), with_output(pass, product));
+                    output_constants(product), *product.c.images, with_output(pass, product));
   dispatch.flops = 2.0 * static_cast<double>(all_threads * work.outputs_a_thread * product.k());
   // It is bound by memory, so its rate counts as bytes.
   const double bytes = dispatch.flops * 6.5 / draft.cost().speed().rate;
@@ -62,6 +63,11 @@ class Depthwise : public Family {
   [[nodiscard]] std::string shape_obstacle(const Tile& /*tile*/,
                                            const Product& product) const override {
     const Windows& w = *product.windows;
+    const WindowAxes axes = axes_of(w);
+    if (!makes_whole_planes(product) || !axes[2].is_pointwise() || w.DEPTH != 1 ||
+        std::min(axes[0].pad, axes[1].pad) < 0) {
+      return "needs a window for each pixel of 2-D NCHW images, and none cut off before them";
+    }
     if (w.CHANNELS != 1) return "needs one input channel a group";
     // The loops are unrolled and the filter is held in registers.
     const std::uint64_t reach =
@@ -156,7 +162,7 @@ class Flat : public Depthwise {
 
   void add_passes(Draft& draft, const Tile& /*tile*/, const Product& product) const override {
     const std::uint64_t chunk = chunk_of(product.b.type);
-    const std::uint64_t pixels = product.c.image_columns;
+    const std::uint64_t pixels = windows_of(*product.windows);
     const bool whole_chunks = pixels % chunk == 0;
     Work work{.shader = "depthwise/flat",
               .threads_a_channel = divide_up(whole_chunks ? pixels : pixels + chunk - 1, chunk),

@@ -24,12 +24,15 @@ const Family& conv_plain();
 const Family& conv_matrix();
 const Family& conv_packed();
 const Family& conv_split();
+const Family& conv_strips();
 const Family& conv_pointwise_plain();
 const Family& conv_pointwise_matrix();
 const Family& conv_im2col_plain();
 const Family& conv_im2col_matrix();
 const Family& conv_depthwise();
 const Family& conv_depthwise_flat();
+const Family& conv_direct();
+const Family& conv_direct_weights();
 
 /// For both operations.
 const Family& fallback();

@@ -18,6 +18,10 @@ std::string Family::variant_name(const Tile& tile) const {
          "x" + std::to_string(tile.k);
 }
 
+void Family::add_phases(Draft& draft, const Tile& tile, std::span<const Product> phases) const {
+  draft.add_side_by_side(phases.size(), [&](std::size_t i) { add_passes(draft, tile, phases[i]); });
+}
+
 std::string unmet(const Needs& needs, const Capabilities& device) {
   if (!device.storage_16bit) return "needs 16-bit storage";
   if (needs.threads > device.max_workgroup_invocations) {

@@ -48,6 +48,8 @@ class Family {
                                                   const Capabilities& device) const = 0;
   /// Throws Unsupported at a limit of size.
   virtual void add_passes(Draft& draft, const Tile& tile, const Product& product) const = 0;
+  /// The same for the products of one convolution, which all read the same images.
+  virtual void add_phases(Draft& draft, const Tile& tile, std::span<const Product> phases) const;
 
  private:
   FamilyFacts facts_;

@@ -3,6 +3,7 @@
 #include "families/as_gemm.hpp"
 #include "families/families.hpp"
 #include "planning/packing.hpp"
+#include "planning/windows.hpp"
 
 namespace onegpu::planning {
 namespace {
@@ -17,11 +18,18 @@ class Im2col : public AsGemm {
   [[nodiscard]] bool takes(const InputTypes& types) const override {
     return gemm().takes({types.a, types.b});
   }
+  [[nodiscard]] std::string shape_obstacle(const Tile& /*tile*/,
+                                           const Product& product) const override {
+    return makes_whole_planes(product) && is_matrix(product.a)
+               ? ""
+               : "needs NCHW outputs, and filters that are stored as a matrix";
+  }
 
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
     const View& windows = product.b;
     View matrix = windows;
     matrix.layout = ALONG_ROWS;
+    matrix.repeats = 1;
     matrix.ld = round_up(windows.rows, 8);
     matrix.stride = windows.matrices > 1 ? matrix.ld * matrix.k : 0;
     const std::uint64_t bytes = bytes_of(matrix.type, matrix.ld * matrix.k);
@@ -36,7 +44,6 @@ class Im2col : public AsGemm {
                draft.cost().streaming(2.0 * static_cast<double>(bytes * product.batch))});
 
     Product written_out = product;
-    written_out.windows.reset();
     written_out.b = stored(matrix);
     gemm().add_passes(draft, tile, written_out);
   }
@@ -47,14 +54,14 @@ class Im2col : public AsGemm {
 const Family& conv_im2col_plain() {
   static const Im2col family("im2col-plain",
                              "writes every window out, then a GEMM in ordinary f32 arithmetic",
-                             gemm_plain(), {{64, 128, 8, 8, 8, OVERLAPPED}});
+                             conv_plain(), {{64, 128, 8, 8, 8, OVERLAPPED}});
   return family;
 }
 
 const Family& conv_im2col_matrix() {
   static const Im2col family("im2col-matrix",
                              "writes every window out, then a GEMM on cooperative matrices",
-                             gemm_matrix(), {{64, 128, 32, 64, 32, SHORT}});
+                             conv_matrix(), {{64, 128, 32, 64, 32, SHORT}});
   return family;
 }
 

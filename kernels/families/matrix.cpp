@@ -18,20 +18,9 @@ class Matrix : public MatrixFamily {
     const Product dense = with_dense_weights(draft, product, operands);
     const Packed a = in_form(draft, dense.a, operands);
     const Packed b = in_form(draft, dense.b, operands);
-    Loop loop =
-        matrix_loop(draft, product.windows ? "conv/matrix" : "gemm/matrix", tile, operands.type);
+    Loop loop = matrix_loop(draft, "gemm/matrix", tile, operands.type);
     loop.placing = Placing::known_rows;
     add_matrix_product(draft, dense, add_packing(draft, dense, a, b), loop);
-  }
-};
-
-/// Windows are gathered as they are, so nothing can be converted.
-class GatheringMatrix : public Matrix {
- public:
-  using Matrix::Matrix;
-
-  [[nodiscard]] bool takes(const InputTypes& types) const override {
-    return Matrix::takes({types.a, types.b});
   }
 };
 
@@ -52,12 +41,6 @@ const Family& gemm_matrix() {
                                  {16, 64, 128, 16, 16, TWO_BANKS},
                                  {64, 16, 128, 16, 16, SIMPLE},
                              });
-  return family;
-}
-
-const Family& conv_matrix() {
-  static const GatheringMatrix family("implicit GEMM on cooperative matrices, gathering from NCHW",
-                                      {{64, 64, 32, 32, 32, SIMPLE}});
   return family;
 }
 

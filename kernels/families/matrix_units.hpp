@@ -15,6 +15,11 @@ namespace onegpu::planning {
 /// The form in which one product on matrix units may take these inputs, if there is one.
 std::optional<Form> single_product_form(const InputTypes& types);
 
+/// The form of split products.
+inline constexpr Form high_and_low{.type = DType::f16, .planes = 2, .scaled = true};
+/// Their speed against single ones: three products, and an add that is no matrix unit's.
+inline constexpr double split_speed = 1 / 3.5;
+
 class MatrixFamily : public Family {
  public:
   MatrixFamily(FamilyFacts facts, std::vector<Tile> tiles);

@@ -3,7 +3,6 @@
 
 #include "families/families.hpp"
 #include "families/matrix_units.hpp"
-#include "planning/window_packing.hpp"
 
 namespace onegpu::planning {
 namespace {
@@ -26,10 +25,8 @@ class PackedMatrix : public MatrixFamily {
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
     const Form operands = form(product.types());
     const Product dense = with_dense_weights(draft, product, operands);
-    const Product packed = product.windows ? add_window_packing(draft, dense, operands, tile.k)
-                                           : add_matrix_packing(draft, dense, operands);
-    Loop loop =
-        matrix_loop(draft, product.windows ? "conv/matrix" : "gemm/matrix", tile, operands.type);
+    const Product packed = add_matrix_packing(draft, dense, operands);
+    Loop loop = matrix_loop(draft, "gemm/matrix", tile, operands.type);
     loop.placing = Placing::known_rows;
     add_matrix_product(draft, dense, packed, loop);
   }
@@ -43,20 +40,6 @@ const Family& gemm_packed() {
                                        {128, 128, 32, 64, 64, OVERLAPPED},
                                        {64, 128, 64, 64, 32, SHORT_LATE_FETCH},
                                    });
-  return family;
-}
-
-const Family& conv_packed() {
-  static const PackedMatrix family(
-      "implicit GEMM on cooperative matrices, after a pass that interleaves eight channels",
-      {
-          {128, 128, 32, 64, 64, OVERLAPPED},
-          {128, 96, 64, 64, 48, OVERLAPPED},
-          {128, 96, 32, 64, 48, OVERLAPPED},
-          {96, 160, 32, 48, 80, OVERLAPPED},
-          {64, 128, 32, 64, 32, SHORT},
-          {64, 64, 64, 32, 32, OVERLAPPED},
-      });
   return family;
 }
 

@@ -79,15 +79,4 @@ const Family& gemm_plain() {
   return family;
 }
 
-const Family& conv_plain() {
-  static const Plain family("implicit GEMM in ordinary f32 arithmetic, gathering from NCHW",
-                            {
-                                {128, 128, 8, 8, 8, OVERLAPPED},
-                                {64, 128, 8, 8, 8, OVERLAPPED},
-                                {64, 64, 16, 8, 4, OVERLAPPED},
-                                {16, 64, 16, 4, 4, OVERLAPPED},
-                            });
-  return family;
-}
-
 }  // namespace onegpu::planning

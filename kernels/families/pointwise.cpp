@@ -1,6 +1,9 @@
 // A 1x1 convolution as a batched GEMM: each image is a matrix of channels by pixels already.
+#include <algorithm>
+
 #include "families/as_gemm.hpp"
 #include "families/families.hpp"
+#include "planning/windows.hpp"
 
 namespace onegpu::planning {
 namespace {
@@ -11,19 +14,16 @@ class Pointwise : public AsGemm {
 
   [[nodiscard]] std::string shape_obstacle(const Tile& /*tile*/,
                                            const Product& product) const override {
-    const Windows& w = *product.windows;
-    const bool one_pixel = w.KERNEL_H * w.KERNEL_W * w.STRIDE_H * w.STRIDE_W * w.GROUPS == 1;
-    const bool unpadded = w.PAD_TOP + w.PAD_LEFT == 0 && w.OUT_H * w.OUT_W == w.HEIGHT * w.WIDTH &&
-                          w.OUT_W == w.WIDTH;
-    return one_pixel && unpadded ? ""
-                                 : "needs a 1x1 kernel with stride 1, one group and no padding";
+    const bool fits = makes_whole_planes(product) && is_matrix(product.a) && product.batch == 1 &&
+                      std::ranges::all_of(axes_of(*product.windows), &WindowAxis::is_pointwise);
+    return fits ? "" : "needs a 1x1 kernel over NCHW with stride 1, one group and no padding";
   }
 
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
-    const std::uint64_t pixels = product.c.image_columns;
+    const std::uint64_t pixels = windows_of(*product.windows);
     Product batched = product;
     batched.windows.reset();
-    batched.batch = product.images();
+    batched.batch = images_of(product);
     batched.b = stored({.address = product.b.address,
                         .type = product.b.type,
                         .layout = ALONG_ROWS,
@@ -32,7 +32,9 @@ class Pointwise : public AsGemm {
                         .matrices = batched.batch,
                         .ld = pixels,
                         .stride = batched.batch > 1 ? product.k() * pixels : 0});
-    batched.c.image_columns = batched.c.image_stride = 0;
+    batched.c.images.reset();
+    batched.c.ld = pixels;
+    batched.c.stride = product.m() * pixels;
     gemm().add_passes(draft, tile, batched);
   }
 };

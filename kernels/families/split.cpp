@@ -5,12 +5,10 @@
 
 #include "families/families.hpp"
 #include "families/matrix_units.hpp"
-#include "planning/window_packing.hpp"
 
 namespace onegpu::planning {
 namespace {
 
-constexpr Form high_and_low{.type = DType::f16, .planes = 2, .scaled = true};
 /// Below this k, its packing passes and the 22 bits of its parts gain nothing over plain f32.
 constexpr std::uint64_t least_k = 128;
 
@@ -37,11 +35,8 @@ class Split : public MatrixFamily {
   }
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
     const Product dense = with_dense_weights(draft, product, high_and_low);
-    const Product packed = product.windows ? add_window_packing(draft, dense, high_and_low, tile.k)
-                                           : add_matrix_packing(draft, dense);
-    add_matrix_product(
-        draft, dense, packed,
-        matrix_loop(draft, product.windows ? "conv/matrix" : "gemm/matrix", tile, DType::f16));
+    const Product packed = add_matrix_packing(draft, dense);
+    add_matrix_product(draft, dense, packed, matrix_loop(draft, "gemm/matrix", tile, DType::f16));
   }
 
  protected:
@@ -51,8 +46,7 @@ class Split : public MatrixFamily {
     return std::max(patch_bytes(tile, fragment),
                     staged_along_k_bytes(tile.m + tile.n, tile.k, form));
   }
-  /// Three products, and an add that is no matrix unit's.
-  [[nodiscard]] double relative_speed() const override { return 1 / 3.5; }
+  [[nodiscard]] double relative_speed() const override { return split_speed; }
 };
 
 }  // namespace
@@ -61,16 +55,6 @@ const Family& gemm_split() {
   static const Split family({
       {128, 128, 32, 64, 32, OVERLAPPED_LATE_FETCH},
       {128, 96, 32, 32, 48, OVERLAPPED_LATE_FETCH},
-      {64, 128, 16, 64, 32, SIMPLE},
-  });
-  return family;
-}
-
-const Family& conv_split() {
-  static const Split family({
-      {144, 96, 32, 48, 24, OVERLAPPED_LATE_FETCH},
-      {128, 96, 32, 32, 48, OVERLAPPED_LATE_FETCH},
-      {128, 96, 16, 64, 48, SIMPLE},
       {64, 128, 16, 64, 32, SIMPLE},
   });
   return family;

@@ -1,7 +1,9 @@
 #include "planning/draft.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
+#include <vector>
 
 #include "core/arithmetic.hpp"
 #include "onegpu/error.hpp"
@@ -47,6 +49,32 @@ void Draft::add(Pass pass) {
 }
 
 void Draft::add_preparation(Pass pass) { plan_.preparation.push_back(std::move(pass.dispatch)); }
+
+void Draft::forget_preparation() {
+  plan_.preparation.clear();
+  prepared_bytes_ = 0;
+}
+
+void Draft::add_side_by_side(std::size_t jobs,
+                             const std::function<void(std::size_t job)>& add_job) {
+  std::vector<Dispatch> all = std::exchange(plan_.dispatches, {});
+  std::vector<std::vector<Dispatch>> stages;  // From one barrier to the next.
+  for (std::size_t job = 0; job < jobs; ++job) {
+    add_job(job);
+    std::size_t barriers = 0;
+    for (Dispatch& dispatch : std::exchange(plan_.dispatches, {})) {
+      if (!dispatch.independent || barriers == 0) ++barriers;
+      if (barriers > stages.size()) {
+        stages.emplace_back();
+      } else if (!std::exchange(dispatch.independent, true)) {
+        plan_.estimated_cycles -= cost_.barrier();
+      }
+      stages[barriers - 1].push_back(std::move(dispatch));
+    }
+  }
+  for (std::vector<Dispatch>& stage : stages) std::ranges::move(stage, std::back_inserter(all));
+  plan_.dispatches = std::move(all);
+}
 
 void Draft::add_in_pieces(
     std::uint64_t total, std::uint64_t most, std::uint64_t step,

@@ -40,6 +40,11 @@ class Draft {
 
   void add(Pass pass);
   void add_preparation(Pass pass);
+  /// Drops the preparation so far, and what it had of the operand `prepared`.
+  void forget_preparation();
+
+  /// Adds the passes of so many jobs that need nothing of each other. They share their barriers.
+  void add_side_by_side(std::size_t jobs, const std::function<void(std::size_t job)>& add_job);
 
   /// Adds the work for `total` items in as few equal pieces as fit, each of at most `most` items
   /// and with all scratch to itself. Pieces start on multiples of `step`.

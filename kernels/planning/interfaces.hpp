@@ -34,6 +34,9 @@ struct Blocks {
 struct OutputConstants {
 #include "output/output.inc"
 };
+struct ImageOutput {
+#include "output/images.inc"
+};
 struct Windows {
 #include "loaders/windows.inc"
 };
@@ -55,14 +58,17 @@ struct DepthwisePass {
 struct SlidingBlock {
 #include "depthwise/sliding.inc"
 };
+struct DirectPass {
+#include "direct/direct.inc"
+};
 struct PackingPass {
 #include "packing/packing.inc"
 };
 struct FragmentSide {
 #include "packing/fragments.inc"
 };
-struct Folding {
-#include "packing/folding.inc"
+struct PackedImages {
+#include "packing/packed_images.inc"
 };
 struct ClearRangesPass {
 #include "packing/clear_ranges.inc"

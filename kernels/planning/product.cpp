@@ -10,8 +10,6 @@ OutputConstants output_constants(const Product& product) {
   return {.SUM_TYPE = product.sum_type(),
           .OUTPUT_TYPE = product.c.type,
           .OUTPUT_ALIGNED = product.c.aligned,
-          .IMAGE_COLUMNS = product.c.image_columns,
-          .IMAGE_STRIDE = product.c.image_stride,
           .SCALING = epilogue.scaling,
           .ROWS_BATCHED = product.a.matrices > 1 && (has_ranges || epilogue.bias_for == PER_ROW),
           .COLUMNS_BATCHED = product.b.matrices > 1 && has_ranges,

@@ -16,9 +16,8 @@ struct Output {
   Address address;
   DType type = DType::f32;
   std::uint64_t ld = 0, stride = 0;
-  /// Unless 0, the columns are the pixels of images that lie so far apart.
-  std::uint64_t image_columns = 0, image_stride = 0;
-  bool aligned = false;  ///< Four columns are one aligned store.
+  std::optional<ImageOutput> images;  ///< If they are pixels. It then takes the steps' place.
+  bool aligned = false;               ///< Four columns are one aligned store.
 };
 
 /// From a sum to an output, in this order.
@@ -43,7 +42,7 @@ struct Product {
   Output c;
   Epilogue epilogue;
   std::uint64_t batch = 1;
-  std::optional<Windows> windows;  ///< If the rows of b are a convolution's windows.
+  std::optional<Windows> windows;  ///< If it is a convolution; see planning/windows.hpp.
   Narrowing narrow_to = Narrowing::none;
 
   [[nodiscard]] std::uint64_t m() const { return a.rows; }
@@ -51,8 +50,6 @@ struct Product {
   [[nodiscard]] std::uint64_t k() const { return a.k; }
   [[nodiscard]] InputTypes types() const { return {a.type, b.type, narrow_to}; }
   [[nodiscard]] DType sum_type() const { return is_integer(a.type) ? DType::s32 : DType::f32; }
-  /// Of a convolution.
-  [[nodiscard]] std::uint64_t images() const { return n() / c.image_columns; }
 };
 
 OutputConstants output_constants(const Product& product);

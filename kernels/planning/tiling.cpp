@@ -1,18 +1,17 @@
 #include "planning/tiling.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <optional>
 #include <utility>
 
 #include "core/arithmetic.hpp"
+#include "planning/partial_sums.hpp"
 
 namespace onegpu::planning {
 namespace {
 
 constexpr std::uint64_t most_slices = 512;
 constexpr std::uint64_t most_known_rows = 16;
-constexpr std::uint32_t reduce_threads = 128;
 
 /// The terms that one dispatch takes.
 struct Terms {
@@ -34,9 +33,6 @@ std::uint64_t tiles_of(const Product& product, const Tile& tile) {
 double loop_cycles(const Draft& draft, const Product& product, const Loop& loop,
                    std::uint64_t slices, std::uint64_t length) {
   const Tile& tile = loop.tile;
-  // Windows overlap, so each input serves several.
-  const double taps =
-      product.windows ? real(product.windows->KERNEL_H * product.windows->KERNEL_W) : 1;
   const double outputs = real(product.m() * product.n()) * real(product.batch * slices);
   const DType stored_type = slices > 1 ? DType::f32 : product.c.type;
   return draft.cost().tiles(
@@ -47,8 +43,7 @@ double loop_cycles(const Draft& draft, const Product& product, const Loop& loop,
        .slowdown = 1 + (product.a.aligned ? 0 : loop.gathering_cost / tile.n) +
                    (product.b.aligned ? 0 : loop.gathering_cost / tile.m),
        .aligned_output = product.c.aligned || slices > 1,
-       .bytes =
-           product.a.bytes() + product.b.bytes() / taps + outputs * real(size_of(stored_type))},
+       .bytes = product.a.bytes() + product.b.bytes() + outputs * real(size_of(stored_type))},
       loop.speed);
 }
 
@@ -98,6 +93,7 @@ Pass loop_pass(const Draft& draft, const Product& product, const Loop& loop, con
   Dispatch dispatch = make_dispatch(loop.shader, tiles_of(product, tile) * terms.slices(),
                                     execution, output, product_interface(product, loop, terms));
   if (product.windows) write(*product.windows, dispatch);
+  if (product.c.images) write(*product.c.images, dispatch);
   if (is_block(product.b.type)) write(blocks_of(product.b.type), dispatch);
   if (loop.complete) loop.complete(dispatch);
 
@@ -108,37 +104,14 @@ Pass loop_pass(const Draft& draft, const Product& product, const Loop& loop, con
           loop_cycles(draft, product, loop, terms.slices(), terms.slice_length)};
 }
 
-/// Partial sums lie in layers of m rows, each row padded to whole quads.
-std::uint64_t partial_sums_bytes(const Product& product, std::uint64_t layers) {
-  return layers * product.m() * round_up(product.n(), 4) * sizeof(float);
-}
-
-/// The same product, with its sums stored as they are, in so many layers for each matrix.
-Product into_partial_sums(Draft& draft, Product product, std::uint64_t layers) {
-  require_within("the size of the partial sums, in bytes,", partial_sums_bytes(product, 1),
-                 max_indexed_bytes);
-  const std::uint64_t ld = round_up(product.n(), 4);
-  product.c = {.address = draft.allocate(partial_sums_bytes(product, product.batch * layers)),
-               .type = product.sum_type(),
-               .ld = ld,
-               .stride = product.m() * ld,
-               .aligned = true};
-  product.epilogue = {};
-  return product;
-}
-
 std::uint64_t slice_length(const Product& product, const Loop& loop, std::uint64_t slices) {
   return round_up(divide_up(product.k(), slices), loop.tile.k);
-}
-
-double reduce_cycles(const Draft& draft, const Product& product, std::uint64_t slices) {
-  return draft.cost().streaming(real(partial_sums_bytes(product, product.batch * (slices + 1))));
 }
 
 std::uint64_t best_slices(const Draft& draft, const Product& product, const Loop& loop) {
   const auto cycles = [&](std::uint64_t slices) {
     return loop_cycles(draft, product, loop, slices, slice_length(product, loop, slices)) +
-           (slices > 1 ? draft.cost().barrier() + reduce_cycles(draft, product, slices) : 0);
+           (slices > 1 ? draft.cost().barrier() + adding_cycles(draft, product, slices) : 0);
   };
   std::uint64_t best = divide_up(product.k(), loop.longest_k);
   if (partial_sums_bytes(product, 1) > max_indexed_bytes) return best;
@@ -161,15 +134,7 @@ void add_slices(Draft& draft, const Product& product, const Loop& loop, std::uin
   const std::uint64_t slices = terms.slices();
   const Product partial = into_partial_sums(draft, product, slices);
   draft.add(loop_pass(draft, partial, loop, terms));
-
-  const std::uint64_t lanes = std::clamp<std::uint64_t>(std::bit_floor(slices / 4), 1, 32);
-  const std::uint64_t quads = reduce_threads / lanes;
-  const std::uint64_t workgroups = divide_up(product.m() * divide_up(product.n(), 4), quads);
-  const ReducePass reduce{.QUADS = quads, .partial_sums = partial.c.address, .slices = slices};
-  draft.add(
-      {make_dispatch("output/reduce", workgroups * product.batch, draft.execution(reduce_threads),
-                     output_constants(product), with_output(reduce, product)),
-       reduce_cycles(draft, product, slices)});
+  draft.add(adding_pass(draft, product, partial.c.address, slices));
 }
 
 /// One dispatch after another carries the sums on, so their order stays the textbook's.

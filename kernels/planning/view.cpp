@@ -3,7 +3,8 @@
 namespace onegpu::planning {
 
 double View::bytes() const {
-  return static_cast<double>(bytes_of(type, k) * planes) * static_cast<double>(rows * matrices);
+  return static_cast<double>(bytes_of(type, k) * planes) * static_cast<double>(rows * matrices) /
+         static_cast<double>(repeats);
 }
 
 View stored(View view) {
@@ -14,8 +15,8 @@ View stored(View view) {
 }
 
 View along_k(View view) {
-  if (view.layout == ALONG_ROWS) {
-    view.layout = ACROSS_ROWS;
+  if (view.layout % KIND_STEP == ALONG_ROWS) {
+    view.layout += ACROSS_ROWS - ALONG_ROWS;
     view.aligned = false;
   }
   return view;

@@ -22,11 +22,12 @@ struct View {
   std::uint64_t matrices = 1;  ///< With 1, the whole batch shares it, and the stride is 0.
   /// From one line, and from one matrix, to the next. In elements; for a block type, in bytes.
   std::uint64_t ld = 0, stride = 0;
-  std::uint32_t planes = 1;  ///< 2 if each value is split into a high and a low f16.
-  bool aligned = false;      ///< Every chunk is one aligned load.
-  bool constant = false;     ///< The passes over it can be run ahead, once.
+  std::uint32_t planes = 1;   ///< 2 if each value is split into a high and a low f16.
+  bool aligned = false;       ///< Every chunk is one aligned load.
+  bool constant = false;      ///< The passes over it can be run ahead, once.
+  std::uint64_t repeats = 1;  ///< How often a stored value shows in it, since windows overlap.
 
-  /// Of all its terms.
+  /// Of all its stored values.
   [[nodiscard]] double bytes() const;
 };
 

@@ -1,89 +1,145 @@
 #include "planning/window_packing.hpp"
 
+#include <algorithm>
+
 #include "core/arithmetic.hpp"
+#include "planning/windows.hpp"
 
 namespace onegpu::planning {
 namespace {
 
-/// Folding pays where it spares a quarter of the terms.
-bool folds(const Windows& w) {
-  return 4 * round_up(w.CHANNELS * w.KERNEL_W, 8) <= 3 * round_up(w.CHANNELS, 8) * w.KERNEL_W;
+/// The form of the packed images.
+struct ImagePacking {
+  bool folded = false;  ///< Each tap of a kernel row becomes a channel.
+  WindowAxes box;       ///< The size and the pad of what the windows of all phases cover.
+  std::uint64_t channels = 0, tap_depth = 8;
+
+  [[nodiscard]] std::uint64_t padded_channels() const { return round_up(channels, tap_depth); }
+  [[nodiscard]] PackedImages constants() const {
+    return {folded, box[0].size, box[1].size, box[2].size};
+  }
+};
+
+WindowAxis box_around(std::span<const Product> phases, std::size_t axis) {
+  WindowAxis box = axes_of(*phases.front().windows)[axis];
+  std::int64_t end = -box.pad;
+  for (const Product& phase : phases) {
+    const WindowAxis own = axes_of(*phase.windows)[axis];
+    box.pad = std::max(box.pad, own.pad);
+    end = std::max(end, static_cast<std::int64_t>(own.covered(own.windows)) - own.pad);
+  }
+  box.size = end + box.pad;
+  return box;
 }
 
-/// The same convolution over packed images, whose padding is written out.
-Windows packed_windows(Windows w, std::uint32_t step_k) {
-  w.HEIGHT = (w.OUT_H - 1) * w.STRIDE_H + (w.KERNEL_H - 1) * w.DILATION_H + 1;
-  if (folds(w)) {
-    w.CHANNELS = w.CHANNELS * w.KERNEL_W;
-    w.KERNEL_W = 1;
-    w.STRIDE_W = 1;
-  }
-  w.WIDTH = (w.OUT_W - 1) * w.STRIDE_W + (w.KERNEL_W - 1) * w.DILATION_W + 1;
-  w.PAD_TOP = 0;
-  w.PAD_LEFT = 0;
+ImagePacking image_packing(std::span<const Product> phases, std::uint32_t step_k) {
+  const Windows& w = *phases.front().windows;
+  // Folding pays where it spares a quarter of the terms.
+  const bool folded = phases.size() == 1 && 4 * round_up(w.CHANNELS * w.KERNEL_W, 8) <=
+                                                3 * round_up(w.CHANNELS, 8) * w.KERNEL_W;
+  ImagePacking packing{folded,
+                       {box_around(phases, 0), box_around(phases, 1), box_around(phases, 2)},
+                       w.CHANNELS * (folded ? w.KERNEL_W.value : 1)};
+  if (folded) packing.box[0].size = w.OUT_W;
   // A step that has one tap only is cheaper to address, which is worth a few channels of zeros.
-  const bool one_tap = 16 * round_up(w.CHANNELS, step_k) <= 17 * round_up(w.CHANNELS, 8);
-  w.TAP_DEPTH = one_tap ? step_k : 8;
-  return w;
+  if (16 * round_up(packing.channels, step_k) <= 17 * packing.padded_channels()) {
+    packing.tap_depth = step_k;
+  }
+  return packing;
+}
+
+/// The same windows over the packed images.
+Windows packed_windows(const Windows& original, const ImagePacking& packing) {
+  WindowAxes axes = axes_of(original);
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    axes[i].size = packing.box[i].size;
+    axes[i].pad -= packing.box[i].pad;
+  }
+  if (packing.folded) axes[0].kernel = axes[0].stride = 1;
+  return with_axes({.CHANNELS = packing.channels, .TAP_DEPTH = packing.tap_depth}, axes);
 }
 
 /// Each whole image as one row.
 View images_as_rows(const Product& product) {
   const Windows& w = *product.windows;
-  const std::uint64_t image = w.GROUPS * w.CHANNELS * w.HEIGHT * w.WIDTH;
+  const std::uint64_t image = w.GROUPS * w.CHANNELS * pixels_of(w);
   return stored({.address = product.b.address,
                  .type = product.b.type,
-                 .rows = product.images(),
+                 .rows = images_of(product),
                  .k = image,
                  .ld = image});
 }
 
 /// Adds a pass with a thread for each chunk that it writes.
 void add_pass(const Draft& draft, const char* shader, std::uint64_t workgroups, const View& source,
-              const Windows& windows, Packed& packed) {
+              Windows windows, const ImagePacking& packing, Packed& packed) {
   const View& target = packed.view;
   const double values = static_cast<double>(target.rows * target.k * target.matrices);
+  windows.TAP_DEPTH = packing.tap_depth;
   packed.passes.push_back(
       {make_dispatch(shader, workgroups, draft.execution(packing_threads), windows,
-                     Folding{folds(windows)}, packing_interface(source, target, packed.ranges)),
+                     packing.constants(), packing_interface(source, target, packed.ranges)),
        draft.cost().streaming(values * static_cast<double>(size_of(source.type)) +
                               target.bytes())});
 }
 
+Packed pack_filters(Draft& draft, const Product& product, const Form& form,
+                    const ImagePacking& packing) {
+  const std::uint64_t k =
+      packing.padded_channels() * taps_of(packed_windows(*product.windows, packing));
+  Packed filters{allocate_planes(draft, product.a, form, product.m(), k)};
+  if (form.scaled) {
+    find_ranges(draft, product.a, filters);
+    write(*product.windows, filters.passes.back().dispatch);
+  }
+  add_pass(draft, "packing/weights",
+           divide_up(product.batch * product.m() * k / 8, packing_threads), product.a,
+           *product.windows, packing, filters);
+  return filters;
+}
+
+Packed pack_images(Draft& draft, const Product& product, const Form& form,
+                   const ImagePacking& packing) {
+  std::uint64_t image_pixels = 1;
+  for (const WindowAxis& axis : packing.box) {
+    image_pixels *= axis.size;
+    require_within("the number of pixels of a padded image", image_pixels,
+                   max_indexed_bytes / chunk_bytes);
+  }
+  View pixels = product.b;
+  pixels.rows = images_of(product) * image_pixels;
+  pixels.aligned = pixels.aligned && !packing.folded;
+  Packed images{allocate_planes(draft, pixels, form, pixels.rows, packing.padded_channels())};
+  if (form.scaled) find_ranges(draft, images_as_rows(product), images);
+
+  WindowAxes axes = axes_of(*product.windows);
+  for (std::size_t i = 0; i < axes.size(); ++i) axes[i].pad = packing.box[i].pad;
+  add_pass(draft, "packing/images",
+           divide_up(pixels.rows, packing_threads) * images.view.k / 8 * product.batch, pixels,
+           with_axes(*product.windows, axes), packing, images);
+  return images;
+}
+
 }  // namespace
 
-Product add_window_packing(Draft& draft, const Product& product, const Form& form,
-                           std::uint32_t step_k) {
-  const Windows packed = packed_windows(*product.windows, step_k);
-  Windows original = *product.windows;
-  original.TAP_DEPTH = packed.TAP_DEPTH;
-  const std::uint64_t channels = round_up(packed.CHANNELS, packed.TAP_DEPTH);
-  const std::uint64_t k = channels * packed.KERNEL_H * packed.KERNEL_W;
-
-  Packed filters{allocate_planes(draft, product.a, form, product.m(), k)};
-  if (form.scaled) find_ranges(draft, product.a, filters);
-  add_pass(draft, "packing/weights",
-           divide_up(product.batch * product.m() * k / 8, packing_threads), product.a, original,
-           filters);
-
-  const std::uint64_t image_pixels = packed.HEIGHT * packed.WIDTH;
-  require_within("the number of pixels of a padded image", image_pixels,
-                 max_indexed_bytes / chunk_bytes);
-  View pixels = product.b;
-  pixels.rows = product.images() * image_pixels;
-  Packed images{allocate_planes(draft, pixels, form, pixels.rows, channels)};
-  if (form.scaled) find_ranges(draft, images_as_rows(product), images);
-  add_pass(draft, "packing/images",
-           divide_up(pixels.rows, packing_threads) * channels / 8 * product.batch, pixels, original,
-           images);
-
-  // The loop sees them as windows again.
-  images.view.layout = IMAGE_PLANES;
-  images.view.rows = product.n();
-  images.view.k = k;
-  Product result = add_packing(draft, product, filters, images);
-  result.windows = packed;
-  return result;
+std::vector<Product> add_window_packing(Draft& draft, std::span<const Product> phases,
+                                        const Form& form, std::uint32_t step_k) {
+  const ImagePacking packing = image_packing(phases, step_k);
+  Packed images = pack_images(draft, phases.front(), form, packing);
+  std::vector<Product> packed;
+  draft.add_side_by_side(phases.size(), [&](std::size_t i) {
+    const Packed filters = pack_filters(draft, phases[i], form, packing);
+    const Windows windows = packed_windows(*phases[i].windows, packing);
+    // The loop sees the images as windows again.
+    images.view.layout = PACKED_WINDOWS + ACROSS_ROWS;
+    images.view.rows = phases[i].n();
+    images.view.k = filters.view.k;
+    images.view.repeats = taps_of(windows);
+    packed.push_back(add_packing(draft, phases[i], filters, images));
+    packed.back().windows = windows;
+    images.passes.clear();
+  });
+  return packed;
 }
 
 }  // namespace onegpu::planning

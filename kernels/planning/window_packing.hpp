@@ -2,14 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "planning/packing.hpp"
 
 namespace onegpu::planning {
 
-/// Adds the passes, and returns the same product over the packed operands. `step_k` is the depth
-/// of the tile that will read them.
-Product add_window_packing(Draft& draft, const Product& product, const Form& form,
-                           std::uint32_t step_k);
+/// Adds the passes, and returns the same products over the packed operands. They all read the same
+/// images, which are packed once. `step_k` is the depth of the tile that will read them.
+std::vector<Product> add_window_packing(Draft& draft, std::span<const Product> phases,
+                                        const Form& form, std::uint32_t step_k);
 
 }  // namespace onegpu::planning

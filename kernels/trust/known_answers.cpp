@@ -57,29 +57,45 @@ KnownAnswer solve(const GemmProblem& p, Plan plan) {
           std::move(c)};
 }
 
-/// One square image, a square kernel, and padding that keeps the size.
+/// One square image, a square kernel, and padding that keeps the size. It is either forward or the
+/// gradient of the weights, and not transposed.
 KnownAnswer solve(const ConvProblem& p, Plan plan) {
   const std::uint64_t side = p.width;
+  const std::uint64_t pixels = side * side;
   const std::uint64_t taps = p.kernel_h * p.kernel_w;
   const std::uint64_t group_inputs = p.in_channels / p.groups;
-  const Values x = small_numbers(p.in_channels * p.height * p.width, 1);
+  const auto index = [&](std::uint64_t channel, std::uint64_t channels, std::uint64_t pixel,
+                         std::uint64_t all_pixels) {
+    return p.layout == ConvLayout::nhwc ? pixel * channels + channel : channel * all_pixels + pixel;
+  };
+  const Values x = small_numbers(p.in_channels * pixels, 1);
   const Values w = small_numbers(p.out_channels * group_inputs * taps, 2);
-  Values y(p.out_channels * side * side);
+  const Values dy = small_numbers(p.out_channels * pixels, 3);
+  Values y(dy.size());
+  Values dw(w.size());
   for (std::uint64_t at = 0; at < y.size(); ++at) {
-    const std::uint64_t filter = at / (side * side);
+    const std::uint64_t filter = at / pixels;
     const std::uint64_t first_input = filter / (p.out_channels / p.groups) * group_inputs;
+    const std::uint64_t output = index(filter, p.out_channels, at % pixels, pixels);
     for (std::uint64_t term = 0; term < group_inputs * taps; ++term) {
       const std::uint64_t row = at / side % side + term % taps / p.kernel_w - p.kernel_h / 2;
       const std::uint64_t column = at % side + term % p.kernel_w - p.kernel_w / 2;
       if (row >= side || column >= side) continue;
-      y[at] += w[filter * group_inputs * taps + term] *
-               x[((first_input + term / taps) * p.height + row) * p.width + column];
+      const float input =
+          x[index(first_input + term / taps, p.in_channels, row * side + column, pixels)];
+      const std::uint64_t weight =
+          filter * group_inputs * taps + index(term / taps, group_inputs, term % taps, taps);
+      y[output] += w[weight] * input;
+      dw[weight] += dy[output] * input;
     }
   }
+  const bool forward = p.direction == ConvDirection::forward;
   return {std::move(plan),
-          {{"x", stored_as(p.type_x(), x)}, {"w", stored_as(p.type_w(), w)}},
-          p.type_y(),
-          std::move(y)};
+          {{"x", stored_as(p.type_x(), x)},
+           {"w", stored_as(p.type_w(), w)},
+           {"dy", stored_as(p.type_y(), dy)}},
+          forward ? p.type_y() : p.type_w(),
+          forward ? y : dw};
 }
 
 /// Three by three weights, and a border that wraps.
@@ -153,11 +169,15 @@ std::optional<KnownAnswer> conv_answer(const Capabilities& device, const std::st
   constexpr std::uint64_t channels = 24;
   struct Form {
     std::uint64_t kernel, groups;
+    ConvLayout layout = ConvLayout::nchw;
+    ConvDirection direction = ConvDirection::forward;
   };
   std::vector<ConvProblem> problems;
   for (const Narrowing narrowing : narrowings) {
     for (const DType type_x : partners_of(type)) {
-      for (const auto [kernel, groups] : {Form{3, 1}, Form{1, 1}, Form{3, channels}}) {
+      for (const auto [kernel, groups, layout, direction] :
+           {Form{3, 1}, Form{1, 1}, Form{3, channels}, Form{3, 1, ConvLayout::nhwc},
+            Form{3, channels, ConvLayout::nhwc, ConvDirection::backward_weights}}) {
         problems.push_back({.in_channels = channels,
                             .height = 12,
                             .width = 12,
@@ -168,7 +188,9 @@ std::optional<KnownAnswer> conv_answer(const Capabilities& device, const std::st
                             .groups = groups,
                             .dtype = type_x,
                             .dtype_w = type,
-                            .narrow_to = narrowing});
+                            .narrow_to = narrowing,
+                            .layout = layout,
+                            .direction = direction});
       }
     }
   }

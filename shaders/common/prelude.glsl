@@ -26,5 +26,6 @@ layout(local_size_x_id = 0) in;
 
 uint divide_up(uint value, uint step) { return (value + step - 1) / step; }
 
+#include "common/axes.glsl"
 #include "common/elements.glsl"
 #include "common/memory.glsl"

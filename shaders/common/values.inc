@@ -26,8 +26,20 @@ VALUE(ALONG_ROWS, 1)    // The rows are contiguous, and so is a chunk.
 VALUE(ACROSS_ROWS, 2)   // The rows are contiguous, but a chunk is gathered along k.
 VALUE(CHUNK_PLANES, 3)  // Packed as [chunk of k][plane][row].
 VALUE(FRAGMENTS, 4)     // Packed as the matrix units' fragments.
-VALUE(IMAGE_TAPS, 5)    // A row is an output pixel, gathered from an NCHW image.
-VALUE(IMAGE_PLANES, 6)  // The same from padded images, packed as [8 channels][plane][pixel].
+
+// Views into a convolution's tensors. The layout is one of these kinds plus one of the first three
+// above, which says how the chunks lie. An unaligned one is gathered along k.
+VALUE(KIND_STEP, 16)
+VALUE(WINDOWS, 16)         // A row is a window, counted through all images.
+VALUE(PACKED_WINDOWS, 32)  // The same from padded images, packed as [8 channels][plane][pixel].
+VALUE(WINDOW_TERMS, 48)    // A row is one term of every window, and k counts the windows.
+VALUE(FILTERS, 64)         // A row is a filter, with its terms in the order of the windows'.
+VALUE(CHANNEL_PIXELS, 80)  // A row is a channel of NCHW images, which lie ld apart.
+
+// Which side of a product has a convolution's windows, if its sums are pixels.
+VALUE(NO_PIXELS, 0)
+VALUE(PIXEL_COLUMNS, 1)
+VALUE(PIXEL_ROWS, 2)
 
 // The orders in which loops/schedules.glsl overlaps loading with multiplying.
 VALUE(SIMPLE, 0)

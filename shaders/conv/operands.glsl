@@ -1,24 +1,13 @@
-// What a loop reads its operands by in a convolution: A is the filters, a matrix, B is the windows,
-// and the batch is the groups.
+// What a loop reads its operands by in a convolution. The batch is the groups.
 #include "loops/tile.glsl"
-#include "loaders/matrix.glsl"
-#include "loaders/windows.glsl"
+#include "loaders/any.glsl"
 
-const bool ONE_TAP = TAP_DEPTH == TILE_K;
+Spot locate_row(uint side, uint row) { return locate_any_row(view_of(side), row); }
 
-Row locate_row(uint side, uint row) {
-  return side == A ? locate_matrix_row(view_of(A), row) : locate_window(view_of(B), row);
-}
+Step locate_step(uint side, uint k) { return locate_any_step(view_of(side), k, TILE_K); }
 
-Step locate_step(uint side, uint k) {
-  return side == A ? locate_matrix_step(view_of(A), k) : locate_window_step(view_of(B), k, ONE_TAP);
-}
+uint load_element_bits(uint side, Spot row, uint k) { return load_any_bits(view_of(side), row, k); }
 
-uint load_element_bits(uint side, Row row, uint k) {
-  return side == A ? load_matrix_bits(view_of(A), row, k) : load_window_bits(view_of(B), row, k);
-}
-
-uvec4 load_chunk(uint side, Row row, Step step, uint own_k, uint plane) {
-  return side == A ? load_matrix_chunk(view_of(A), row, step, own_k, plane)
-                   : load_window_chunk(view_of(B), row, step, own_k, plane, ONE_TAP);
+uvec4 load_chunk(uint side, Spot row, Step step, uint own_k, uint plane) {
+  return load_any_chunk(view_of(side), row, step, own_k, plane, TILE_K);
 }

@@ -3,6 +3,7 @@
 // A depthwise convolution with stride 1 that keeps the image's size. Each tap then lies a fixed
 // distance from its output in memory, so a thread can take one aligned chunk of outputs at any
 // width, across the ends of rows.
+#define CONVOLUTION
 #include "common/prelude.glsl"
 #include "depthwise/filter.glsl"
 
@@ -106,15 +107,15 @@ void store_outputs(Line row, uint index, uint pixel) {
 void main() {
   uint number = workgroup_number() * THREADS + gl_LocalInvocationID.x;
   uint channel = number / CHANNEL_CHUNKS;  // Of the output, counted through all images.
-  if (channel / FILTERS * PIXELS >= args.n) return;
+  if (channel / ALL_FILTERS * PIXELS >= args.n) return;
   open_output(0, 0);
 
-  load_filter(channel % FILTERS);
+  load_filter(channel % ALL_FILTERS);
   // Of the first output. It wraps around where the chunk starts in the channel before.
   uint pixel = number % CHANNEL_CHUNKS * CHUNK - channel * PIXELS % CHUNK;
-  load_window(channel / (FILTERS / GROUPS) * PIXELS + pixel);
+  load_window(channel / (ALL_FILTERS / GROUPS) * PIXELS + pixel);
   // Or else a compiler would know the zeros of a tiny image, and fold them away.
   clear_above_and_below(pixel + floatBitsToUint(args.zero));
   add_window(pixel);
-  store_outputs(output_row(channel % FILTERS), channel * PIXELS + pixel, pixel);
+  store_outputs(output_row(channel % ALL_FILTERS), channel * PIXELS + pixel, pixel);
 }

@@ -3,6 +3,7 @@
 // A convolution in which each filter sees one channel. A thread holds PART_M x PART_N neighbouring
 // outputs and its filter, and reads each input row that they need once, from top to bottom: so each
 // sum takes its taps in the textbook order. Aligned rows are read and written PART_N at a time.
+#define CONVOLUTION
 #include "common/prelude.glsl"
 #include "depthwise/filter.glsl"
 #include "depthwise/sliding.inc"
@@ -44,14 +45,14 @@ void main() {
   uint number = workgroup_number() * THREADS + gl_LocalInvocationID.x;
   uint x = number % ACROSS * PART_N;
   uint y = number / ACROSS % DOWN * PART_M;
-  uint filter_ = number / (ACROSS * DOWN) % FILTERS;
-  uint image = number / (ACROSS * DOWN * FILTERS);
+  uint filter_ = number / (ACROSS * DOWN) % ALL_FILTERS;
+  uint image = number / (ACROSS * DOWN * ALL_FILTERS);
   if (image * PIXELS >= args.n) return;
   open_output(0, 0);
 
   load_filter(filter_);
   [[unroll]] for (uint i = 0; i < PART_M * PART_N; ++i) sums[i / PART_N][i % PART_N] = zero();
-  open_window(image * GROUPS + filter_ / (FILTERS / GROUPS), x, y);
+  open_window(image * GROUPS + filter_ / (ALL_FILTERS / GROUPS), x, y);
   [[unroll]] for (uint row = 0; row < WINDOW_H; ++row) {
     load_line(row);
     add_line(row);

@@ -3,7 +3,7 @@
 Row locate_matrix_row(View view, uint row) {
   bool whole_chunk = view.layout_ == ALONG_ROWS && view.aligned;
   uint existing = min(row, view.rows - (whole_chunk ? CHUNK_OF(view.type) : 1));
-  return Row(view.layout_ == ALONG_K ? existing * view.ld : existing, 0, 0);
+  return matrix_row(view.layout_ == ALONG_K ? existing * view.ld : existing);
 }
 
 uint load_matrix_bits(View view, Row row, uint k) {
@@ -21,7 +21,7 @@ uint chunks_to(View view, uint k) {
 }
 
 Step locate_matrix_step(View view, uint k) {
-  return Step(k, advance(view.address, 16 * chunks_to(view, k)));
+  return matrix_step(k, advance(view.address, 16 * chunks_to(view, k)));
 }
 
 uvec4 load_matrix_chunk(View view, Row row, Step step, uint own_k, uint plane) {

@@ -105,8 +105,15 @@ void overlapped_loop() {
   }
 }
 
+// An optimised module has each call written out, so it is kept small by having one loop only.
 void multiply_tiles() {
+#if defined(SIMPLE_LOOP_ONLY)
+  simple_loop();
+#elif defined(OVERLAPPED_LOOP_ONLY)
+  overlapped_loop();
+#else
   if (SCHEDULE == SIMPLE) simple_loop();
   else if (SCHEDULE == TWO_BANKS) two_bank_loop();
   else overlapped_loop();
+#endif
 }

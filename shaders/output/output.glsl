@@ -39,6 +39,9 @@ struct Line {
   float factor;
   bool suits_scaling;
   int scale_exponent;
+#ifdef CONVOLUTION
+  uvec3 place;  // What it adds to the place of a pixel, where the output spreads.
+#endif
 };
 
 // Four neighbouring columns, from a multiple of 4.
@@ -51,32 +54,46 @@ Line make_line(bool exists, uint offset, bool biased, uint bias_index, uvec2 sca
   float factor = SCALING == FACTORS ? load_value(F32, scaling, index) : 1.0;
   uvec2 range = uvec2(0);
   if (SCALING == SCALED_SUMS || SCALING == REPAIRED_SUMS) range = InputPairs(scaling).at[index];
-  return Line(exists, offset, bias, factor, suits_scaling(range), scale_exponent(range));
+  return Line(exists, offset, bias, factor, suits_scaling(range), scale_exponent(range)
+#ifdef CONVOLUTION
+              , uvec3(0)
+#endif
+  );
 }
+
+#ifdef CONVOLUTION
+#include "output/images.glsl"
+#else
+const bool QUAD_SHARES_LINE = false;
+#define is_within_target(row, column) true
+#endif
 
 Line output_row(uint row) {
   uint at = WHOLE_M != 0 ? row : min(row, args.m - 1);
+#ifdef CONVOLUTION
+  if (PIXEL_SIDE != NO_PIXELS) {
+    return image_line(PIXEL_ROWS, at == row, at, args.m, args.row_scaling);
+  }
+#endif
   uint index = (ROWS_BATCHED != 0 ? output_batch * args.m : 0) + at;
   return make_line(at == row, at * args.ldc, BIAS == PER_ROW, index, args.row_scaling, index);
 }
 
 Line output_column(uint column) {
   uint at = WHOLE_N != 0 ? column : min(column, args.n - 1);
-  uint offset = at;
-  uint index = (COLUMNS_BATCHED != 0 ? output_batch * args.n : 0) + at;
-  if (IMAGE_COLUMNS != 0) {
-    // The windows of an image overlap, so they all have the image's scale.
-    index = at / max(IMAGE_COLUMNS, 1);
-    offset = index * IMAGE_STRIDE + at % max(IMAGE_COLUMNS, 1);
+#ifdef CONVOLUTION
+  if (PIXEL_SIDE != NO_PIXELS) {
+    return image_line(PIXEL_COLUMNS, at == column, at, args.n, args.column_scaling);
   }
-  return make_line(at == column, offset, BIAS == PER_COLUMN, at, args.column_scaling, index);
+#endif
+  uint index = (COLUMNS_BATCHED != 0 ? output_batch * args.n : 0) + at;
+  return make_line(at == column, at, BIAS == PER_COLUMN, at, args.column_scaling, index);
 }
 
 Quad output_quad(uint column) {
   Quad quad;
   [[unroll]] for (uint i = 0; i < 4; ++i) {
-    // The pixels of an aligned quad are in one image.
-    quad.at[i] = output_column(IMAGE_COLUMNS != 0 && OUTPUT_ALIGNED != 0 ? column : column + i);
+    quad.at[i] = output_column(QUAD_SHARES_LINE ? column : column + i);
   }
   return quad;
 }
@@ -107,8 +124,9 @@ float finish(float sum, Line row, Line column, float c, float residual) {
 }
 
 void store_sum(Line row, Line column, uint sum) {
-  uint index = row.offset + column.offset;
-  bool stores = all(bvec3(row.exists, column.exists, owns(row, column)));
+  bool within = is_within_target(row, column);
+  uint index = within ? row.offset + column.offset : 0;
+  bool stores = all(bvec4(row.exists, column.exists, within, owns(row, column)));
   if (OUTPUT_TYPE == S32) {
     if (stores) Words(output_base(args.c)).at[index] = sum;
     return;
@@ -125,8 +143,9 @@ void store_sums(Line row, Quad quad, uvec4 sums) {
     [[unroll]] for (uint i = 0; i < 4; ++i) store_sum(row, quad.at[i], sums[i]);
     return;
   }
-  uint index = row.offset + (quad.at[0].offset & ~3u);
-  bool exists = all(bvec2(row.exists, quad.at[0].exists));
+  bool within = is_within_target(row, quad.at[0]);
+  uint index = within ? row.offset + (quad.at[0].offset & ~3u) : 0;
+  bool exists = all(bvec3(row.exists, quad.at[0].exists, within));
   if (OUTPUT_TYPE == S32) {
     if (exists) Chunks(output_base(args.c)).at[index / 4] = sums;
     return;
@@ -143,7 +162,7 @@ void store_sums(Line row, Quad quad, uvec4 sums) {
   }
   if (all(owned)) {
     store_quad(OUTPUT_TYPE, output_base(args.c), index, values);
-  } else if ((SCALING == SCALED_SUMS || SCALING == REPAIRED_SUMS) && IMAGE_COLUMNS == 0) {
+  } else if ((SCALING == SCALED_SUMS || SCALING == REPAIRED_SUMS) && !QUAD_SHARES_LINE) {
     [[unroll]] for (uint i = 0; i < 4; ++i) {
       if (owned[i]) store_value(OUTPUT_TYPE, output_base(args.c), index + i, values[i]);
     }

@@ -2,8 +2,6 @@
 CONSTANT(24, SUM_TYPE, 0)
 CONSTANT(25, OUTPUT_TYPE, 0)
 CONSTANT(26, OUTPUT_ALIGNED, 0)  // Four columns are one aligned store.
-CONSTANT(27, IMAGE_COLUMNS, 0)   // Unless 0, so many columns are the pixels of one image.
-CONSTANT(28, IMAGE_STRIDE, 0)
 CONSTANT(29, ONE_LAYER, 0)  // No batch and no slices, so the addresses are the arguments themselves.
 CONSTANT(30, WHOLE_M, 0)    // No thread has a row beyond the last.
 CONSTANT(31, WHOLE_N, 0)

@@ -5,7 +5,7 @@
 #include "common/matrix_prelude.glsl"
 #include "packing/source.glsl"
 #include "packing/fragments.inc"
-#include "loaders/matrix.glsl"
+#include "loaders/any.glsl"
 #include "common/staged_block.glsl"
 #include "common/packed_fragments.glsl"
 
@@ -21,13 +21,13 @@ Block block() { return Block(BLOCK_ROWS, BLOCK_K, 1, CHUNK, ORDER); }
 
 void stage_block(uvec2 origin) {
   View view = source();
-  Step step = locate_matrix_step(view, origin.y);
+  Step step = locate_any_step(view, origin.y, BLOCK_K);
   uvec4 chunks[TURNS];
   [[unroll]] for (uint turn = 0; turn < TURNS; ++turn) {
     if (!has_turn(block(), turn)) continue;
     Place place = place_of(block(), turn);
-    Row row = locate_matrix_row(view, origin.x + place.row);
-    chunks[turn] = load_matrix_chunk(view, row, step, place.k, 0);
+    Row row = locate_any_row(view, origin.x + place.row);
+    chunks[turn] = load_any_chunk(view, row, step, place.k, 0, BLOCK_K);
   }
   [[unroll]] for (uint turn = 0; turn < TURNS; ++turn) {
     if (has_turn(block(), turn)) staged[staged_index(block(), place_of(block(), turn))] = chunks[turn];

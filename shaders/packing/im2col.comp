@@ -2,9 +2,10 @@
 #extension GL_GOOGLE_include_directive : require
 // Writes every window out, as the matrix [group][k][pixel of all images]. A thread has BLOCK_K of
 // the k of one pixel.
+#define CONVOLUTION
 #include "common/prelude.glsl"
 #include "packing/source.glsl"
-#include "loaders/windows.glsl"
+#include "loaders/tensors.glsl"
 
 void main() {
   uint across = divide_up(args.target_ld, THREADS);
@@ -14,9 +15,9 @@ void main() {
   if (pixel >= args.target_ld) return;
   matrix_number = workgroup_number() / (across * along);
   View view = source();
-  Row window = locate_window(view, pixel);
+  Row window = locate_tensor_row(view, pixel);
   uint bits[BLOCK_K];
-  [[unroll]] for (uint i = 0; i < BLOCK_K; ++i) bits[i] = load_window_bits(view, window, first + i);
+  [[unroll]] for (uint i = 0; i < BLOCK_K; ++i) bits[i] = load_tensor_bits(view, window, first + i);
   [[unroll]] for (uint i = 0; i < BLOCK_K; ++i) {
     uint k = first + i;
     if (k < args.k) store_bits(SOURCE_TYPE, target(), k * args.target_ld + pixel, bits[i]);

@@ -2,9 +2,10 @@
 #extension GL_GOOGLE_include_directive : require
 // Widens the range of each row of a matrix by one block. A thread has one row, and 32 threads lie
 // side by side in memory. Integer maxima do not depend on their order.
+#define CONVOLUTION
 #include "common/prelude.glsl"
 #include "packing/source.glsl"
-#include "loaders/matrix.glsl"
+#include "loaders/any.glsl"
 #include "common/scaling.glsl"
 
 const uint LANES = THREADS / BLOCK_ROWS;
@@ -16,11 +17,11 @@ void main() {
   uint row = SOURCE_LAYOUT == ALONG_K ? thread / LANES : thread % BLOCK_ROWS;
   uint lane = SOURCE_LAYOUT == ALONG_K ? thread % LANES : thread / BLOCK_ROWS;
   View view = source();
-  Row own = locate_matrix_row(view, block.x + row);
-  Step step = locate_matrix_step(view, block.y);
+  Row own = locate_any_row(view, block.x + row);
+  Step step = locate_any_step(view, block.y, BLOCK_K);
   uvec2 range = uvec2(0);
   [[unroll]] for (uint k = 0; k < BLOCK_K; k += LANES * SOURCE_CHUNK) {
-    uvec4 chunk = load_matrix_chunk(view, own, step, k + lane * SOURCE_CHUNK, 0);
+    uvec4 chunk = load_any_chunk(view, own, step, k + lane * SOURCE_CHUNK, 0, BLOCK_K);
     [[unroll]] for (uint i = 0; i < SOURCE_CHUNK; ++i) {
       range = max(range, range_of(chunk_element(SOURCE_TYPE, chunk, i)));
     }

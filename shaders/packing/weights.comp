@@ -1,7 +1,8 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-// Packs OIHW weights into chunk planes, in the order (TAP_DEPTH channels, tap, channel). A thread
+// Packs filters into chunk planes, in the order (TAP_DEPTH channels, tap, channel). A thread
 // has eight channels of one tap of one filter; the batch is the groups.
+#define CONVOLUTION
 #include "common/prelude.glsl"
 #include "packing/source.glsl"
 #include "packing/planes.glsl"
@@ -21,9 +22,10 @@ void main() {
   [[unroll]] for (uint i = 0; i < PIECES; ++i) pieces[i] = uvec4(0);
   [[unroll]] for (uint i = 0; i < 8; ++i) {
     uint channel = (block * 8 + i) / FOLD;
-    uint k = (channel * PACKED_TAPS + tap) * FOLD + (block * 8 + i) % FOLD;
+    uvec3 own_tap = unravel(tap * FOLD + (block * 8 + i) % FOLD, KERNEL).xyz;
+    uint index = weight_index(row, uvec4(own_tap, channel));
     uint bits = 0;
-    if (channel < CHANNELS) bits = load_bits(SOURCE_TYPE, source().address, row * args.source_ld + k);
+    if (channel < CHANNELS) bits = load_bits(SOURCE_TYPE, source().address, index);
     insert_element(SOURCE_TYPE, pieces[i / SOURCE_CHUNK], i % SOURCE_CHUNK, bits);
   }
   const uint TOGETHER = TAP_DEPTH / 8;

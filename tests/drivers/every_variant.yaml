@@ -4,4 +4,8 @@ cases:
   - {op: gemm, m: 64, n: 4096, k: 4096, dtype: [f16, bf16], dtype_b: q4_k}
   - {op: conv, batch: 32, in_channels: 128, height: 28, width: 28, out_channels: 128,
      kernel: [3, 1], auto_pad: same-upper, groups: [1, 128], dtype: [f32, f16, bf16]}
+  - {op: conv, batch: 32, in_channels: 128, height: 28, width: 28, out_channels: 128, kernel: 3,
+     pad: 1, layout: nhwc, dtype: [f16, bf16]}
+  - {op: conv, batch: 32, in_channels: 128, height: 28, width: 28, out_channels: 128, kernel: 3,
+     pad: 1, layout: nhwc, dtype: f16, groups: 128, direction: backward-weights}
   - {op: filter, width: 1920, height: 1080, kind: gaussian, radius: [1, 8]}

@@ -63,7 +63,8 @@ std::vector<Problem> problems() {
     all.push_back(parse_case(words).problem);
   }
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    all.insert(all.end(), {random_gemm(seed), random_conv(seed), random_filter(seed)});
+    all.insert(all.end(), {random_gemm(seed), random_conv(seed), random_general_conv(seed),
+                           random_filter(seed)});
   }
   return all;
 }

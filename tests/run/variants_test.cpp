@@ -26,6 +26,11 @@ Case random_case(Problem (*draw)(std::uint64_t), std::uint64_t seed) {
           .iterations = 1};
 }
 
+/// Many variants take forward NCHW problems only, so those are a third.
+Problem random_any_conv(std::uint64_t seed) {
+  return seed % 3 == 0 ? random_conv(seed) : random_general_conv(seed);
+}
+
 /// Each test takes every sixteenth item, so that shards can share the work.
 class Sliced : public DeviceTest, public testing::WithParamInterface<int> {
  protected:
@@ -61,7 +66,7 @@ class Sliced : public DeviceTest, public testing::WithParamInterface<int> {
 
 TEST_P(Sliced, EveryGemmVariantIsRight) { try_variants(model_named("gemm"), random_gemm); }
 
-TEST_P(Sliced, EveryConvVariantIsRight) { try_variants(model_named("conv"), random_conv); }
+TEST_P(Sliced, EveryConvVariantIsRight) { try_variants(model_named("conv"), random_any_conv); }
 
 // The random convolutions that this variant takes are nearly all 1x1.
 TEST_P(Sliced, FlatDepthwiseIsRightAtEveryBorder) {
@@ -75,7 +80,7 @@ TEST_P(Sliced, RandomProblemsRaiseNoAlarm) {
   const std::uint64_t first = setting("ONEGPU_FIRST_SEED", 0);
   const std::uint64_t end = first + setting("ONEGPU_RANDOM_PROBLEMS", 32);
   for (std::uint64_t seed = first + GetParam(); seed < end; seed += slices) {
-    Case the_case = random_case(seed % 2 == 0 ? random_gemm : random_conv, seed);
+    Case the_case = random_case(seed % 2 == 0 ? random_gemm : random_any_conv, seed);
     if (seed % 3 == 0) the_case.mode = Mode::deterministic;
     if (seed % 7 == 0) the_case.verify = Verify::sampled;
     const Result result = expect_pass(the_case);

@@ -1,0 +1,83 @@
+// The loader of a view into a convolution's tensors. An element lies at the sum of its row's spot
+// and its k's spot, and the kinds of view differ only in how they count those two.
+#include "loaders/numberings.glsl"
+
+uint kind_of(View view) { return view.layout_ - view.layout_ % KIND_STEP; }
+
+// Packed images are [8 channels][plane][pixel], with their padding, and are indexed in chunks.
+Numbering row_numbering(View view) {
+  uint kind = kind_of(view);
+  if (kind == WINDOW_TERMS) return by_term();
+  if (kind == FILTERS) return by_filter();
+  if (kind == CHANNEL_PIXELS) return in_runs(1, PIXELS);
+  Numbering windows = by_window();
+  if (kind == PACKED_WINDOWS) windows.offsets.w = IMAGE_PIXELS;
+  return windows;
+}
+
+Numbering k_numbering(View view) {
+  uint kind = kind_of(view);
+  if (kind == WINDOW_TERMS) return by_window();
+  if (kind == FILTERS) return by_weight();
+  if (kind == CHANNEL_PIXELS) return in_runs(PIXELS, view.ld);
+  Numbering terms = by_term();
+  if (kind == PACKED_WINDOWS) {
+    terms.offset_in_run = view.planes * (view.ld / 8);
+    terms.offsets.w = TAP_DEPTH * terms.offset_in_run;
+  }
+  return terms;
+}
+
+Spot locate_tensor_row(View view, uint row) {
+  uint rows_a_load = ORDER_OF(view.layout_) == TERM_BY_TERM ? CHUNK_OF(view.type) : 1;
+  return spot_of(row_numbering(view), min(row, view.rows - (view.aligned ? rows_a_load : 1)));
+}
+
+bool has_element(View view, Spot spot, uint k) {
+  bool has_all = kind_of(view) == PACKED_WINDOWS;
+  return all(bvec2(within_k(view, k), any(bvec2(has_all, is_inside(spot)))));
+}
+
+uint load_spot_bits(View view, Spot spot, uint k) {
+  return load_bits_or(view.type, view.address, spot.offset, has_element(view, spot, k), 0);
+}
+
+uint load_tensor_bits(View view, Spot row, uint k) {
+  return load_spot_bits(view, sum_of(row, spot_of(k_numbering(view), k)), k);
+}
+
+// A step has `step_k` terms.
+Step locate_tensor_step(View view, uint k, uint step_k) {
+  Spot spot = spot_of(k_numbering(view), k);
+  // No offset into packed images is negative, so the address can take that part.
+  if (all(bvec2(kind_of(view) == PACKED_WINDOWS, TAP_DEPTH % step_k == 0))) {
+    return Step(k, advance(view.address, 16 * spot.offset), 0, spot.place);
+  }
+  return Step(k, view.address, spot.offset, spot.place);
+}
+
+// The spot of first + rest, given that of `first`. It is a multiple of `span`, and rest is less.
+Spot spot_after(Numbering numbering, Spot start, uint first, uint rest, uint span) {
+  if (numbering.run % span == 0) return along_run(numbering, start, rest);
+  return spot_of(numbering, first + rest);
+}
+
+uvec4 load_tensor_chunk(View view, Spot row, Step step, uint own_k, uint plane, uint step_k) {
+  Numbering terms = k_numbering(view);
+  uint k = step.k + own_k;
+  uint elements = CHUNK_OF(view.type);
+  Spot first = spot_after(terms, Spot(step.offset, step.place), step.k, own_k, step_k);
+  uvec4 chunk = uvec4(0);
+  if (!view.aligned) {
+    [[unroll]] for (uint i = 0; i < elements; ++i) {
+      Spot spot = sum_of(row, spot_after(terms, first, k, i, elements));
+      insert_element(view.type, chunk, i, load_spot_bits(view, spot, k + i));
+    }
+    return chunk;
+  }
+  Spot spot = sum_of(row, first);
+  uint index =
+      kind_of(view) == PACKED_WINDOWS ? spot.offset + plane * view.ld : spot.offset / elements;
+  if (has_element(view, spot, k)) chunk = InputChunks(step.address).at[index];
+  return chunk;
+}

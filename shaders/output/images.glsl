@@ -1,0 +1,68 @@
+// The lines of an output whose sums are pixels of images: one for each window, and one for each
+// filter.
+#include "output/images.inc"
+
+// The pixels of an aligned quad are in one image.
+const bool QUAD_SHARES_LINE = PIXEL_SIDE == PIXEL_COLUMNS ? OUTPUT_ALIGNED != 0 : false;
+const uvec3 GRID = uvec3(GRID_W, GRID_H, GRID_D);
+const uvec3 TARGET = uvec3(TARGET_W, TARGET_H, TARGET_D);
+
+// The line, counted through all images, and the column of a window that is counted in strips.
+uvec2 place_in_strips(uint number) {
+  uint column = number / STRIP_LINES;
+  return uvec2(column % STRIP_COLUMNS, column / STRIP_COLUMNS * STRIP_LINES + number % STRIP_LINES);
+}
+
+// The windows of an image overlap, so they all have the image's scale.
+Line pixel_line(bool exists, uint image, uint pixel, uvec2 scaling) {
+  return make_line(exists, image * OUTPUT_IMAGE_STEP + pixel * OUTPUT_PIXEL_STEP, false, 0, scaling,
+                   image);
+}
+
+// `window` is the place among the windows, and in w the image.
+Line window_line(bool exists, uvec4 window, uvec2 scaling) {
+  if (SPREADS == 0) return pixel_line(exists, window.w, ravel(window.xyz, GRID), scaling);
+  uvec3 place =
+      uvec3(ORIGIN_W, ORIGIN_H, ORIGIN_D) + window.xyz * uvec3(SPACING_W, SPACING_H, SPACING_D);
+  Line line = pixel_line(exists, window.w, ravel(place, TARGET), scaling);
+  line.place = place;
+  return line;
+}
+
+Line window_line(bool exists, uint number, uvec2 scaling) {
+  const uint GRID_PIXELS = GRID_W * GRID_H * GRID_D;
+  if (STRIP_LINES > 1) {
+    uvec2 place = place_in_strips(number);
+    uvec2 existing = min(place, uvec2(GRID_W, ALL_LINES) - 1);
+    exists = all(bvec2(exists, place == existing));
+    number = existing.y * GRID_W + existing.x;
+  }
+  if (SPREADS != 0) return window_line(exists, unravel(number, GRID), scaling);
+  Line line = pixel_line(exists, number / GRID_PIXELS, number % GRID_PIXELS, scaling);
+  // With the channels last, one image goes on where the other ends, which spares the division.
+  if (OUTPUT_IMAGE_STEP == GRID_PIXELS * OUTPUT_PIXEL_STEP) {
+    line.offset = number * OUTPUT_PIXEL_STEP;
+  }
+  return line;
+}
+
+// `filter_` is counted through all groups.
+Line filter_line(bool exists, uint filter_, uvec2 scaling) {
+  uvec4 phase = unravel(filter_ / PHASE_CHANNELS, uvec3(PHASES_W, PHASES_H, PHASES_D));
+  uint channel = SPREADS == 0 ? filter_ : phase.w * PHASE_CHANNELS + filter_ % PHASE_CHANNELS;
+  uvec3 place = phase.xyz * uvec3(PHASE_SHIFT_W, PHASE_SHIFT_H, PHASE_SHIFT_D);
+  uint offset = channel * OUTPUT_CHANNEL_STEP + ravel(place, TARGET) * OUTPUT_PIXEL_STEP;
+  Line line = make_line(exists, offset, BIAS != NO_BIAS, channel, scaling, filter_);
+  line.place = place;
+  return line;
+}
+
+// Line `at` of the `count` on that side of the product.
+Line image_line(uint side, bool exists, uint at, uint count, uvec2 scaling) {
+  if (side == PIXEL_SIDE) return window_line(exists, at, scaling);
+  return filter_line(exists, output_batch * count + at, scaling);
+}
+
+bool is_within_target(Line row, Line column) {
+  return SPREADS == 0 ? true : all(lessThan(row.place + column.place, TARGET));
+}
