@@ -31,6 +31,8 @@ class Fragments : public MatrixFamily {
                                            const MatrixShape& fragment) const override {
     return patch_bytes(tile, fragment);
   }
+  /// Neither operand passes through shared memory.
+  [[nodiscard]] double relative_speed() const override { return 1.7; }
 };
 
 }  // namespace

@@ -103,10 +103,9 @@ std::uint32_t MatrixFamily::shared_bytes(const Tile& tile, const Form& form,
 }
 
 TileSpeed MatrixFamily::estimated_speed(const Tile& tile, const Capabilities& device) const {
-  // Most matrix units are a few times as fast as ordinary arithmetic, if their loads keep up.
-  // A CPU emulates them.
-  const double terms_a_load = 1.0 * tile.m * tile.n / (tile.m + tile.n);
-  const double rate = device.is_cpu ? 2 : std::min(280.0, 40 + 6 * terms_a_load);
+  // A subgroup is bound by its loads. The factor is half an H100's, and a CPU emulates the units.
+  const double terms_a_load = 1.0 * tile.part_m * tile.part_n / (tile.part_m + tile.part_n);
+  const double rate = device.is_cpu ? 2 : 14 * terms_a_load;
   const std::uint32_t lanes = std::max(device.subgroup_size, 1U);
   return {.rate = rate * relative_speed(),
           .resident =

@@ -35,6 +35,8 @@ class Streamed : public MatrixFamily {
                                            const MatrixShape& fragment) const override {
     return std::max(patch_bytes(tile, fragment), 2 * staged_rows_bytes(tile.n, tile.k, form.type));
   }
+  /// A never passes through shared memory.
+  [[nodiscard]] double relative_speed() const override { return 1.25; }
 };
 
 }  // namespace
