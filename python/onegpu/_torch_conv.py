@@ -80,4 +80,4 @@ class Convolution:
         x, w = self.any_x(like), self.any_w(like)
         choice = torch._C._select_conv_backend(x, w, None, *self.geometry, None).name
         libraries = [library for start, library in LIBRARIES.items() if choice.startswith(start)]
-        return libraries[0] if libraries else f"PyTorch {choice}"
+        return libraries[0] if libraries else f"PyTorch {choice}".rstrip(" ?")  # Some have no name.

@@ -7,6 +7,7 @@ work is left out. The vendor's time can then be too short, but is never too long
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -21,6 +22,7 @@ from .reports import Json, left_out_note, unsupported
 
 NO_EPILOGUE = {"bias": False, "residual": False, "scales": False, "activation": "none"}
 MEASURED_KEYS = ("status", "message", "variant", "verification", "timing")
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 # The fields that give the types of the two inputs and of the output.
 TYPE_FIELDS = {
     "gemm": ("dtype_a", "dtype_b", "dtype_c"),
@@ -115,16 +117,24 @@ class ProductTimer:
             suite.write_text(json.dumps({"cases": cases}))
             command = [find_program(), "run", str(suite), "--json", str(file), *flags, *self.flags]
             with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as run:
-                try:
-                    run.wait()
-                except KeyboardInterrupt:
-                    self.interrupted = True
-                    run.terminate()
-                    run.wait()
+                self.wait_for(run)
             if not file.exists():
                 raise RuntimeError(f"onegpu-bench exited with {run.returncode}")
             report: Json = json.loads(file.read_bytes())
             return report
+
+    def wait_for(self, run: subprocess.Popen[bytes]) -> None:
+        """A signal ends the run, which then writes what it has. Further ones change nothing."""
+
+        def interrupt(*_: object) -> None:
+            if not self.interrupted:
+                self.interrupted = True
+                run.terminate()
+
+        usual = {number: signal.signal(number, interrupt) for number in STOP_SIGNALS}
+        run.wait()
+        for number, handler in usual.items():
+            signal.signal(number, handler)
 
     def time(self, op: str, problem: Json, cache: str) -> Json:
         """What run() found. It raises KeyboardInterrupt for a case that Ctrl-C cut off."""

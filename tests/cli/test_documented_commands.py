@@ -3,8 +3,8 @@
 Each page runs in order in an empty folder, with copies of the repository's data folders:
 
 - A fenced block whose first line is `# NAME.ext` or `// NAME.ext` is written to that file.
-- In a `sh` block, each line that calls onegpu-bench or scripts/run is given to bash. It must exit
-  with 0, or with N if it ends in `# exits N`.
+- In a `sh` block, each line that calls onegpu-bench, scripts/run or python3 is given to bash. It
+  must exit with 0, or with N if it ends in `# exits N`.
 - So that this takes seconds, a run of much work is only listed, the others take few samples,
   and tuning gets one second.
 """
@@ -21,7 +21,7 @@ from harness import BENCH, ROOT, ToolTest
 MOST_FLOPS = 2e9
 BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"(?:#|//) ([\w./-]+\.\w+)\n")
-CALL = re.compile(r"(^|\| *)(onegpu-bench|scripts/run|build/onegpu-bench) ")
+CALL = re.compile(r"(^|\| *)(onegpu-bench|scripts/run|build/onegpu-bench|python3) ")
 
 
 def stand_in(arguments):
@@ -51,15 +51,17 @@ class DocumentedCommands(ToolTest):
                 shutil.copytree(ROOT / name, self.folder / name)
         for name in ("bin/onegpu-bench", "build/onegpu-bench", "scripts/run"):
             self.write(name, f'#!/bin/sh\nexec "{sys.executable}" "{__file__}" "$@"\n').chmod(0o755)
+        self.write("bin/python3", f'#!/bin/sh\nexec "{sys.executable}" -B "$@"\n').chmod(0o755)
 
     def shell(self, line):
         code = re.search(r"# exits (\d+)$", line)
         path = f"{self.folder}/bin:{os.environ['PATH']}"
+        packages = f"{ROOT}/python:{ROOT}/tests/scripts"
         with self.subTest(line):
             self.command(
                 *("bash", "-o", "pipefail", "-c", line),
                 code=int(code[1]) if code else 0,
-                env={"PATH": path},
+                env={"PATH": path, "PYTHONPATH": packages, "ONEGPU_BENCH": str(BENCH)},
             )
 
     def test_pages(self):

@@ -3,21 +3,31 @@
 import importlib.util
 import itertools
 import json
+import os
 import sys
 import unittest
+from unittest import mock
 
 from harness import BENCH, ROOT, ToolTest
 
 sys.path.insert(0, str(ROOT / "scripts"))
 sys.path.insert(0, str(ROOT / "python"))
 import vendor_baseline
-from baseline.products import vendors_part
+from baseline.products import ProductTimer, vendors_part
 from baseline.reports import write_report
 from onegpu import _sampling as sampling
 
 PROBLEM = ("gemm", "--m", 10, "--n", 10, "--k", "10,20", "--mode", "fast,deterministic")
 CONV = ("conv", "--in-channels", 2, "--out-channels", 2, "--height", 5, "--width", 5, "--kernel", 3)
 CONV += ("--pad-top", 1, "--pad-bottom", 2, "--bias")
+STAND_IN = """
+import os, signal, time, onegpu
+def gemm(a, b, k):
+    if k == 9:
+        STATEMENT
+    return a @ b
+onegpu.serve(gemm=gemm)
+"""
 
 
 def device_of(call_us, rounds):
@@ -93,6 +103,26 @@ class VendorBaseline(ToolTest):
             [(r["id"], "passed") for r in planned["results"]],
         )
         self.assertEqual(results[-1]["message"], "timed without its bias")
+
+    def timed_by(self, statement):
+        """Of two products, with a stand-in for PyTorch that runs the statement for the second."""
+        self.write("backend.py", STAND_IN.replace("STATEMENT", statement))
+        cases = self.report("gemm", "--m", 4, "--n", 4, "--k", "8,9", "--dry-run")["results"]
+        timer = ProductTimer("cpu", 1, "sampled")
+        timer.flags[1] = f"{sys.executable} -B {self.folder}/backend.py"
+        with mock.patch.dict(os.environ, ONEGPU_BENCH=str(BENCH)):
+            timer.run(cases, "hot")
+        return vendor_baseline.vendor_results(cases, timer.time, "hot")
+
+    def test_a_call_that_fails_the_check_is_timed_and_says_so(self):
+        right, wrong = self.timed_by("a = a + 1")
+        self.assertEqual((right["status"], wrong["status"]), ("passed", "unverified"))
+        self.assertIn("it failed the check", wrong["message"])
+        self.assertGreater(wrong["timing"]["median_us"], 0)
+
+    def test_an_interruption_keeps_what_was_done(self):
+        results = self.timed_by(f"os.kill({os.getpid()}, signal.SIGINT); time.sleep(30)")
+        self.assertEqual([result["status"] for result in results], ["passed"])
 
     def test_a_file_that_is_no_report_exits_2(self):
         script = ROOT / "scripts/vendor_baseline.py"
