@@ -164,7 +164,9 @@ def set_symbols(graph: GraphProto, sizes: dict[str, int]) -> list[str]:
 
 
 def types_of(graph: GraphProto) -> Types:
-    constants = [helper.make_tensor_value_info(t.name, t.data_type, t.dims) for t in graph.initializer]
+    constants = [
+        helper.make_tensor_value_info(t.name, t.data_type, t.dims) for t in graph.initializer
+    ]
     values = [*graph.output, *graph.value_info, *graph.input, *constants]
     return {value.name: value.type.tensor_type for value in values}
 
