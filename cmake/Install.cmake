@@ -39,7 +39,7 @@ install(FILES reports/report.schema.json reports/comparison.schema.json reports/
 install(PROGRAMS scripts/slurm_run.sh scripts/vendor_baseline.py DESTINATION ${data_folder})
 install(DIRECTORY scripts/baseline DESTINATION ${data_folder} PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)
-install(FILES README.md DESTINATION ${doc_folder} OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION ${doc_folder} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${doc_folder})
 
 # onegpu_install_printed(PATH ARGUMENT...) installs what the program prints for those arguments.

@@ -1,4 +1,5 @@
 onegpu_add_test(cli_test SOURCES cli_test.cpp LIBS onegpu_cli)
+onegpu_add_python_test(test_manual)
 onegpu_add_python_test(test_usage)
 onegpu_add_python_test(test_running)
 onegpu_add_python_test(test_documented_commands)

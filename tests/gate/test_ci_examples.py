@@ -1,4 +1,4 @@
-"""The commands of the CI examples in docs/ci.md, as their services' shells would run them."""
+"""The commands of the CI examples in the manual, as their services' shells would run them."""
 
 import json
 import os
@@ -16,14 +16,14 @@ TEST_TOOLS = f"{(ROOT / '.toolchain').resolve()}-actionlint/bin"
 ACTIONLINT = shutil.which("actionlint", path=f"{TEST_TOOLS}:{os.environ['PATH']}")
 
 
-def blocks(language):
-    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
+def blocks(page, language):
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
 
 
 class CiExamples(ToolTest):
     def setUp(self):
         super().setUp()
-        self.github, self.gitlab = map(yaml.safe_load, blocks("yaml"))
+        self.github, self.gitlab = map(yaml.safe_load, blocks("your-ci.md", "yaml")[-2:])
         self.baseline = self.report("run", self.write("suite.yaml", SUITE))
 
     def job(self, script, baseline_us, code):
@@ -52,7 +52,7 @@ class CiExamples(ToolTest):
         ACTIONLINT, "scripts/test installs actionlint where there is a conda client"
     )
     def test_actionlint_finds_no_fault_but_a_planted_one(self):
-        workflow = blocks("yaml")[0]
+        workflow = blocks("your-ci.md", "yaml")[-2]
         self.command(ACTIONLINT, "-", stdin=workflow)
         self.command(ACTIONLINT, "-", stdin=workflow.replace("github.ref", "github.rev"), code=1)
 
@@ -63,6 +63,6 @@ class CiExamples(ToolTest):
 
     def test_gnu_parallel_runs_the_whole_suite(self):
         env = {"PATH": PATH, "GPUS": "1", "PARALLEL_HOME": str(self.folder)}
-        self.command("bash", "-e", "-c", blocks("bash")[0], env=env)
+        self.command("bash", "-e", "-c", blocks("shards.md", "bash")[0], env=env)
         whole = json.loads(self.read("whole.json"))
         self.assertEqual([case["status"] for case in whole["results"]], ["passed"] * 3)

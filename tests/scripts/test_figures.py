@@ -18,6 +18,9 @@ class Figures(ToolTest):
     def test_the_pages_of_figures_have_no_speed_outside_those_tables(self):
         for page in ("README.md", "docs/performance.md"):
             prose = BLOCK.sub("", (ROOT / page).read_text())
+            prose = re.sub(
+                r"(?s)```text\nDevice: .*?```", "", prose
+            )  # An example of a run's output.
             self.assertEqual(re.findall(r"[\d.]+ (?:µs|ms|TFLOP/s|TB/s)", prose), [], page)
 
     def test_an_edited_figure_is_noticed_and_put_right(self):
