@@ -105,6 +105,8 @@ void DeviceSubject::plant(std::span<const Planted> values) {
   for (const Planted& value : values) tensors_.at(output_).set_bits(value.index, value.bits);
 }
 
+void DeviceSubject::replace_output(const Array& values) { tensors_.at(output_).write(values); }
+
 bool DeviceSubject::spoil_scratch(std::uint64_t key) {
   // A mark which says that the rest is valid would be at one end, and is better left alone.
   const std::uint64_t margin = std::min<std::uint64_t>(call_.scratch / 4, 16);

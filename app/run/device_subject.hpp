@@ -28,6 +28,7 @@ class DeviceSubject final : public ResidentSubject {
   void call() override;
   std::optional<Array> output_unless(const Array& earlier) override;
   void plant(std::span<const Planted> values) override;
+  void replace_output(const Array& values) override;
   bool spoil_scratch(std::uint64_t key) override;
 
   /// Records the call of the last run, on its data.

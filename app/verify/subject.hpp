@@ -37,6 +37,7 @@ class ResidentSubject : public Subject {
   /// The output as it stands, or nothing if it has the bits of `earlier`.
   virtual std::optional<Array> output_unless(const Array& earlier) = 0;
   virtual void plant(std::span<const Planted> values) = 0;
+  virtual void replace_output(const Array& values) = 0;
   /// Puts large finite numbers into a few places of the scratch. False if there is no scratch.
   virtual bool spoil_scratch(std::uint64_t key) = 0;
 };

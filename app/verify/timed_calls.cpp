@@ -41,7 +41,7 @@ std::vector<Planted> values_to_plant(const Array& output, std::uint64_t key) {
   return planted;
 }
 
-std::int64_t count_left(const std::vector<Planted>& planted, const Array& output) {
+std::uint64_t count_left(const std::vector<Planted>& planted, const Array& output) {
   return std::ranges::count_if(
       planted, [&](const Planted& value) { return output.bits(value.index) == value.bits; });
 }
@@ -68,6 +68,7 @@ class TimedCalls {
       const std::uint64_t key = random_bits(random_key(the_case.seed, "planted"), call);
       has_scratch = in_place ? update_once_more(key) : overwrite_once_more(key);
     }
+    if (!in_place && !the_case.shader.empty() && !examiner_.failed()) overwrite_everything();
   }
 
  private:
@@ -79,15 +80,30 @@ class TimedCalls {
     subject_.call();
     const std::optional<Array> output = subject_.output_unless(first_.output);
     if (!output) return has_scratch;
-    if (const std::int64_t left = count_left(planted, *output); left > 0) {
-      examiner_.add_fault(
-          {"skips-work", fmt::format("a call like the timed ones did not write {} of "
-                                     "the {} of {} that were changed before it",
-                                     left, counted(planted.size(), "element"), name_)});
+    if (const std::uint64_t left = count_left(planted, *output); left > 0) {
+      blame_skipping(left, planted.size());
     } else {
       judge_call_on_spoilt_scratch(output, has_scratch);
     }
     return has_scratch;
+  }
+
+  /// A few changed values would miss a shader that skips a small share of its elements.
+  void overwrite_everything() {
+    Array changed = first_.output.clone();
+    for (std::uint64_t i = 0; i < changed.size(); ++i) {
+      changed.set_bits(i, plausible_other(first_.output, i));
+    }
+    subject_.replace_output(changed);
+    subject_.call();
+    const std::optional<Array> output = subject_.output_unless(first_.output);
+    std::uint64_t left = 0;
+    for (std::uint64_t i = 0; output && i < changed.size(); ++i) {
+      left += output->bits(i) == changed.bits(i) ? 1 : 0;
+    }
+    if (left > 0) return blame_skipping(left, changed.size());
+    examiner_.judge_repeat(first_, output);
+    if (examiner_.failed()) blame_the_timed_calls();
   }
 
   /// What the timed calls left is the input of one more, which the reference can follow.
@@ -146,6 +162,12 @@ class TimedCalls {
     examiner_.add_fault({"keeps-results",
                          "the output depends on what earlier calls left in the scratch, so the "
                          "timed calls did not do all the work"});
+  }
+
+  void blame_skipping(std::uint64_t left, std::uint64_t changed) {
+    examiner_.add_fault({"skips-work", fmt::format("a call like the timed ones did not write {} of "
+                                                   "the {} of {} that were changed before it",
+                                                   left, counted(changed, "element"), name_)});
   }
 
   void blame_the_timed_calls() {

@@ -32,6 +32,7 @@ class ModelKernel : public ResidentSubject {
   void call() override;
   std::optional<Array> output_unless(const Array& earlier) override;
   void plant(std::span<const Planted> values) override;
+  void replace_output(const Array& values) override { output = values.clone(); }
   bool spoil_scratch(std::uint64_t key) override;
 
  private:
