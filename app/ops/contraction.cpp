@@ -9,6 +9,9 @@ namespace {
 constexpr double element_overhead = 128;
 /// With fewer rows than this, the time goes into reading the right matrix.
 constexpr double rows_to_hide_reading = 32;
+/// Checksums read the whole right matrix. With many phases, that is nearly all zeros and can cost
+/// far more than the product itself.
+constexpr double most_phased_elements = 0x1p34;
 
 }  // namespace
 
@@ -50,6 +53,9 @@ Checksums Contraction::checksums(const Arrays& inputs) const {
     return {};
   }
   const Extent whole = extent();
+  const double right_elements =
+      static_cast<double>(whole.planes * whole.columns) * static_cast<double>(formula_.depth);
+  if (formula_.phases > 1 && right_elements > most_phased_elements) return {};
   const Checksums weights = checksum_weights(whole);
   Checksums sums = Checksums::zeros(whole);
   for (const Addend& addend : formula_.addends) {

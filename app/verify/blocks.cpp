@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "ops/parallel.hpp"
 #include "ops/random.hpp"
 
 namespace onegpu::app {
@@ -30,8 +31,13 @@ Block sample_around(const Extent& whole, std::uint64_t plane, std::uint64_t row,
 }  // namespace
 
 std::vector<Block> all_blocks(const Extent& whole) {
-  // The sums of a block stay in the L2 cache. A block of few rows is the wider for it.
-  constexpr std::uint64_t side = 192;
+  // The sums of a block stay in the L2 cache. A small output, whose sums may yet be long, is cut
+  // finer so that every core has a share. A block of few rows is the wider for it.
+  std::uint64_t side = 192;
+  const auto count = [&] {
+    return whole.planes * ceil_div(whole.rows, side) * ceil_div(whole.columns, side);
+  };
+  while (side > 48 && count() < worker_count()) side /= 2;
   const std::uint64_t width = whole.rows < sample_side ? 4 * side : side;
   std::vector<Block> blocks;
   for (std::uint64_t plane = 0; plane < whole.planes; ++plane) {

@@ -80,9 +80,9 @@ TEST_P(Sliced, RandomProblemsRaiseNoAlarm) {
   const std::uint64_t first = setting("ONEGPU_FIRST_SEED", 0);
   const std::uint64_t end = first + setting("ONEGPU_RANDOM_PROBLEMS", 32);
   for (std::uint64_t seed = first + GetParam(); seed < end; seed += slices) {
-    Case the_case = random_case(seed % 2 == 0 ? random_gemm : random_any_conv, seed);
-    if (seed % 3 == 0) the_case.mode = Mode::deterministic;
-    if (seed % 7 == 0) the_case.verify = Verify::sampled;
+    // The fill goes by the seed's remainder of 5, so the kind of problem goes by another.
+    const std::array draws{random_gemm, random_conv, random_typed_gemm, random_general_conv};
+    const Case the_case = random_case_in_any_mode(draws.at(seed % draws.size())(seed), seed);
     const Result result = expect_pass(the_case);
     std::cout << name(result.status) << " " << result.id << '\n' << std::flush;
   }

@@ -58,7 +58,7 @@ void read_small(const Geometry& g, const Array& array, const Window& window, std
                small.pixel_step(), end - begin,
                out + done + (across.to_large(begin, tap[2]) - column), across.stride);
   };
-  for_each_run(first, count, across.large, read_row);
+  cut_into_runs(first, count, across.large, read_row);
 }
 
 /// Writes the small tensor: forward, and the backward-data of a transposed convolution. A plane is
@@ -86,7 +86,7 @@ class Gathering final : public Convolution {
         weights.read(filter * formula().depth + block.column, 1, block.columns, out);
         continue;
       }
-      for_each_run(
+      cut_into_runs(
           block.column, block.columns, g.taps(), [&](auto channel, auto tap, auto run, auto done) {
             weights.read(g.w.index(filter, channel, tap), g.w.pixel_step(), run, out + done);
           });
@@ -133,13 +133,13 @@ class Scattering final : public Convolution {
     const Array& weights = inputs.at(g.w.name);
     const std::uint64_t first_filter = block.plane % g.groups * g.small_group();
     for (std::uint64_t i = 0; i < block.rows; ++i, out += block.columns) {
-      for_each_run(block.column, block.columns, g.taps(),
-                   [&](auto filter, auto k, auto run, auto done) {
-                     const std::uint64_t lowest_tap = tap_of(k + run - 1);
-                     weights.read(g.w.index(first_filter + filter, block.row + i, lowest_tap),
-                                  g.w.pixel_step(), run, out + done);
-                     std::reverse(out + done, out + done + run);
-                   });
+      cut_into_runs(block.column, block.columns, g.taps(),
+                    [&](auto filter, auto k, auto run, auto done) {
+                      const std::uint64_t lowest_tap = tap_of(k + run - 1);
+                      weights.read(g.w.index(first_filter + filter, block.row + i, lowest_tap),
+                                   g.w.pixel_step(), run, out + done);
+                      std::reverse(out + done, out + done + run);
+                    });
     }
   }
 
@@ -211,11 +211,11 @@ class Correlating final : public Convolution {
     const Array& array = inputs.at(small.name);
     for (std::uint64_t i = 0; i < block.rows; ++i, out += block.columns) {
       const std::uint64_t channel = block.plane * geometry().small_group() + block.row + i;
-      for_each_run(block.column, block.columns, small.pixels(),
-                   [&](auto image, auto pixel, auto run, auto done) {
-                     array.read(small.index(image, channel, pixel), small.pixel_step(), run,
-                                out + done);
-                   });
+      cut_into_runs(block.column, block.columns, small.pixels(),
+                    [&](auto image, auto pixel, auto run, auto done) {
+                      array.read(small.index(image, channel, pixel), small.pixel_step(), run,
+                                 out + done);
+                    });
     }
   }
 
@@ -228,11 +228,11 @@ class Correlating final : public Convolution {
       const std::uint64_t channel =
           block.plane * g.large_group() + weight / g.w.channel_step() % g.w.channels;
       const std::uint64_t tap = weight / g.w.pixel_step() % g.taps();
-      for_each_run(block.row, block.rows, g.small().pixels(),
-                   [&](auto image, auto pixel, auto run, auto done) {
-                     read_large(g, large, {image, channel, tap}, pixel, run,
-                                out + done * block.columns + j, block.columns);
-                   });
+      cut_into_runs(block.row, block.rows, g.small().pixels(),
+                    [&](auto image, auto pixel, auto run, auto done) {
+                      read_large(g, large, {image, channel, tap}, pixel, run,
+                                 out + done * block.columns + j, block.columns);
+                    });
     }
   }
 

@@ -95,7 +95,7 @@ struct Geometry {
 /// Cuts `count` numbers from `first` on at the multiples of `length`. For each run, it calls
 /// `visit(its start / length, its start % length, its length, how many came before it)`.
 template <typename Visit>
-void for_each_run(std::uint64_t first, std::uint64_t count, std::uint64_t length, Visit visit) {
+void cut_into_runs(std::uint64_t first, std::uint64_t count, std::uint64_t length, Visit visit) {
   std::uint64_t outer = first / length;
   std::uint64_t inner = first % length;
   for (std::uint64_t done = 0; done < count; ++outer, inner = 0) {
