@@ -1,4 +1,4 @@
-# Each variant is compiled for the first of these that it takes, and again for each other shader.
+# Each variant is compiled for the first of these that it takes, and each shader at least once.
 cases:
   - {op: gemm, m: 4096, n: 4096, k: 4096, dtype: [f32, f16, bf16, s8]}
   - {op: gemm, m: 64, n: 4096, k: 4096, dtype: [f16, bf16], dtype_b: q4_k}

@@ -35,22 +35,24 @@ void compile(const Device& device, const Case& the_case, const Plan& plan, bool 
   print(record);
 }
 
-/// Once for each main shader that it has, which for matrix units is one a type.
+/// For the first case that it takes, and for each other whose main shader no variant has had.
+/// For matrix units there is a shader a type.
 void compile_variant(const Device& device, const OperationModel& operation,
-                     const std::string& variant, const std::vector<Case>& cases) {
-  std::set<std::string> main_shaders;
+                     const std::string& variant, const std::vector<Case>& cases, std::set<std::string>& main_shaders) {
+  bool compiled = false;
   for (const Case& the_case : cases) {
     if (&model_of(the_case.problem) != &operation) continue;
     try {
       const Plan plan = plan_for(the_case, device.capabilities(), {.variant = variant});
-      if (main_shaders.insert(kernels_of(plan).front().shader).second) {
+      if (main_shaders.insert(kernels_of(plan).front().shader).second || !compiled) {
         compile(device, the_case, plan, false);
+        compiled = true;
       }
     } catch (const Unsupported&) {
       continue;
     }
   }
-  if (!main_shaders.empty()) return;
+  if (compiled) return;
   print({{"op", operation.name},
          {"variant", variant},
          {"case", ""},
@@ -59,10 +61,11 @@ void compile_variant(const Device& device, const OperationModel& operation,
 
 void compile_all(const Device& device, std::span<const std::string> suites) {
   const std::vector<Case> cases = cases_of(suites.front());
+  std::set<std::string> main_shaders;
   for (const OperationModel& operation : operation_models()) {
     for (const VariantInfo& variant : operation.variants(device.capabilities())) {
-      if (variant.unavailable_reason.empty())
-        compile_variant(device, operation, variant.name, cases);
+      if (!variant.unavailable_reason.empty()) continue;
+      compile_variant(device, operation, variant.name, cases, main_shaders);
     }
   }
   for (const std::string& suite : suites.subspan(1)) {

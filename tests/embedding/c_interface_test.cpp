@@ -88,6 +88,23 @@ TEST_F(OwnDevice, RunsAConvolutionWithItsEpilogue) {
       ElementsAre(9, 20));
 }
 
+TEST_F(OwnDevice, RunsTheGradientOfAChannelsLastVolume) {
+  const onegpu_conv conv{.struct_size = sizeof conv,
+                         .in_channels = 2,
+                         .height = 1,
+                         .width = 1,
+                         .out_channels = 1,
+                         .kernel_h = 1,
+                         .kernel_w = 1,
+                         .layout = "nhwc",
+                         .direction = "backward-weights",
+                         .depth = 3,
+                         .stride_d = 2};
+  expect_ok(onegpu_compile_conv(device, &conv, nullptr, &call));
+  EXPECT_THAT(run({upload("x", {1, 2, 3, 4, 5, 6}), upload("dy", {1, 10}), upload("dw", {0, 0})}),
+              ElementsAre(51, 62));
+}
+
 TEST_F(OwnDevice, RunsAFilterWithItsWeights) {
   const std::array weights{1.0F, 10.0F, 100.0F};
   const onegpu_filter filter{.struct_size = sizeof filter,
