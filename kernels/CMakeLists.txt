@@ -22,6 +22,7 @@ add_library(onegpu_kernels STATIC
   families/block_streamed.cpp
   families/conv_matrix.cpp
   families/conv_plain.cpp
+  families/conv_units.cpp
   families/depthwise.cpp
   families/direct.cpp
   families/fallback.cpp
@@ -37,6 +38,7 @@ add_library(onegpu_kernels STATIC
   families/pointwise.cpp
   families/rows.cpp
   families/split.cpp
+  families/stem.cpp
   families/streamed.cpp
   families/strips.cpp
   filter/passes.cpp

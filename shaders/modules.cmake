@@ -8,6 +8,7 @@ onegpu_module(conv/matrix ELEMENTS f16 bf16 OPTIMISED)
 onegpu_module(conv/matrix_simple SOURCE conv/matrix DEFINE SIMPLE_LOOP_ONLY ELEMENTS f16 bf16
               OPTIMISED)
 onegpu_module(conv/strips ELEMENTS f16 bf16)
+onegpu_module(conv/stem ELEMENTS f16 bf16 OPTIMISED)
 onegpu_module(gemm/matrix ELEMENTS f16 bf16 s8 u8)
 onegpu_module(gemm/streamed ELEMENTS f16 bf16 s8 u8)
 onegpu_module(gemm/fragments ELEMENTS f16 bf16 s8 u8)

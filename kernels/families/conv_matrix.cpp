@@ -1,32 +1,28 @@
 // The loop of `matrix` for convolutions: on the tensors where they lie, or after passes that pack
-// them. A tile is filters by windows, whichever of them the loop has as its rows.
+// them.
 #include <algorithm>
 #include <utility>
 
+#include "families/conv_units.hpp"
 #include "families/families.hpp"
-#include "families/matrix_units.hpp"
-#include "onegpu/error.hpp"
 #include "planning/window_packing.hpp"
-#include "planning/windows.hpp"
 
 namespace onegpu::planning {
 namespace {
 
-class ConvMatrixFamily : public MatrixFamily {
+class Staging : public ConvMatrixFamily {
  public:
-  using MatrixFamily::MatrixFamily;
+  using ConvMatrixFamily::ConvMatrixFamily;
 
  protected:
   /// `read` is `original` as the loop is to read it.
-  void add_loop(Draft& draft, Tile tile, Product original, Product read, Placing placing) const {
+  void add_loop(Draft& draft, const Tile& named, Product original, Product read,
+                Placing placing) const {
     const InputTypes types = original.types();
+    const Tile tile = oriented(named, original, draft.device());
     if (stores_along_filters(original)) {
-      tile = turned(tile);
       original = turned(original);
       read = turned(read);
-      if (const std::string why = device_obstacle(tile, types, draft.device()); !why.empty()) {
-        throw Unsupported("with the channels last, this variant " + why);
-      }
     }
     const char* shader = tile.schedule == SIMPLE ? "conv/matrix_simple" : "conv/matrix";
     Loop loop = matrix_loop(draft, shader, tile, form(types).type);
@@ -35,23 +31,17 @@ class ConvMatrixFamily : public MatrixFamily {
   }
 };
 
-class InPlace : public ConvMatrixFamily {
+class InPlace : public Staging {
  public:
   InPlace()
-      : ConvMatrixFamily(
-            {.name = "matrix",
-             .description = "implicit GEMM on cooperative matrices, straight from the tensors"},
-            {
-                {128, 128, 32, 64, 64, OVERLAPPED},
-                {64, 192, 32, 64, 48, OVERLAPPED},
-                {64, 64, 32, 32, 32, SIMPLE},
-                {16, 128, 32, 16, 32, SIMPLE},
-            }) {}
-
-  /// Nothing is converted.
-  [[nodiscard]] bool takes(const InputTypes& types) const override {
-    return MatrixFamily::takes({types.a, types.b});
-  }
+      : Staging({.name = "matrix",
+                 .description = "implicit GEMM on cooperative matrices, straight from the tensors"},
+                {
+                    {128, 128, 32, 64, 64, OVERLAPPED},
+                    {64, 192, 32, 64, 48, OVERLAPPED},
+                    {64, 64, 32, 32, 32, SIMPLE},
+                    {16, 128, 32, 16, 32, SIMPLE},
+                }) {}
 
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
     // One step after another then reads the same channels of neighbouring pixels, from the cache.
@@ -61,11 +51,14 @@ class InPlace : public ConvMatrixFamily {
   }
 };
 
-class AfterPacking : public ConvMatrixFamily {
+class AfterPacking : public Staging {
  public:
   AfterPacking(FamilyFacts facts, Placing placing, std::vector<Tile> tiles)
-      : ConvMatrixFamily(facts, std::move(tiles)), placing_(placing) {}
+      : Staging(facts, std::move(tiles)), placing_(placing) {}
 
+  [[nodiscard]] bool takes(const InputTypes& types) const override {
+    return single_product_form(types).has_value();
+  }
   [[nodiscard]] std::string shape_obstacle(const Tile& /*tile*/,
                                            const Product& product) const override {
     return makes_pixels(product) ? "" : "does not compute the gradient of the weights";

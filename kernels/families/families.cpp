@@ -34,9 +34,9 @@ std::span<const Variant> gemm_table() {
 std::span<const Variant> conv_table() {
   static const std::vector<Variant> table =
       table_of("conv", {conv_plain(), conv_matrix(), conv_packed(), conv_split(), conv_strips(),
-                        conv_pointwise_plain(), conv_pointwise_matrix(), conv_im2col_plain(),
-                        conv_im2col_matrix(), conv_depthwise(), conv_depthwise_flat(),
-                        conv_direct(), conv_direct_weights(), fallback()});
+                        conv_stem(), conv_pointwise_plain(), conv_pointwise_matrix(),
+                        conv_im2col_plain(), conv_im2col_matrix(), conv_depthwise(),
+                        conv_depthwise_flat(), conv_direct(), conv_direct_weights(), fallback()});
   return table;
 }
 

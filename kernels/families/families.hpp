@@ -25,6 +25,7 @@ const Family& conv_matrix();
 const Family& conv_packed();
 const Family& conv_split();
 const Family& conv_strips();
+const Family& conv_stem();
 const Family& conv_pointwise_plain();
 const Family& conv_pointwise_matrix();
 const Family& conv_im2col_plain();

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
+#include "families/conv_units.hpp"
 #include "families/families.hpp"
-#include "families/matrix_units.hpp"
-#include "planning/windows.hpp"
 
 namespace onegpu::planning {
 namespace {
@@ -31,24 +30,21 @@ Product in_strips(const Product& product, std::uint64_t lines, std::uint64_t til
   return strips;
 }
 
-class Strips : public MatrixFamily {
+class Strips : public ConvMatrixFamily {
  public:
   Strips()
-      : MatrixFamily({.name = "strips",
-                      .description = "channels last on cooperative matrices: the taps of a kernel "
-                                     "row share their pixels"},
-                     {
-                         {128, 112, 32, 32, 112, OVERLAPPED},
-                         {128, 64, 32, 32, 64, OVERLAPPED},
-                         {64, 64, 32, 32, 64, SIMPLE},
-                         {32, 128, 32, 32, 32, SIMPLE},
-                         {16, 128, 32, 16, 32, SIMPLE},
-                     }) {}
+      : ConvMatrixFamily(
+            {.name = "strips",
+             .description = "channels last on cooperative matrices: the taps of a kernel "
+                            "row share their pixels"},
+            {
+                {128, 112, 32, 32, 112, OVERLAPPED},
+                {128, 64, 32, 32, 64, OVERLAPPED},
+                {64, 64, 32, 32, 64, SIMPLE},
+                {32, 128, 32, 32, 32, SIMPLE},
+                {16, 128, 32, 16, 32, SIMPLE},
+            }) {}
 
-  /// The images are not converted.
-  [[nodiscard]] bool takes(const InputTypes& types) const override {
-    return MatrixFamily::takes({types.a, types.b});
-  }
   [[nodiscard]] std::string shape_obstacle(const Tile& tile,
                                            const Product& product) const override {
     if (!makes_pixels(product)) return "does not compute the gradient of the weights";
@@ -75,10 +71,7 @@ class Strips : public MatrixFamily {
                    draft.device().max_shared_bytes);
 
     const Product product = in_strips(in_blocks_of(given, named.k), lines, columns);
-    Packed filters = as_fragments(draft, {product.b}, Side::b, tile);
-    Dispatch& packing = filters.passes.back().dispatch;
-    packing.kernel.shader = "packing/filter_fragments." + std::string(name(product.b.type));
-    write(*product.windows, packing);
+    const Packed filters = filters_as_fragments(draft, product.b, *product.windows, Side::b, tile);
     Loop loop = matrix_loop(draft, "conv/strips", tile, product.a.type);
     // About a quarter of a step's time goes with the pixels that it stages.
     const double staged_a_tap =

@@ -13,7 +13,8 @@ std::int64_t unwrapped(std::uint64_t value) { return static_cast<std::int32_t>(v
 /// From each term of a filter to the next, if that is always as far and nothing else is irregular.
 std::optional<std::uint64_t> term_step(const Windows& w) {
   const std::uint64_t phases = w.FILTER_PHASES_W * w.FILTER_PHASES_H * w.FILTER_PHASES_D;
-  if (phases != 1 || w.FIRST_WEIGHT != 0 || w.CHANNELS % w.TAP_DEPTH != 0) return std::nullopt;
+  if (phases != 1 || w.FIRST_WEIGHT != 0 || w.ZERO_TAPS_W != 0 || w.CHANNELS % w.TAP_DEPTH != 0)
+    return std::nullopt;
   struct Level {
     std::uint64_t count, step;
   };

@@ -48,7 +48,7 @@ Numbering by_term() {
 Numbering by_weight() {
   return Numbering(TAP_DEPTH, KERNEL, 0, TO_NEXT_CHANNEL,
                    uvec4(TO_NEXT_TAP_W, TO_NEXT_TAP_H, TO_NEXT_TAP_D, TAP_DEPTH * TO_NEXT_CHANNEL),
-                   uvec4(0), uvec4(0, 0, 0, 1), uvec4(0, 0, 0, TAP_DEPTH));
+                   uvec4(0), uvec4(0, 0, 0, 1), uvec4(1, 0, 0, TAP_DEPTH));
 }
 
 // Within a group: a run is the filters of a phase, and the box the phases.

@@ -34,8 +34,13 @@ Spot locate_tensor_row(View view, uint row) {
 }
 
 bool has_element(View view, Spot spot, uint k) {
-  bool has_all = kind_of(view) == PACKED_WINDOWS;
-  return all(bvec2(within_k(view, k), any(bvec2(has_all, is_inside(spot)))));
+  bool exists = is_inside(spot);
+  if (kind_of(view) == PACKED_WINDOWS) exists = true;
+  if (kind_of(view) == FILTERS) {
+    exists = all(bvec2(ZERO_TAPS_W != 0 ? spot.place.x < KERNEL_W - ZERO_TAPS_W : true,
+                       LEAVES_CHANNELS ? spot.place.w < CHANNELS : true));
+  }
+  return all(bvec2(within_k(view, k), exists));
 }
 
 uint load_spot_bits(View view, Spot spot, uint k) {

@@ -39,3 +39,4 @@ CONSTANT(111, TO_NEXT_TAP_D, 0)
 CONSTANT(112, TO_NEXT_PHASE_W, 0)
 CONSTANT(113, TO_NEXT_PHASE_H, 0)
 CONSTANT(114, TO_NEXT_PHASE_D, 0)
+CONSTANT(115, ZERO_TAPS_W, 0)  // So many taps at the end of each kernel row are not stored.

@@ -17,6 +17,9 @@ Block block_of(uint side) {
 void prepare_fetching(uint side, uint first_row) {
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
     fetch_rows[side][turn] = locate_row(side, first_row + place_of(block_of(side), turn).row);
+#ifdef CONVOLUTION
+    move_to_own_terms(side, fetch_rows[side][turn], place_of(block_of(side), turn));
+#endif
   }
 }
 

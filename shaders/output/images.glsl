@@ -13,6 +13,13 @@ uvec2 place_in_strips(uint number) {
   return uvec2(column % STRIP_COLUMNS, column / STRIP_COLUMNS * STRIP_LINES + number % STRIP_LINES);
 }
 
+// The place, and in w the image, of a window that is counted in blocks.
+uvec4 place_in_blocks(uint number) {
+  uvec3 block = uvec3(max(BLOCK_COLUMNS, 1), max(BLOCK_LINES, 1), 1);
+  uvec4 within = unravel(number, block);
+  return unravel(within.w, (GRID + block - 1) / block) * uvec4(block, 1) + uvec4(within.xyz, 0);
+}
+
 // The windows of an image overlap, so they all have the image's scale.
 Line pixel_line(bool exists, uint image, uint pixel, uvec2 scaling) {
   return make_line(exists, image * OUTPUT_IMAGE_STEP + pixel * OUTPUT_PIXEL_STEP, false, 0, scaling,
@@ -31,6 +38,12 @@ Line window_line(bool exists, uvec4 window, uvec2 scaling) {
 
 Line window_line(bool exists, uint number, uvec2 scaling) {
   const uint GRID_PIXELS = GRID_W * GRID_H * GRID_D;
+  if (BLOCK_LINES != 0) {
+    uvec4 window = place_in_blocks(number);
+    uvec3 existing = min(window.xyz, GRID - 1);
+    exists = all(bvec2(exists, window.xyz == existing));
+    return window_line(exists, uvec4(existing, window.w), scaling);
+  }
   if (STRIP_LINES > 1) {
     uvec2 place = place_in_strips(number);
     uvec2 existing = min(place, uvec2(GRID_W, ALL_LINES) - 1);

@@ -33,3 +33,8 @@ CONSTANT(143, PHASE_SHIFT_D, 0)
 CONSTANT(144, STRIP_LINES, 1)
 CONSTANT(145, STRIP_COLUMNS, 1)
 CONSTANT(146, ALL_LINES, 1)
+
+// Unless these are 0, the windows of each 2-D image are counted block by block, and within a block
+// line by line. A block may overhang the image.
+CONSTANT(147, BLOCK_COLUMNS, 0)
+CONSTANT(148, BLOCK_LINES, 0)

@@ -8,4 +8,6 @@ cases:
      pad: 1, layout: nhwc, dtype: [f16, bf16]}
   - {op: conv, batch: 32, in_channels: 128, height: 28, width: 28, out_channels: 128, kernel: 3,
      pad: 1, layout: nhwc, dtype: f16, groups: 128, direction: backward-weights}
+  - {op: conv, batch: 32, in_channels: 3, height: 224, width: 224, out_channels: 64, kernel: 7,
+     stride: 2, pad: 3, dtype: [f16, bf16]}
   - {op: filter, width: 1920, height: 1080, kind: gaussian, radius: [1, 8]}

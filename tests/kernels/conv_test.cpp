@@ -94,7 +94,7 @@ INSTANTIATE_TEST_SUITE_P(Families, ConvFamily,
                          testing::Values(Sample{"fallback", 24}, Sample{"plain", 4},
                                          Sample{"direct", 6}, Sample{"direct-weights", 4},
                                          Sample{"depthwise", 3}, Sample{"matrix", 3},
-                                         Sample{"strips", 2}));
+                                         Sample{"strips", 2}, Sample{"stem", 3}));
 
 TEST_F(Convolutions, PhasesShareTheirPackedImages) {
   // Across, one phase has two taps and the other one. Down, one has a tap and the other none.
