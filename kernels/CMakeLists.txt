@@ -48,6 +48,7 @@ add_library(onegpu_kernels STATIC
   planning/draft.cpp
   planning/packing.cpp
   planning/partial_sums.cpp
+  planning/parts.cpp
   planning/pieces.cpp
   planning/product.cpp
   planning/slot.cpp

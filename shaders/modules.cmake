@@ -24,14 +24,15 @@ onegpu_module(depthwise/flat)
 onegpu_module(direct/outputs)
 onegpu_module(direct/weights)
 
-foreach(pass clear_ranges ranges planes scaled_rows images weights im2col decode lines)
+foreach(pass clear_ranges ranges planes scaled_rows images weights im2col decode quads lines)
   onegpu_module(packing/${pass})
 endforeach()
+onegpu_module(packing/decode_words SOURCE packing/decode DEFINE WORDS_ONLY)
 onegpu_module(packing/fragments ELEMENTS f16 bf16 s8 u8)
 onegpu_module(packing/filter_fragments SOURCE packing/fragments DEFINE CONVOLUTION
               ELEMENTS f16 bf16)
 
-foreach(method patch fused rows columns tiled direct)
+foreach(method patch strip fused rows columns tiled direct)
   onegpu_module(filter/${method})
 endforeach()
 

@@ -26,6 +26,7 @@ class Cost {
       : profile_(&profile), compute_units_(compute_units), speed_(speed) {}
 
   [[nodiscard]] const TileSpeed& speed() const { return speed_; }
+  [[nodiscard]] double compute_units() const { return compute_units_; }
   [[nodiscard]] double barrier() const { return profile_->barrier_cycles; }
   /// Of a pass that only moves this many bytes, read plus written.
   [[nodiscard]] double streaming(double bytes) const;

@@ -1,5 +1,8 @@
 // Block-quantised weights by few rows, on matrix units. Each lane decodes its weights in registers
 // and rounds them to A's type; subgroups that share k out add their sums up at the end.
+#include <algorithm>
+
+#include "core/arithmetic.hpp"
 #include "families/families.hpp"
 #include "families/matrix_units.hpp"
 
@@ -9,24 +12,51 @@ namespace {
 /// Four lanes share a row, and each takes a run of 32 weights.
 constexpr std::uint32_t step = 128;
 
+/// A in the order in which the lanes meet its terms, so that a subgroup's loads are contiguous.
+Packed as_quads(Draft& draft, const Product& product, DType type, const Tile& tile) {
+  const View source = along_k(product.a);
+  const std::uint64_t subgroup = draft.device().subgroup_size;
+  const std::uint64_t block_rows = subgroup / 2;
+  View target = source;
+  target.type = type;
+  target.layout = RUN_QUADS;
+  target.aligned = true;
+  target.ld = round_up(source.k, tile.k);
+  const std::uint64_t elements = round_up(source.rows, block_rows) * target.ld;
+  target.stride = source.matrices > 1 ? elements : 0;
+  target.address = allocate_for(draft, source, bytes_of(type, elements));
+
+  PackingPass pass = packing_interface(source, target);
+  pass.BLOCK_ROWS = block_rows;
+  pass.BLOCK_K = step;
+  const std::uint64_t blocks = elements / (block_rows * step) * source.matrices;
+  return {target,
+          {{make_dispatch("packing/quads", blocks, draft.execution(4 * subgroup),
+                          blocks_of(product.b), pass),
+            draft.cost().streaming(source.bytes() + target.bytes())}}};
+}
+
+/// Blocks that are whole chunks are fetched well enough by their own lanes. A tall tile needs its
+/// registers for the sums.
+bool stages_blocks(const Tile& tile, DType weights) {
+  return tile.m < 64 && traits(weights).block_bytes % chunk_bytes != 0;
+}
+
 class BlockMatrix : public DecodingFamily {
  public:
   BlockMatrix()
       : DecodingFamily("block-matrix",
                        "few rows: cooperative matrices, with the weights decoded in registers",
                        {
+                           {8, 16, 256, 16, 16, OVERLAPPED, step},
                            {8, 16, 512, 16, 16, OVERLAPPED, step},
-                           {8, 16, 1024, 16, 16, OVERLAPPED, step},
-                           {8, 32, 512, 16, 32, OVERLAPPED, step},
-                           {8, 32, 1024, 16, 32, OVERLAPPED, step},
-                           {16, 16, 512, 16, 16, OVERLAPPED, step},
-                           {16, 32, 512, 16, 32, OVERLAPPED, step},
-                           {16, 32, 1024, 16, 32, SIMPLE, step},
-                           {32, 32, 512, 32, 32, SIMPLE, step},
+                           {16, 16, 256, 16, 16, SIMPLE, step},
+                           {16, 16, 512, 16, 16, SIMPLE, step},
+                           {16, 32, 256, 16, 32, OVERLAPPED, step},
+                           {32, 16, 256, 32, 16, SIMPLE, step},
+                           {32, 32, 256, 32, 32, SIMPLE, step},
                            {64, 32, 256, 64, 32, SIMPLE, step},
-                           {64, 64, 512, 64, 32, SIMPLE, step},
-                           {64, 112, 256, 64, 16, SIMPLE, step},
-                           {64, 128, 256, 64, 32, SIMPLE, step},
+                           {64, 64, 256, 64, 32, SIMPLE, step},
                        }) {}
 
   [[nodiscard]] std::string device_obstacle(const Tile& tile, const InputTypes& types,
@@ -36,23 +66,34 @@ class BlockMatrix : public DecodingFamily {
     }
     const MatrixShape shape = fragment_for(tile, form(types).type, device);
     const bool suits =
-        shape.m == shape.n && shape.k <= 32 && shape.m * 4 % device.subgroup_size == 0;
+        shape.m == shape.n && shape.k <= 16 && shape.m * 4 % device.subgroup_size == 0;
     return suits ? "" : "needs square cooperative matrices with a row for every four lanes";
   }
 
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
     const Form operands = form(product.types());
-    const Packed a = in_form(draft, along_k(product.a), operands);
+    const Packed a = tile.schedule == SIMPLE ? as_quads(draft, product, operands.type, tile)
+                                             : in_form(draft, along_k(product.a), operands);
     Loop loop = matrix_loop(draft, "gemm/block_matrix", tile, operands.type);
     loop.placing = Placing::known_rows;
+    Blocks blocks = blocks_of(product.b);
+    blocks.STAGES_BLOCKS = stages_blocks(tile, product.b.type);
+    loop.complete = [use_matrix_units = loop.complete, blocks](Dispatch& dispatch) {
+      use_matrix_units(dispatch);
+      write(blocks, dispatch);
+    };
     add_tiles(draft, add_packing(draft, product, a, {product.b}), loop);
   }
 
  protected:
   [[nodiscard]] std::uint32_t shared_bytes(const Tile& tile, const Form& /*form*/,
                                            const MatrixShape& fragment) const override {
-    const std::uint32_t exchange = tile.parts() * fragment.m * fragment.k * 2 + 16;
-    return patch_bytes(tile, fragment) + exchange + level_table_bytes;
+    const std::uint32_t exchange = tile.parts() * std::max(tile.part_m, tile.part_n) * 32;
+    const std::uint32_t patches = patch_bytes(tile, fragment);
+    const std::uint32_t half_a_patch = patches / tile.parts() / 2;
+    const std::uint32_t widest_blocks = tile.n * (bytes_of(DType::q8_0, tile.k) + 3 * chunk_bytes);
+    return std::max({exchange, patches + half_a_patch, widest_blocks}) + 2 * chunk_bytes +
+           level_table_bytes;
   }
 };
 

@@ -17,13 +17,8 @@ class BlockRows : public Family {
                 .needs_block_weights = true},
                {
                    {1, 4, 4096, 1, 4, SIMPLE, run},
-                   {1, 2, 4096, 1, 2, SIMPLE, run},
-                   {1, 8, 1024, 1, 2, SIMPLE, run},
                    {1, 16, 1024, 1, 4, SIMPLE, run},
-                   {1, 4, 1024, 1, 1, SIMPLE, run},
-                   {1, 4, 2048, 1, 2, SIMPLE, run},
                    {4, 16, 1024, 4, 4, SIMPLE, run},
-                   {4, 8, 1024, 4, 2, SIMPLE, run},
                }) {}
 
   [[nodiscard]] bool takes(const InputTypes& types) const override { return is_block(types.b); }

@@ -17,15 +17,12 @@ class BlockStreamed : public DecodingFamily {
                        {
                            {256, 64, 64, 64, 64, OVERLAPPED},
                            {512, 64, 128, 64, 64, OVERLAPPED},
-                           {256, 64, 128, 32, 64, OVERLAPPED},
                            {128, 64, 64, 32, 64, OVERLAPPED},
-                           {64, 64, 128, 32, 16, OVERLAPPED},
-                           {64, 32, 128, 16, 32, OVERLAPPED},
                        }) {}
 
   [[nodiscard]] std::string shape_obstacle(const Tile& tile,
                                            const Product& product) const override {
-    const std::uint64_t span = blocks_of(product.b.type).RUN_SPAN;
+    const std::uint64_t span = blocks_of(product.b).RUN_SPAN;
     if (tile.k % span == 0) return {};
     return "does not take " + std::string(name(product.b.type)) + ", whose bytes are shared by " +
            std::to_string(span) + " weights";

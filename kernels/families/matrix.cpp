@@ -40,6 +40,10 @@ const Family& gemm_matrix() {
                                  {32, 64, 128, 16, 16, TWO_BANKS},
                                  {16, 64, 128, 16, 16, TWO_BANKS},
                                  {64, 16, 128, 16, 16, SIMPLE},
+                                 {32, 32, 128, 32, 32, TWO_BANKS, 32},
+                                 {128, 64, 32, 64, 32, SHORT},
+                                 {128, 128, 64, 64, 32, SHORT},
+                                 {64, 64, 128, 32, 32, TWO_BANKS},
                              });
   return family;
 }

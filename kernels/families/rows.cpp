@@ -1,5 +1,7 @@
 // For very few rows: B is streamed once, and the threads share k out. A thread has all rows of
 // part_n columns, and loads part_k 16-bit elements of each column at a time.
+#include <utility>
+
 #include "families/families.hpp"
 #include "planning/tiling.hpp"
 
@@ -14,6 +16,26 @@ constexpr std::uint32_t threads_across = 16;
 /// In one step, each thread takes eight terms of its columns.
 std::uint32_t threads_of(const Tile& tile) { return tile.k / 8 * (tile.n / tile.part_n); }
 
+/// A product with one dense column as its transpose, which has one row. Any other stays as it is.
+Product with_few_rows(Product product) {
+  const bool has_one_column = product.n() == 1 && product.c.ld == 1;
+  // A bias for each row would be read for each matrix of a batch.
+  const bool keeps_bias = product.epilogue.bias_for == NO_BIAS || product.b.matrices == 1;
+  if (!has_one_column || !keeps_bias || size_of(product.a.type) != size_of(product.b.type)) {
+    return product;
+  }
+  std::swap(product.a, product.b);
+  // The terms of a dense column lie as those of a row do.
+  if (product.a.ld == 1) {
+    product.a.layout = ALONG_K;
+    product.a.ld = product.k();
+    product.a = stored(product.a);
+  }
+  product.c.ld = product.n();
+  if (product.epilogue.bias_for != NO_BIAS) product.epilogue.bias_for = PER_ROW;
+  return product;
+}
+
 class Rows : public Family {
  public:
   Rows()
@@ -22,6 +44,8 @@ class Rows : public Family {
                {
                    {.m = 1, .n = 2, .k = 2048, .part_n = 2, .part_k = 16},
                    {.m = 1, .n = 2, .k = 512, .part_n = 1, .part_k = 64},
+                   {.m = 1, .n = 16, .k = 128, .part_n = 2, .part_k = 32},
+                   {.m = 1, .n = 8, .k = 256, .part_n = 2, .part_k = 32},
                    {.m = 4, .n = 16, .k = 256, .part_n = 4, .part_k = 8},
                }) {}
 
@@ -34,7 +58,8 @@ class Rows : public Family {
     const std::uint32_t threads = threads_of(tile);
     return unmet({.threads = threads, .shared_bytes = (threads * 8 + 128) * 4}, device);
   }
-  [[nodiscard]] bool is_candidate(const Tile& tile, const Product& product) const override {
+  [[nodiscard]] bool is_candidate(const Tile& tile, const Product& given) const override {
+    const Product product = with_few_rows(given);
     // A tile whose threads all share out k is for one row by long rows of B.
     if (tile.part_n == tile.n) return product.m() == 1 && product.b.layout == ALONG_K;
     return product.m() <= most_rows;
@@ -45,7 +70,8 @@ class Rows : public Family {
     return {.rate = 16.0 + sums, .resident = estimated_residents(threads_of(tile), sums, device)};
   }
 
-  void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
+  void add_passes(Draft& draft, const Tile& tile, const Product& given) const override {
+    const Product product = with_few_rows(given);
     const std::uint32_t chunk = chunk_of(product.b.type);
     Loop loop{.shader = "gemm/rows",
               .tile = tile,

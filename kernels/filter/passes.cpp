@@ -11,8 +11,9 @@ namespace onegpu::planning {
 namespace {
 
 constexpr std::uint64_t cell_bytes = 16;
-// These two are unrolled over their taps, and beyond this their arrays leave the registers.
+// These are unrolled over their taps, and beyond this their arrays leave the registers.
 constexpr std::uint64_t largest_patch_radius = 4;
+constexpr std::uint64_t largest_strip_radius = 4;
 constexpr std::uint64_t largest_fused_radius = 32;
 
 /// Rows of the image, which may start above it.
@@ -39,7 +40,7 @@ class FilterPasses {
     c_.RADIUS_Y = filter.kernel_h / 2;
     const bool repeats = filter.border == Border::reflect || filter.border == Border::wrap;
     c_.FAR_BORDER = repeats && (c_.RADIUS_X >= filter.width || c_.RADIUS_Y >= filter.height);
-    c_.ALIGNED = filter.width % 4 == 0 && filter.pitch % 16 == 0;
+    c_.ALIGNED = filter.has_aligned_rows();
     c_.KEEP_ALPHA = filter.keep_alpha;
     c_.UNFUSED = draft.deterministic();
     c_.NEAREST_EVEN = draft.device().round_to_nearest;
@@ -62,6 +63,12 @@ class FilterPasses {
     require_radius(largest_patch_radius);
     use_grid_or_factors(true);
     dispatch("filter/patch", whole(), filter_.kernel_h * filter_.kernel_w);
+  }
+
+  void add_strip() {
+    require_radius(largest_strip_radius);
+    use_factors();
+    dispatch("filter/strip", whole(), filter_.kernel_h + filter_.kernel_w);
   }
 
   void add_fused() {
@@ -186,6 +193,8 @@ void add_filter_passes(Draft& draft, const Filter& filter, const FilterVariant& 
   switch (variant.method) {
     case FilterMethod::patch:
       return passes.add_patch();
+    case FilterMethod::strip:
+      return passes.add_strip();
     case FilterMethod::fused:
       return passes.add_fused();
     case FilterMethod::separable:

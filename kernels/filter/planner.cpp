@@ -41,6 +41,7 @@ Plan plan_filter(const FilterProblem& problem, const Capabilities& device,
   }
   for (const FilterVariant& variant : table.first(table.size() - 1)) {
     if (filter.radius >= variant.chosen_below.at(static_cast<std::size_t>(filter.pixel))) continue;
+    if (variant.suits != nullptr && !variant.suits(filter)) continue;
     if (std::ranges::count(options.avoided, variant.name()) != 0) continue;
     try {
       return plan_with(variant, filter, device, options);

@@ -12,7 +12,15 @@
 
 namespace onegpu::planning {
 
-enum class FilterMethod { patch, fused, separable, tiled, direct };
+/// A resolved problem, and its weights as factors if they are separable.
+struct Filter : FilterProblem {
+  std::optional<FilterFactors> factors;
+
+  /// Four pixels are then one aligned load, and lie wholly in or out.
+  [[nodiscard]] bool has_aligned_rows() const { return width % 4 == 0 && pitch % 16 == 0; }
+};
+
+enum class FilterMethod { patch, strip, fused, separable, tiled, direct };
 
 struct FilterVariant {
   FilterMethod method = FilterMethod::direct;
@@ -22,6 +30,7 @@ struct FilterVariant {
   std::uint32_t threads = 128;
   /// Unforced, it takes radii below these, for each type of pixel.
   std::array<std::uint64_t, 2> chosen_below{max_filter_radius + 1, max_filter_radius + 1};
+  bool (*suits)(const Filter&) = nullptr;  ///< A further condition on that, if there is one.
 
   [[nodiscard]] std::string name() const;
   [[nodiscard]] VariantInfo info(const Capabilities& device) const;
@@ -29,11 +38,6 @@ struct FilterVariant {
 
 /// Unforced, the first row that can run a problem gets it.
 std::span<const FilterVariant> filter_table();
-
-/// A resolved problem, and its weights as factors if they are separable.
-struct Filter : FilterProblem {
-  std::optional<FilterFactors> factors;
-};
 
 enum FilterOperand : std::uint32_t { operand_image, operand_result };
 

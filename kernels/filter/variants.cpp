@@ -8,8 +8,9 @@ struct MethodText {
   const char* description;
 };
 
-constexpr std::array<MethodText, 5> methods{{
+constexpr std::array<MethodText, 6> methods{{
     {"patch", "a patch and its halo in each thread's registers; for small kernels"},
+    {"strip", "a thread walks down four columns, with their open sums in registers"},
     {"fused", "a row pass and a column pass in one dispatch, through shared memory"},
     {"separable", "a row pass feeds a column pass through an f32 image in scratch"},
     {"tiled", "a tile and its halo in shared memory, and every tap of several pixels a thread"},
@@ -22,8 +23,19 @@ const MethodText& text_of(FilterMethod method) {
 
 using enum FilterMethod;
 
+bool has_unaligned_rows(const Filter& filter) { return !filter.has_aligned_rows(); }
+
+/// Strips are long, so only a large image has enough of them. At a small radius a patch is as good.
+bool is_worth_strips(const Filter& filter) {
+  constexpr std::uint64_t fewest_pixels = 6'000'000;
+  return filter.radius >= 3 && filter.has_aligned_rows() &&
+         filter.width * filter.height >= fewest_pixels;
+}
+
 // clang-format off
 constexpr std::array table{
+    FilterVariant{.method = strip,     .x = 256, .y = 64, .threads = 64, .chosen_below = {5, 5}, .suits = is_worth_strips},
+    FilterVariant{.method = patch,     .x = 128, .y = 16, .part_x = 1, .part_y = 16, .threads = 128, .chosen_below = {2, 2}, .suits = has_unaligned_rows},
     FilterVariant{.method = patch,     .x = 128, .y = 32, .part_x = 4, .part_y = 8, .threads = 128, .chosen_below = {4, 4}},
     FilterVariant{.method = fused,     .x = 16,  .y = 32, .part_x = 8, .part_y = 4, .threads = 128, .chosen_below = {9, 12}},
     FilterVariant{.method = fused,     .x = 16,  .y = 96, .part_x = 8, .part_y = 6, .threads = 256, .chosen_below = {24, 12}},

@@ -10,7 +10,6 @@
 namespace onegpu::planning {
 namespace {
 
-constexpr std::uint64_t range_bytes = 8;
 /// A row of up to so many terms is still in the cache when its range is known.
 constexpr std::uint64_t longest_cached_row = 8192;
 
@@ -105,9 +104,10 @@ Product with_weights_decoded(Draft& draft, Product product, DType type) {
   dense.stride = blocks.matrices > 1 ? blocks.rows * blocks.k : 0;
   dense.address = allocate_for(draft, blocks, blocks.rows * bytes_of(type, blocks.k));
   constexpr Block block{16, 256};  // A run of 32 weights for each thread.
+  const char* shader = type == DType::f32 ? "packing/decode_words" : "packing/decode";
   Dispatch dispatch =
-      block_dispatch(draft, "packing/decode", blocks, packing_interface(blocks, dense), block);
-  write(blocks_of(blocks.type), dispatch);
+      block_dispatch(draft, shader, blocks, packing_interface(blocks, dense), block);
+  write(blocks_of(blocks), dispatch);
   const Packed decoded{dense, {{std::move(dispatch), copy_cycles(draft, blocks, dense)}}};
   return add_packing(draft, product, {product.a}, decoded);
 }

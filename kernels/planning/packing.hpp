@@ -12,6 +12,7 @@
 namespace onegpu::planning {
 
 inline constexpr std::uint32_t packing_threads = 128;
+inline constexpr std::uint64_t range_bytes = 8;  ///< Of a row that is scaled.
 
 /// What an operand's values are to become.
 struct Form {

@@ -5,6 +5,7 @@
 
 #include "core/arithmetic.hpp"
 #include "planning/packing.hpp"
+#include "planning/parts.hpp"
 
 namespace onegpu::planning {
 namespace {
@@ -24,10 +25,6 @@ struct Lines {
     return span() <= limit ? count : (limit - length) / pitch + 1;
   }
 };
-
-std::uint64_t step_bytes(const View& view, std::uint64_t step) {
-  return is_block(view.type) ? step : bytes_of(view.type, step);
-}
 
 Lines lines_of(const View& view) {
   const std::uint64_t pitch = step_bytes(view, view.ld);
@@ -52,31 +49,6 @@ std::uint64_t most_rows(const View& view, std::uint64_t limit) {
   require_within("the size of k terms, in bytes,", row_bytes, limit / (copied ? chunk_bytes : 1));
   if (!copied) return lines_of(view).most_within(limit);
   return std::max<std::uint64_t>(limit / copies_in_limit / row_bytes, 1);
-}
-
-View rows_of(View view, std::uint64_t first, std::uint64_t count) {
-  if (count == view.rows) return view;
-  view.address.offset += step_bytes(view, view.layout == ALONG_K ? first * view.ld : first);
-  view.rows = count;
-  // A step that is never taken may be too long for a shader's argument.
-  if (view.layout == ALONG_K && count == 1 && !is_block(view.type)) view.ld = view.k;
-  return stored(view);
-}
-
-Product part_of(Product product, std::uint64_t row, std::uint64_t rows, std::uint64_t column,
-                std::uint64_t columns) {
-  product.a = rows_of(product.a, row, rows);
-  product.b = rows_of(product.b, column, columns);
-  Output& c = product.c;
-  c.address.offset += bytes_of(c.type, row * c.ld + column);
-  c.aligned = c.aligned && (column | columns) % 4 == 0;
-  if (rows == 1) c.ld = columns;
-  product.epilogue.bias.offset += bytes_of(c.type, column);
-  if (product.epilogue.scaling == FACTORS) {
-    product.epilogue.row_scaling.offset += row * sizeof(float);
-    product.epilogue.column_scaling.offset += column * sizeof(float);
-  }
-  return product;
 }
 
 Product matrix_of(Product product, std::uint64_t index) {

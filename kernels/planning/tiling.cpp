@@ -6,6 +6,7 @@
 
 #include "core/arithmetic.hpp"
 #include "planning/partial_sums.hpp"
+#include "planning/parts.hpp"
 
 namespace onegpu::planning {
 namespace {
@@ -94,7 +95,7 @@ Pass loop_pass(const Draft& draft, const Product& product, const Loop& loop, con
                                     execution, output, product_interface(product, loop, terms));
   if (product.windows) write(*product.windows, dispatch);
   if (product.c.images) write(*product.c.images, dispatch);
-  if (is_block(product.b.type)) write(blocks_of(product.b.type), dispatch);
+  if (is_block(product.b.type)) write(blocks_of(product.b), dispatch);
   if (loop.complete) loop.complete(dispatch);
 
   // Slower loops count as that much more work, so that their pieces take no longer.
@@ -108,32 +109,78 @@ std::uint64_t slice_length(const Product& product, const Loop& loop, std::uint64
   return round_up(divide_up(product.k(), slices), loop.tile.k);
 }
 
-std::uint64_t best_slices(const Draft& draft, const Product& product, const Loop& loop) {
-  const auto cycles = [&](std::uint64_t slices) {
-    return loop_cycles(draft, product, loop, slices, slice_length(product, loop, slices)) +
-           (slices > 1 ? draft.cost().barrier() + adding_cycles(draft, product, slices) : 0);
-  };
-  std::uint64_t best = divide_up(product.k(), loop.longest_k);
+struct Slicing {
+  std::uint64_t slices = 1;
+  double cycles = 0;
+};
+
+Slicing slicing_into(std::uint64_t slices, const Draft& draft, const Product& product,
+                     const Loop& loop) {
+  return {slices,
+          loop_cycles(draft, product, loop, slices, slice_length(product, loop, slices)) +
+              (slices > 1 ? draft.cost().barrier() + adding_cycles(draft, product, slices) : 0)};
+}
+
+/// With `wanted` slices as far as that is possible, or with 0 the fastest.
+Slicing best_slicing(const Draft& draft, const Product& product, const Loop& loop,
+                     std::uint64_t wanted) {
+  Slicing best = slicing_into(divide_up(product.k(), loop.longest_k), draft, product, loop);
   if (partial_sums_bytes(product, 1) > max_indexed_bytes) return best;
   const std::uint64_t most = std::min(most_slices, product.k() / loop.tile.k / 2);
-  if (draft.wanted_slices() != 0) return std::max(best, std::min(draft.wanted_slices(), most));
-  double best_cycles = cycles(best);
-  for (std::uint64_t slices = best + 1; slices <= most; slices += divide_up(slices, 8)) {
+  if (wanted != 0) {
+    return slicing_into(std::max(best.slices, std::min(wanted, most)), draft, product, loop);
+  }
+  for (std::uint64_t slices = best.slices + 1; slices <= most; slices += divide_up(slices, 8)) {
     if (!draft.has_room(partial_sums_bytes(product, product.batch * slices))) break;
-    if (const double tried = cycles(slices); tried < best_cycles) {
-      best = slices;
-      best_cycles = tried;
+    const Slicing tried = slicing_into(slices, draft, product, loop);
+    if (tried.cycles < best.cycles) best = tried;
+  }
+  return best;
+}
+
+/// A product as the tiles that fill the compute units evenly, and the rest. Those would leave most
+/// units idle, so they alone are cut along k.
+struct LastWave {
+  Product full_waves, rest;
+  std::uint64_t slices = 1;
+  double cycles = 0;
+};
+
+std::optional<LastWave> best_last_wave(const Draft& draft, const Product& product,
+                                       const Loop& loop) {
+  if (product.batch > 1 || product.k() > loop.longest_k || !has_parts(product)) return {};
+  const auto units = static_cast<std::uint64_t>(draft.cost().compute_units());
+  const std::uint64_t even_tiles = tiles_of(product, loop.tile) / units * units;
+  const std::uint64_t m = product.m();
+  const std::uint64_t n = product.n();
+  std::optional<LastWave> best;
+  const auto consider = [&](const Product& full_waves, const Product& rest) {
+    const Slicing slicing = best_slicing(draft, rest, loop, 0);
+    const double cycles = slicing_into(1, draft, full_waves, loop).cycles + slicing.cycles;
+    if (slicing.slices > 1 && (!best || cycles < best->cycles)) {
+      best = {full_waves, rest, slicing.slices, cycles};
     }
+  };
+  const std::uint64_t rows = even_tiles / divide_up(n, loop.tile.n) * loop.tile.m;
+  if (rows != 0 && rows < m) {
+    consider(part_of(product, 0, rows, 0, n), part_of(product, rows, m - rows, 0, n));
+  }
+  const std::uint64_t columns = even_tiles / divide_up(m, loop.tile.m) * loop.tile.n;
+  if (columns != 0 && columns < n) {
+    consider(part_of(product, 0, m, 0, columns), part_of(product, 0, m, columns, n - columns));
   }
   return best;
 }
 
 /// Each slice of k gets workgroups of its own, and one more pass adds the slices up in order.
-void add_slices(Draft& draft, const Product& product, const Loop& loop, std::uint64_t length) {
-  const Terms terms{.end = product.k(), .slice_length = length};
+void add_slices(Draft& draft, const Product& product, const Loop& loop, std::uint64_t most,
+                bool independent) {
+  const Terms terms{.end = product.k(), .slice_length = slice_length(product, loop, most)};
   const std::uint64_t slices = terms.slices();
   const Product partial = into_partial_sums(draft, product, slices);
-  draft.add(loop_pass(draft, partial, loop, terms));
+  Pass pass = loop_pass(draft, partial, loop, terms);
+  pass.dispatch.independent = independent;
+  draft.add(std::move(pass));
   draft.add(adding_pass(draft, product, partial.c.address, slices));
 }
 
@@ -167,11 +214,22 @@ Pass whole_product_pass(const Draft& draft, const Product& product, const Loop& 
 void add_tiles(Draft& draft, const Product& product, const Loop& loop) {
   if (loop.keeps_order) {
     if (product.k() > loop.longest_k) return add_segments(draft, product, loop);
-  } else if (const std::uint64_t slices = best_slices(draft, product, loop); slices > 1) {
-    draft.plan().slices = std::max(draft.plan().slices, static_cast<std::uint32_t>(slices));
-    return add_slices(draft, product, loop, slice_length(product, loop, slices));
+    return draft.add(whole_product_pass(draft, product, loop));
   }
-  draft.add(whole_product_pass(draft, product, loop));
+  const Slicing whole = best_slicing(draft, product, loop, draft.wanted_slices());
+  // The estimates are too rough to pay for two more dispatches with a smaller gain.
+  constexpr double least_gain = 1.05;
+  const auto last_wave =
+      draft.wanted_slices() > 1 ? std::nullopt : best_last_wave(draft, product, loop);
+  if (last_wave && last_wave->cycles * least_gain < whole.cycles) {
+    draft.add(whole_product_pass(draft, last_wave->full_waves, loop));
+    add_slices(draft, last_wave->rest, loop, last_wave->slices, true);
+  } else if (whole.slices > 1) {
+    draft.plan().slices = std::max(draft.plan().slices, static_cast<std::uint32_t>(whole.slices));
+    add_slices(draft, product, loop, whole.slices, false);
+  } else {
+    draft.add(whole_product_pass(draft, product, loop));
+  }
 }
 
 }  // namespace onegpu::planning

@@ -22,7 +22,8 @@ View along_k(View view) {
   return view;
 }
 
-Blocks blocks_of(DType type) {
+Blocks blocks_of(const View& view) {
+  const DType type = view.type;
   const TypeTraits& block = traits(type);
   // The bytes that hold 32 weights hold no others, or also those 32 further on, or those 32, 64
   // and 96 further on.
@@ -31,7 +32,8 @@ Blocks blocks_of(DType type) {
   return {.BLOCK_TYPE = type,
           .BLOCK_WEIGHTS = block.block_elements,
           .BLOCK_BYTES = block.block_bytes,
-          .RUN_SPAN = span};
+          .RUN_SPAN = span,
+          .ROWS_ALIGNED = (view.address.offset | view.ld | view.stride) % chunk_bytes == 0};
 }
 
 }  // namespace onegpu::planning

@@ -38,6 +38,6 @@ View stored(View view);
 View along_k(View view);
 
 /// The constants of a view of block-quantised weights.
-Blocks blocks_of(DType type);
+Blocks blocks_of(const View& view);
 
 }  // namespace onegpu::planning

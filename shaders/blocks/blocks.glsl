@@ -14,9 +14,10 @@ Run empty_run() {
   return run;
 }
 
-Run fetch_run(View view, uint row, uint number) {
-  uint start = min(row, view.rows - 1) * view.ld + number / RUNS_A_BLOCK * BLOCK_BYTES;
-  BlockStart block = BlockStart(word_around(view.address), start + view.address.x % 4);
+// Of the blocks that follow each other from `first` on.
+Run load_run_of(BlockStart first, uint number) {
+  BlockStart block = first;
+  block.byte += number / RUNS_A_BLOCK * BLOCK_BYTES;
   uint part = number % RUNS_A_BLOCK;
   Run run = empty_run();
   run.skew = block.byte % 4;
@@ -29,6 +30,11 @@ Run fetch_run(View view, uint row, uint number) {
   return run;
 }
 
+Run fetch_run(View view, uint row, uint number) {
+  uint start = min(row, view.rows - 1) * view.ld + view.address.x % 4;
+  return load_run_of(BlockStart(word_around(view.address), start, false), number);
+}
+
 Run fetch_run_or_zeros(View view, uint row, uint number) {
   Run run = empty_run();
   if (within_k(view, number * RUN_WEIGHTS)) run = fetch_run(view, row, number);
@@ -38,6 +44,7 @@ Run fetch_run_or_zeros(View view, uint row, uint number) {
 Codes unpack_run(Run run, uint number) {
   uint part = number % RUNS_A_BLOCK;
   Codes codes;
+  codes.shifts = uvec4(0);
   codes.bias = 0.0;
   codes.minimums = vec4(0);
   codes.has_minimums = false;
@@ -72,38 +79,43 @@ void prepare_decoding() {
 // Converting an integer is slow, so a code goes into the mantissa of a power of two whose last
 // place there is 1. Coming from the arguments, that power stays in a register, and one instruction
 // both masks the code and joins the two.
-vec4 codes_less_bias(uint quad, float bias) {
-  const vec2 POWERS = vec2(1 << 23, 1 << 15);
-  uvec2 powers = floatBitsToUint(POWERS) | floatBitsToUint(args.zero);
-  uvec4 masked = uvec4(quad, quad, quad >> 16, quad >> 16) & uvec2(0xffu, 0xff00u).xyxy;
-  precise vec4 values = uintBitsToFloat(masked | powers.xyxy) - (POWERS.xyxy + bias);
+vec4 codes_less_bias(Codes codes, uint quad) {
+  uint word = codes.quads[quad];
+  vec2 powers = vec2(uvec2(1 << 23, 1 << 15) >> codes.shifts[quad / 2]);
+  uvec2 power_bits = floatBitsToUint(powers) | floatBitsToUint(args.zero);
+  uvec2 masks = code_mask(codes, quad) * uvec2(1, 1 << 8);
+  uvec4 masked = uvec4(word, word, word >> 16, word >> 16) & masks.xyxy;
+  precise vec4 values = uintBitsToFloat(masked | power_bits.xyxy) - (powers.xyxy + codes.bias);
   return values;
 }
 
 // An e2m1 code is 2^14 times the f16 with the same sign, exponent and first bit. The first word
 // has those of codes 0 and 2, and the second those of 1 and 3.
-uvec2 e2m1_halves(uint quad) {
-  uint high_bytes = (quad & 0x07070707u) << 1 | (quad & 0x08080808u) << 4;
-  return uvec2(high_bytes << 8, high_bytes) & 0xff00ff00u;
+uvec2 e2m1_halves(Codes codes, uint quad) {
+  uint word = codes.quads[quad];
+  uint high_bytes = codes.shifts[quad / 2] == 0 ? joined_bytes(word << 1, 0, 4, word, 0)
+                                                : joined_bytes(word, 3, 4, word, 4);
+  return uvec2(high_bytes << 8, high_bytes) & 0x8e008e00u;
 }
 
-vec4 doubled_e2m1(uint quad) {
-  precise vec4 values = 32768.0 * widen_quad(F16, e2m1_halves(quad).xyxy).xzyw;
-  return values;
-}
-
-vec4 levels_of(uint quad) {
-  uvec4 at = (uvec4(quad) >> uvec4(0, 8, 16, 24)) & 15u;
+vec4 iq4_levels_of(Codes codes, uint quad) {
+  uvec4 at = uvec4(codes.quads[quad]) >> (uvec4(0, 8, 16, 24) + codes.shifts[quad / 2]) & 15u;
   return vec4(iq4_levels[at.x], iq4_levels[at.y], iq4_levels[at.z], iq4_levels[at.w]);
+}
+
+// The small whole numbers that the scale multiplies.
+vec4 levels_of(Codes codes, uint quad) {
+  if (BLOCK_TYPE == IQ4_NL) return iq4_levels_of(codes, quad);
+  if (BLOCK_TYPE != MXFP4) return codes_less_bias(codes, quad);
+  precise vec4 doubled = 32768.0 * widen_quad(F16, e2m1_halves(codes, quad).xyxy).xzyw;
+  return doubled;
 }
 
 // The product is exact, so it makes no difference whether the minimum is fused with it.
 vec4 weights_of(Codes codes, uint quad) {
-  vec4 values = BLOCK_TYPE == MXFP4    ? doubled_e2m1(codes.quads[quad])
-                : BLOCK_TYPE == IQ4_NL ? levels_of(codes.quads[quad])
-                                       : codes_less_bias(codes.quads[quad], codes.bias);
+  vec4 levels = levels_of(codes, quad);
   vec4 scale = vec4(codes.scales[quad / 2]);
   precise vec4 weights =
-      codes.has_minimums ? fma(values, scale, vec4(codes.minimums[quad / 2])) : values * scale;
+      codes.has_minimums ? fma(levels, scale, vec4(codes.minimums[quad / 2])) : levels * scale;
   return weights;
 }

@@ -3,3 +3,5 @@ CONSTANT(16, BLOCK_TYPE, 6)
 CONSTANT(17, BLOCK_WEIGHTS, 32)
 CONSTANT(18, BLOCK_BYTES, 18)
 CONSTANT(19, RUN_SPAN, 32)  // The stretch of k over which one run's weights are spread.
+CONSTANT(20, ROWS_ALIGNED, 0)  // Every row starts on a multiple of 16 bytes.
+CONSTANT(21, STAGES_BLOCKS, 0)  // A tile of blocks goes through shared memory; see raw_tile.glsl.

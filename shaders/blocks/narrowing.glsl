@@ -1,22 +1,19 @@
 // Weights for matrix units: each is rounded once, to A's type.
 #include "blocks/blocks.glsl"
+#include "blocks/halves.glsl"
 
-// Where a weight is a code times an f16, one f16 product rounds it, two weights at a time.
-bool in_halves() {
-  const uint TYPES = 1 << Q4_0 | 1 << Q5_0 | 1 << Q8_0 | 1 << MXFP4;
-  return A_TYPE == F16 ? (TYPES >> BLOCK_TYPE & EXACT_F16) != 0 : false;
+// Codes 0 and 2 of a quad, and codes 1 and 3, each in the low byte of a half.
+uvec2 code_pairs(Codes codes, uint quad) {
+  return uvec2(codes.quads[quad], codes.quads[quad] >> 8) & code_mask(codes, quad) * 0x10001u;
 }
 
-// Of four 16-bit elements, swaps the middle two.
-uvec2 crossed(uvec2 words) {
-  return uvec2(words.x & 0xffffu | words.y << 16, words.x >> 16 | words.y & 0xffff0000u);
-}
-
-// Two codes, in the low bytes of the word's halves, become the last places of 1024.
-uint scaled_pair(uint codes, float bias, float scale) {
-  uint powers = 0x64006400u | floatBitsToUint(args.zero);
-  precise f16vec2 values = unpackFloat2x16(codes & 0x00ff00ffu | powers) - float16_t(1024.0 + bias);
-  precise f16vec2 weights = values * float16_t(scale);
+// The codes become the last places of a power of two.
+uint scaled_pair(Codes codes, uint quad, uint pair) {
+  uint shift = codes.shifts[quad / 2];
+  float power = float(1024 >> shift);
+  uint powers = 0x64006400u - shift * 0x04000400u | floatBitsToUint(args.zero);
+  precise f16vec2 levels = unpackFloat2x16(pair | powers) - float16_t(power + codes.bias);
+  precise f16vec2 weights = levels * float16_t(codes.scales[quad / 2]);
   return packFloat2x16(weights);
 }
 
@@ -36,17 +33,31 @@ uint narrow_weights(vec2 weights) {
   return narrow_pair(A_TYPE, weights);
 }
 
-// Four weights in two words. With in_halves() they come crossed.
-uvec2 narrow_quad(Codes codes, uint quad) {
-  uint word = codes.quads[quad];
+// A code, taken as the bits of a subnormal f16, widens to 2^-24 times its value. Both products are
+// exact, so this is the weight itself, in fewer instructions than weights_of() takes.
+vec4 weights_by_subnormals(Codes codes, uint quad) {
+  uvec2 pairs = code_pairs(codes, quad);
+  vec4 values = vec4(unpackHalf2x16(pairs.x), unpackHalf2x16(pairs.y)).xzyw;
   float scale = codes.scales[quad / 2];
-  if (!in_halves()) {
-    vec4 weights = weights_of(codes, quad);
+  float offset = codes.has_minimums ? codes.minimums[quad / 2] : -codes.bias * scale;
+  precise vec4 weights = fma(values, vec4(scale * float(1 << (24 - codes.shifts[quad / 2]))), vec4(offset));
+  return weights;
+}
+
+bool has_linear_codes() { return (1 << BLOCK_TYPE & (1 << IQ4_NL | 1 << MXFP4)) == 0; }
+
+// Four weights in two words. They may come crossed.
+uvec2 narrow_quad(Codes codes, uint quad) {
+  float scale = codes.scales[quad / 2];
+  if (!decodes_in_halves(A_TYPE)) {
+    bool by_subnormals = has_linear_codes() ? EXACT_F16 != 0 : false;
+    vec4 weights = by_subnormals ? weights_by_subnormals(codes, quad) : weights_of(codes, quad);
     return uvec2(narrow_weights(weights.xy), narrow_weights(weights.zw));
   }
   if (BLOCK_TYPE == MXFP4) {
-    uvec2 halves = e2m1_halves(word);
+    uvec2 halves = e2m1_halves(codes, quad);
     return uvec2(scaled_e2m1_pair(halves.x, scale), scaled_e2m1_pair(halves.y, scale));
   }
-  return uvec2(scaled_pair(word, codes.bias, scale), scaled_pair(word >> 8, codes.bias, scale));
+  uvec2 pairs = code_pairs(codes, quad);
+  return uvec2(scaled_pair(codes, quad, pairs.x), scaled_pair(codes, quad, pairs.y));
 }

@@ -1,6 +1,8 @@
 // What the decoders of all block types share. A thread takes a run of 32 weights: four octets of
 // eight neighbours, chosen so that it uses all the bits of the bytes that it loads.
+#ifndef STAGED_AS_WORDS
 #include "blocks/blocks.inc"
+#endif
 
 const uint RUN_WEIGHTS = 32;
 
@@ -19,27 +21,48 @@ struct Run {
 
 // A weight is (code - bias) * scale + minimum, with the scale and the minimum of its octet.
 struct Codes {
-  uint quads[8];  // A code in each byte.
+  uint quads[8];  // A code in each byte, with any bits around it.
+  uint bits;      // Of a code.
+  uvec4 shifts;   // Where in its byte the code of each octet starts.
   float bias;
   vec4 scales;
   vec4 minimums;
   bool has_minimums;
 };
 
-// Where a block starts: `byte` bytes after an aligned address.
+uint code_mask(Codes codes, uint quad) { return ((1u << codes.bits) - 1) << codes.shifts[quad / 2]; }
+
+// Where a block starts: `byte` bytes after an aligned address. If it is staged, that address counts
+// the words of the includer's shared array.
 struct BlockStart {
   uvec2 address;
   uint byte;
+  bool is_staged;
 };
+
+#ifdef STAGED_AS_WORDS
+#define staged_block_word(at) staged[at]
+#else
+#define staged_block_word(at) 0
+#endif
 
 // Loads `count` words into run.words[first...], from the word that holds that byte of the block.
 void load_words(inout Run run, uint first, uint count, BlockStart block, uint byte) {
   uvec2 address = advance(block.address, (block.byte + byte) & ~3u);
-  [[unroll]] for (uint i = 0; i < count; ++i) run.words[first + i] = InputWords(address).at[i];
+  uint word = block.address.x + (block.byte + byte) / 4;
+  [[unroll]] for (uint i = 0; i < count; ++i) {
+    if (block.is_staged) run.words[first + i] = staged_block_word(word + i);
+    else run.words[first + i] = InputWords(address).at[i];
+  }
 }
 
 // The same for four words of a block that is aligned to 16 bytes.
 void load_four_words(inout Run run, uint first, BlockStart block, uint byte) {
+  if (block.is_staged) {
+    uint at = (block.address.x / 4 + (block.byte + byte) / 16) * 4;
+    [[unroll]] for (uint i = 0; i < 4; ++i) run.words[first + i] = staged_block_word(at + i);
+    return;
+  }
   uvec4 chunk = InputChunks(advance(block.address, block.byte + byte)).at[0];
   [[unroll]] for (uint i = 0; i < 4; ++i) run.words[first + i] = chunk[i];
 }
@@ -61,6 +84,14 @@ uint word_at(Run run, uint first, uint byte) {
 // Of each of a word's four bytes, `count` bits from `shift` on.
 uint bits_of_bytes(uint word, uint shift, uint count) {
   return (word >> shift) & (((1u << count) - 1) * 0x01010101u);
+}
+
+// In each byte, `count` bits of `low` from bit `low_start` on, below those of `high` from
+// `high_start` on.
+uint joined_bytes(uint low, uint low_start, uint count, uint high, uint high_start) {
+  uint low_bits = bits_of_bytes(~0u, 0, count);
+  uint moved = high_start > count ? high >> (high_start - count) : high << (count - high_start);
+  return (low >> low_start) & low_bits | moved & ~low_bits;
 }
 
 float half_at(Run run, uint first, uint byte) { return widen(F16, word_at(run, first, byte), 0); }

@@ -6,18 +6,19 @@ void fetch_small_block(inout Run run, BlockStart block) {
 
 // Sixteen bytes hold the first 16 codes in their low nibbles, and the others in their high ones.
 void unpack_nibbles(inout Codes codes, Run run, uint byte) {
-  [[unroll]] for (uint i = 0; i < 4; ++i) {
-    uint word = word_at(run, 0, byte + 4 * i);
-    codes.quads[i] = bits_of_bytes(word, 0, 4);
-    codes.quads[i + 4] = bits_of_bytes(word, 4, 4);
-  }
+  [[unroll]] for (uint i = 0; i < 8; ++i) codes.quads[i] = word_at(run, 0, byte + i % 4 * 4);
+  codes.bits = 4;
+  codes.shifts = uvec4(0, 0, 4, 4);
 }
 
 // Bit i of the word is the fifth bit of code i. The product moves four bits a byte apart.
 void add_fifth_bits(inout Codes codes, uint word) {
   [[unroll]] for (uint i = 0; i < 8; ++i) {
-    codes.quads[i] |= (bitfieldExtract(word, int(4 * i), 4) * 0x02040810u) & 0x10101010u;
+    uint fifth_bits = bitfieldExtract(word, int(4 * i), 4) * 0x02040810u;
+    codes.quads[i] = joined_bytes(codes.quads[i], i / 4 * 4, 4, fifth_bits, 4);
   }
+  codes.bits = 5;
+  codes.shifts = uvec4(0);
 }
 
 // q4_0 and iq4_nl: scale, nibbles.
@@ -58,6 +59,7 @@ void unpack_q5_1(inout Codes codes, Run run) {
 void unpack_q8_0(inout Codes codes, Run run) {
   codes.scales = vec4(half_at(run, 0, 0));
   codes.bias = 128.0;
+  codes.bits = 8;
   [[unroll]] for (uint i = 0; i < 8; ++i) codes.quads[i] = word_at(run, 0, 2 + 4 * i) ^ 0x80808080u;
 }
 

@@ -28,7 +28,7 @@ void fetch_b(uint k) {
 }
 
 uvec2 quad_in_order(Codes codes, uint quad) {
-  return in_halves() ? crossed(narrow_quad(codes, quad)) : narrow_quad(codes, quad);
+  return reordered(A_TYPE, narrow_quad(codes, quad));
 }
 
 void stage_b(uint start) {

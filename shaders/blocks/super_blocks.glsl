@@ -24,16 +24,19 @@ void unpack_q4_k(inout Codes codes, Run run, uint part) {
   codes.scales = widen(F16, run.words[0], 0) * vec4(low.xx, high.xx);
   codes.minimums = -widen(F16, run.words[0], 1) * vec4(low.yy, high.yy);
   codes.has_minimums = true;
-  [[unroll]] for (uint i = 0; i < 8; ++i) {
-    codes.quads[i] = bits_of_bytes(run.words[4 + i % 4], i / 4 * 4, 4);
-  }
+  [[unroll]] for (uint i = 0; i < 8; ++i) codes.quads[i] = run.words[4 + i % 4];
+  codes.bits = 4;
+  codes.shifts = uvec4(0, 0, 4, 4);
 }
 
 void unpack_q5_k(inout Codes codes, Run run, uint part) {
   unpack_q4_k(codes, run, part);
   [[unroll]] for (uint i = 0; i < 8; ++i) {
-    codes.quads[i] |= bits_of_bytes(run.words[8 + i % 4] >> (part / 2 * 2), i / 4, 1) << 4;
+    uint fifth_bits = run.words[8 + i % 4] >> (part / 2 * 2);
+    codes.quads[i] = joined_bytes(codes.quads[i], i / 4 * 4, 4, fifth_bits, i / 4);
   }
+  codes.bits = 5;
+  codes.shifts = uvec4(0);
 }
 
 // In the types below, 32 bytes hold two bits of each of 128 weights, and a scale serves 16.
@@ -55,9 +58,9 @@ void unpack_q2_k(inout Codes codes, Run run, uint part) {
   codes.scales = widen(F16, run.words[4], 0) * vec4(pairs & 15u);
   codes.minimums = -widen(F16, run.words[4], 1) * vec4(pairs >> 4);
   codes.has_minimums = true;
-  [[unroll]] for (uint i = 0; i < 8; ++i) {
-    codes.quads[i] = bits_of_bytes(run.words[2 + i % 2], i / 2 * 2, 2);
-  }
+  [[unroll]] for (uint i = 0; i < 8; ++i) codes.quads[i] = run.words[2 + i % 2];
+  codes.bits = 2;
+  codes.shifts = uvec4(0, 2, 4, 6);
 }
 
 // q3_k: 32 bytes of third bits, 64 bytes of codes, 12 bytes of 6-bit scales, scale.
@@ -74,9 +77,10 @@ void unpack_q3_k(inout Codes codes, Run run, uint part) {
   uint second = bits_of_bytes(word_at(run, 6, 4), upper, 4) | bits_of_bytes(tops, 2, 2) << 4;
   codes.scales = half_at(run, 6, 12) * vec4(ivec4(scale_bytes(first, second, part)) - 32);
   codes.bias = 4.0;
+  codes.bits = 3;
   [[unroll]] for (uint i = 0; i < 8; ++i) {
-    codes.quads[i] = bits_of_bytes(word_at(run, 3, i % 2 * 4), i / 2 * 2, 2) |
-                     bits_of_bytes(word_at(run, 0, i % 2 * 4) >> upper, i / 2, 1) << 2;
+    uint third_bits = word_at(run, 0, i % 2 * 4) >> upper;
+    codes.quads[i] = joined_bytes(word_at(run, 3, i % 2 * 4), i / 2 * 2, 2, third_bits, i / 2);
   }
 }
 
@@ -94,9 +98,10 @@ void unpack_q6_k(inout Codes codes, Run run, uint part) {
   uvec4 scales = scale_bytes(word_at(run, 9, 0), word_at(run, 9, 4), part);
   codes.scales = half_at(run, 12, 0) * vec4(bitfieldExtract(ivec4(scales), 0, 8));
   codes.bias = 32.0;
+  codes.bits = 6;
   [[unroll]] for (uint i = 0; i < 8; ++i) {
     uint octet = i / 2;
-    codes.quads[i] = bits_of_bytes(word_at(run, octet % 2 * 3, i % 2 * 4), octet / 2 * 4, 4) |
-                     bits_of_bytes(word_at(run, 6, i % 2 * 4), 2 * octet, 2) << 4;
+    uint nibbles = word_at(run, octet % 2 * 3, i % 2 * 4);
+    codes.quads[i] = joined_bytes(nibbles, octet / 2 * 4, 4, word_at(run, 6, i % 2 * 4), 2 * octet);
   }
 }

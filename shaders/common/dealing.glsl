@@ -60,6 +60,10 @@ Place place_of(Block block, uint turn) {
     uvec2 at = deal(turn, thread, block.rows / block.chunk);
     return Place(at.x * block.chunk, at.y, 0);
   }
+  if (THREADS % (block.rows * block.planes) == 0) {  // A thread keeps its row and its plane.
+    uvec2 at = deal(turn, thread, block.rows * block.planes);
+    return Place(at.x % block.rows, at.y * block.chunk, at.x / block.rows);
+  }
   uvec2 at = deal(turn, thread, block.rows);
   return Place(at.x, at.y / block.planes * block.chunk, at.y % block.planes);
 }

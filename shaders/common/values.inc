@@ -25,6 +25,7 @@ VALUE(ALONG_K, 0)       // k is contiguous, and so is a chunk.
 VALUE(ALONG_ROWS, 1)    // The rows are contiguous, and so is a chunk.
 VALUE(ACROSS_ROWS, 2)   // The rows are contiguous, but a chunk is gathered along k.
 VALUE(CHUNK_PLANES, 3)  // Packed as [chunk of k][plane][row].
+VALUE(RUN_QUADS, 7)     // Packed for block-quantised weights, by packing/quads.comp.
 VALUE(FRAGMENTS, 4)     // Packed as the matrix units' fragments.
 
 // Views into a convolution's tensors. The layout is one of these kinds plus one of the first three

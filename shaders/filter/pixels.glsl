@@ -49,9 +49,14 @@ uvec4 load_chunk(int x, int y) {
   return load_any_chunk(x, y);
 }
 
+// Under weights that cannot overflow, the middle bytes are not shifted down, and their sums stay
+// larger by a power of two until they are stored. That changes no bit.
+const vec4 CHANNEL_SCALES = 1.0 / vec4(1, 1 << 8, 1 << 16, 1);
+
 // The channels of a pixel. R32F has only the first, and compilers drop the sums of the others.
 vec4 channels(uint word) {
   if (PIXEL == R32F) return vec4(uintBitsToFloat(word), 0, 0, 0);
+  if (WEIGHTS == SYMMETRIC) return vec4(word & uvec3(0xffu, 0xff00u, 0xff0000u), word >> 24);
   return vec4(uvec4(word, word >> 8, word >> 16, word >> 24) & 255u);
 }
 
@@ -64,7 +69,9 @@ uint pixel_of(vec4 sum, int x, int y) {
   if (PIXEL == R32F) return floatBitsToUint(sum.x);
   // A weighted mean of bytes cannot leave their range. The comparison takes NaN to 0.
   if (WEIGHTS != SYMMETRIC) sum = min(mix(vec4(0), sum, greaterThan(sum, vec4(0))), 255.0);
-  precise vec4 biased = (NEAREST_EVEN != 0 ? sum : roundEven(sum)) + TWO_23;
+  vec4 shrinking = WEIGHTS == SYMMETRIC ? CHANNEL_SCALES : vec4(1);
+  precise vec4 biased = NEAREST_EVEN != 0 ? fma(sum, shrinking, vec4(TWO_23))
+                                          : roundEven(sum * shrinking) + TWO_23;
   uvec4 bytes = floatBitsToUint(biased);
   uint word = bytes.x - floatBitsToUint(TWO_23) + (bytes.y << 8) + (bytes.z << 16);
   if (KEEP_ALPHA == 0) return word + (bytes.w << 24);

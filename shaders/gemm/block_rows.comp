@@ -10,18 +10,36 @@ const uint COLUMNS = PART_N;
 const uint LANES = TILE_K / RUN_WEIGHTS;
 #include "loops/lane_sums.glsl"
 
+float plus_dot(float sum, vec4 a, vec4 b) {
+  [[unroll]] for (uint e = 0; e < 4; ++e) sum = fma(a[e], b[e], sum);
+  return sum;
+}
+
+// An f16 times a level cannot overflow, so one row can leave the scale until the octet is summed.
+const bool SCALES_LAST = A_TYPE == F16 ? TILE_M == 1 : false;
+
+vec4 factors_of(Codes codes, uint quad) {
+  return SCALES_LAST ? levels_of(codes, quad) : weights_of(codes, quad);
+}
+
+// `by_levels` is the octet's sum with levels for weights. The terms of A add up to those of `a`.
+float plus_scaled(float sum, float by_levels, vec4 a, Codes codes, uint octet) {
+  if (codes.has_minimums) sum = fma(a.x + a.y + a.z + a.w, codes.minimums[octet], sum);
+  return fma(by_levels, codes.scales[octet], sum);
+}
+
 void multiply_octet(Row a_rows[TILE_M], Codes codes[COLUMNS], uint run, uint octet) {
+  View a = view_of(A);
+  a.whole_k = true;
   vec4 low[TILE_M], high[TILE_M];
   [[unroll]] for (uint i = 0; i < TILE_M; ++i) {
-    View a = view_of(A);
-    a.whole_k = true;
     load_matrix_octet(a, a_rows[i], octet_k(run, octet), low[i], high[i]);
   }
   [[unroll]] for (uint j = 0; j < COLUMNS; ++j) {
-    vec4 first = weights_of(codes[j], 2 * octet), second = weights_of(codes[j], 2 * octet + 1);
+    vec4 first = factors_of(codes[j], 2 * octet), second = factors_of(codes[j], 2 * octet + 1);
     [[unroll]] for (uint i = 0; i < TILE_M; ++i) {
-      [[unroll]] for (uint e = 0; e < 4; ++e) sums[i][j] = fma(low[i][e], first[e], sums[i][j]);
-      [[unroll]] for (uint e = 0; e < 4; ++e) sums[i][j] = fma(high[i][e], second[e], sums[i][j]);
+      float sum = plus_dot(plus_dot(SCALES_LAST ? 0.0 : sums[i][j], low[i], first), high[i], second);
+      sums[i][j] = SCALES_LAST ? plus_scaled(sums[i][j], sum, low[i] + high[i], codes[j], octet) : sum;
     }
   }
 }

@@ -34,6 +34,13 @@ void multiply_slice(uint slice) {
   }
 }
 
+void multiply_slices(uint first, uint end) {
+  [[unroll]] for (uint slice = first; slice < end; ++slice) {
+    multiply_slice(slice);
+    load_a(slice + RING);
+  }
+}
+
 void stage_in_other_half(uint next_k) {
   stage_b(other_half());
   fetch_b(fetchable(next_k));
@@ -51,11 +58,9 @@ void main() {
   current_half = other_half();
   barrier();
   [[dont_unroll]] for (uint k = tile.k_begin; k < tile.k_end; k += TILE_K) {
-    [[unroll]] for (uint slice = 0; slice < SLICES; ++slice) {
-      if (slice == SLICES / 2) stage_in_other_half(k + 2 * TILE_K);
-      multiply_slice(slice);
-      load_a(slice + RING);
-    }
+    multiply_slices(0, SLICES / 2);
+    stage_in_other_half(k + 2 * TILE_K);
+    multiply_slices(SLICES / 2, SLICES);
     current_half = other_half();
     barrier();
     advance_a();

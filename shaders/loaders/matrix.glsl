@@ -29,9 +29,10 @@ uvec4 load_matrix_chunk(View view, Row row, Step step, uint own_k, uint plane) {
   uint elements = CHUNK_OF(view.type);
   uvec4 chunk = uvec4(0);
   if (view.aligned) {
-    uint in_row =
-        view.layout_ == CHUNK_PLANES ? plane * view.ld + row.offset : row.offset / elements;
-    if (within_k(view, k)) chunk = InputChunks(step.address).at[chunks_to(view, own_k) + in_row];
+    uint at = view.layout_ == CHUNK_PLANES
+                  ? (own_k / elements * view.planes + plane) * view.ld + row.offset
+                  : chunks_to(view, own_k) + row.offset / elements;
+    if (within_k(view, k)) chunk = InputChunks(step.address).at[at];
   } else {
     [[unroll]] for (uint i = 0; i < elements; ++i) {
       bool along_rows = view.layout_ == ALONG_ROWS;

@@ -1,5 +1,17 @@
 // A subgroup's sums. Which lane holds which is the driver's secret, so they are stored by way of
-// the includer's shared array, `staged`.
+// the includer's shared array, `staged`, which has chunks or words.
+
+#ifdef STAGED_AS_WORDS
+const uint STAGED_A_CHUNK = 4;
+uint staged_word(uint chunk, uint word) { return staged[4 * chunk + word]; }
+uvec4 staged_chunk(uint at) {
+  return uvec4(staged_word(at, 0), staged_word(at, 1), staged_word(at, 2), staged_word(at, 3));
+}
+#else
+const uint STAGED_A_CHUNK = 1;
+#define staged_word(chunk, word) staged[chunk][word]
+#define staged_chunk(at) staged[at]
+#endif
 
 FragmentSums sums[FRAGMENTS_M][FRAGMENTS_N];
 
@@ -25,7 +37,7 @@ void patch_barrier() {
 }
 
 uvec4 read_patch(uint at, uint column) {
-  return SPAN == 4 ? staged[at] : uvec4(staged[at][column % 4]);
+  return SPAN == 4 ? staged_chunk(at) : uvec4(staged_word(at, column % 4));
 }
 
 // The subgroups that have the first part of k add the other parts' sums to their own.
@@ -66,8 +78,8 @@ void store_all_sums() {
     // Indexing the sums by a variable would move them out of registers.
     [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
       [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {
-        uint at = start + j * FRAGMENT_N / 4;
-        if (i == number) coopMatStore(sums[i][j], staged, at, PATCH_LINE, ROW_MAJOR);
+        uint at = (start + j * FRAGMENT_N / 4) * STAGED_A_CHUNK;
+        if (i == number) coopMatStore(sums[i][j], staged, at, PATCH_LINE * STAGED_A_CHUNK, ROW_MAJOR);
       }
     }
     patch_barrier();

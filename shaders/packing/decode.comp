@@ -1,7 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 // Writes block-quantised weights out as a dense matrix of TARGET_TYPE. A thread has one run.
-#define WORDS_ONLY
 #include "common/prelude.glsl"
 #include "packing/source.glsl"
 #include "blocks/blocks.glsl"

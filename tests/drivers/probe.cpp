@@ -38,7 +38,8 @@ void compile(const Device& device, const Case& the_case, const Plan& plan, bool 
 /// For the first case that it takes, and for each other whose main shader no variant has had.
 /// For matrix units there is a shader a type.
 void compile_variant(const Device& device, const OperationModel& operation,
-                     const std::string& variant, const std::vector<Case>& cases, std::set<std::string>& main_shaders) {
+                     const std::string& variant, const std::vector<Case>& cases,
+                     std::set<std::string>& main_shaders) {
   bool compiled = false;
   for (const Case& the_case : cases) {
     if (&model_of(the_case.problem) != &operation) continue;

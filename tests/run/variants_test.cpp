@@ -49,13 +49,16 @@ class Sliced : public DeviceTest, public testing::WithParamInterface<int> {
          ++seed) {
       Case the_case = random_case(draw, seed);
       the_case.variant = variant.name;
-
+      the_case.prepared = done % 3 == 1 && !std::holds_alternative<FilterProblem>(the_case.problem);
       if (variant.deterministic && done % 2 == 1) the_case.mode = Mode::deterministic;
       try {
         static_cast<void>(
-            operation_of(the_case.problem)->plan(capabilities(), {the_case.mode, variant.name}));
+            operation_of(the_case.problem)->plan(capabilities(), the_case.kernel_options()));
       } catch (const Unsupported&) {
         continue;
+      } catch (const InvalidArgument& refusal) {
+        ASSERT_EQ(the_case.mode, Mode::deterministic) << refusal.what();
+        continue;  // The problem permits narrowing.
       }
       EXPECT_EQ(expect_pass(the_case).variant, variant.name);
       ++done;
@@ -64,7 +67,11 @@ class Sliced : public DeviceTest, public testing::WithParamInterface<int> {
   }
 };
 
-TEST_P(Sliced, EveryGemmVariantIsRight) { try_variants(model_named("gemm"), random_gemm); }
+Problem plain_or_typed_gemm(std::uint64_t seed) {
+  return seed % 2 == 0 ? random_gemm(seed) : random_typed_gemm(seed);
+}
+
+TEST_P(Sliced, EveryGemmVariantIsRight) { try_variants(model_named("gemm"), plain_or_typed_gemm); }
 
 TEST_P(Sliced, EveryConvVariantIsRight) { try_variants(model_named("conv"), random_any_conv); }
 

@@ -1,0 +1,72 @@
+// What random problems meet too seldom: each block type in each family, and each output type.
+#include <algorithm>
+#include <map>
+
+#include "model/describe.hpp"
+#include "support/device_test.hpp"
+
+namespace onegpu::app::test {
+namespace {
+
+class Families : public DeviceTest {
+ protected:
+  /// The case once for each family that takes it, with that family's last tile.
+  static std::vector<Case> with_each_family(const Case& the_case) {
+    std::map<std::string, Case> by_family;
+    const std::vector<VariantInfo> variants = gemm_variants(capabilities());
+    for (const Case& forced : with_each_variant(the_case)) {
+      by_family[std::ranges::find(variants, forced.variant, &VariantInfo::name)->family] = forced;
+    }
+    std::vector<Case> cases;
+    for (const auto& [family, forced] : by_family) cases.push_back(forced);
+    return cases;
+  }
+};
+
+class BlockTypes : public Families, public testing::WithParamInterface<int> {};
+
+TEST_P(BlockTypes, AreRightInEachFamilyThatDecodesThem) {
+  const TypeTraits& type = type_table.at(GetParam());
+  // Rows that are one block apart start at every place within a chunk.
+  const std::uint64_t k = 768 + type.block_elements % 256;
+  const Case the_case = parse_case("gemm m=3 n=19 dtype=f16 k=" + std::to_string(k) +
+                                   " dtype_b=" + std::string(type.name) +
+                                   " offset_b=" + std::to_string(type.block_elements));
+  for (const Case& forced : with_each_family(the_case)) {
+    if (forced.variant.starts_with("block-") || forced.variant == "fallback") expect_pass(forced);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, BlockTypes,
+                         testing::Range(static_cast<int>(DType::q4_0),
+                                        static_cast<int>(type_table.size())));
+
+TEST_F(Families, AllStoreSixteenBitOutputs) {
+  for (const std::string inputs : {"dtype=f16 dtype_c=bf16", "dtype_b=f16 dtype_c=f16"}) {
+    for (Case& forced : with_each_family(parse_case("gemm m=9 n=20 k=40 beta=1 bias " + inputs))) {
+      expect_pass(forced);
+    }
+  }
+}
+
+TEST_F(Families, IntegerSumsAreTheSameWithAndWithoutDotProducts) {
+  DeviceOptions options = test_device_options();
+  options.restrict_capabilities = [](Capabilities& device) { device.integer_dot = false; };
+  Runner without_dots({options});
+  const Case the_case = parse_case("gemm m=33 n=70 k=301 dtype_a=u8 dtype_b=s8 dtype_c=s32");
+  EXPECT_EQ(test::expect_pass(without_dots, the_case).verification->digest,
+            expect_pass(the_case).verification->digest);
+}
+
+TEST_F(Families, OneColumnIsTakenAsOneRow) {
+  for (const std::string rest : {"bias beta=2", "trans_a trans_b", "batch=2 bias stride_b=0"}) {
+    const Case the_case = parse_case("gemm m=300 n=1 k=520 variant=rows-1x2x512 " + rest);
+    expect_pass(the_case);
+    const auto& problem = std::get<GemmProblem>(the_case.problem);
+    const Plan planned = plan(problem, capabilities(), {.variant = the_case.variant, .slices = 1});
+    EXPECT_LT(planned.dispatches.front().workgroups, problem.m * problem.batch);
+  }
+}
+
+}  // namespace
+}  // namespace onegpu::app::test
