@@ -23,18 +23,20 @@ constexpr std::size_t first_batch = 8;
 constexpr std::size_t plans_a_core = 12;  ///< That are compiled at a time.
 
 /// A plan is timed if its estimate is within so many times the best.
-constexpr double contending = 1.8;
+constexpr double contending = 1.5;
 constexpr double close_call = 1.15;
 /// The estimates of a variant with fewer times than this say little, so it gets more chances.
 constexpr int enough_times = 4;
 constexpr double contending_if_unknown = 10;
 /// So many of a problem's best variants are also timed with half and with twice their slices.
-constexpr std::size_t resliced_variants = 2;
+constexpr std::size_t resliced_variants = 1;
 
 /// Of the budget: what a fit, or the timing of what is compiled, gets even if it starts late.
 constexpr double least_share = 0.04;
 
 Choice choice_of(const Plan& plan) { return {plan.variant, plan.slices}; }
+
+bool has_no_times(const TimedProblem& problem) { return problem.times.empty(); }
 
 /// The plans that the default choice weighs, the best first.
 std::vector<Plan> ranked_plans(const TimedProblem& problem, const Capabilities& device) {
@@ -105,14 +107,14 @@ class Calibrator {
     let_kinds_take_turns();
     // What one batch teaches spares the next, larger one its hopeless variants.
     std::size_t done = 0;
-    for (std::size_t size = first_batch; done < problems_.size() && before(0.7); size *= 2) {
+    for (std::size_t size = first_batch; done < problems_.size() && before(0.8); size *= 2) {
       size = std::min(size, problems_.size() - done);
-      done += time_contenders(timer, std::span(problems_).subspan(done, size), contending, 0.7);
-      fit(FitAim::times, 0.75);
+      done += time_contenders(timer, std::span(problems_).subspan(done, size), contending, 0.8);
+      fit(FitAim::times, 0.83);
     }
     // A fitted profile may prefer plans that were not timed.
-    for (const double share : {0.86, 0.94}) {
-      fit(FitAim::choices, share - 0.06);
+    for (const double share : {0.9, 0.96}) {
+      fit(FitAim::choices, share - 0.04);
       time_contenders(timer, std::span(problems_).first(done), close_call, share);
     }
     fit(FitAim::choices, 1);
@@ -228,9 +230,12 @@ class Calibrator {
         all.insert(all.end(), ahead.back().begin(), ahead.back().end());
       }
       std::size_t compiled = timer.compile(all, [&] { return before(share); });
-      for (const std::vector<Plan>& plans : ahead) {
-        if (plans.size() > compiled || !before(share + least_share)) return done;
-        compiled -= plans.size();
+      for (std::vector<Plan>& plans : ahead) {
+        // Where compiling has taken the whole budget, a part of one problem is better than nothing.
+        const bool is_first = done == 0 && std::ranges::all_of(problems_, has_no_times);
+        if (!is_first && (plans.size() > compiled || !before(share + least_share))) return done;
+        plans.resize(std::min(plans.size(), std::max<std::size_t>(compiled, 1)));
+        compiled -= std::min(compiled, plans.size());
         TimedProblem& problem = problems[done++];
         if (plans.empty()) continue;
         const std::vector<double> times = timer.time(plans);

@@ -27,6 +27,9 @@ bool has_cold_time(const Result* layer) {
   return layer->timing->cold_us || layer->timing->cache == "cold";
 }
 
+/// A row of a list that could not be read as a case.
+bool has_no_case(const Result& result) { return result.problem.empty() && !has_speed(result); }
+
 bool is_tagged_model(const Result* layer) { return std::ranges::count(layer->tags, "model") > 0; }
 
 /// Whether each type does the same work, as after --dtype f32,f16. If not, they are one model's.
@@ -43,7 +46,7 @@ bool types_are_alternatives(const Layers& layers) {
 std::map<std::string, Layers> models_of(std::span<const Result> results) {
   std::map<std::string, Layers> untyped;
   for (const Result& result : results) {
-    if (!result.problem.empty()) untyped[model_label(result, "")].push_back(&result);
+    if (!has_no_case(result)) untyped[model_label(result, "")].push_back(&result);
   }
   std::map<std::string, Layers> models;
   for (auto& [label, layers] : untyped) {
@@ -75,7 +78,7 @@ void add_costliest(Layers timed, double total_us, std::vector<std::string>& line
 std::vector<std::string> model_totals(std::span<const Result> results) {
   std::map<std::pair<std::string, std::vector<std::string>>, std::size_t> rows_without_a_case;
   for (const Result& result : results) {
-    if (result.problem.empty()) ++rows_without_a_case[{result.suite, result.tags}];
+    if (has_no_case(result)) ++rows_without_a_case[{result.suite, result.tags}];
   }
   std::vector<std::string> lines;
   for (auto& [label, layers] : models_of(results)) {
@@ -94,8 +97,9 @@ std::vector<std::string> model_totals(std::span<const Result> results) {
     }
     lines.push_back(fmt::format("Model total ({}): {} for {}", label, duration(total_us),
                                 count_of(calls, "call")));
-    if (untimed > 0)
+    if (untimed > 0) {
       lines.back() += fmt::format(", not counting {} with no time", count_of(untimed, "case"));
+    }
     lines.back() += std::ranges::all_of(layers, has_cold_time)
                         ? ", with cold caches"
                         : ", with hot caches, which flatter it";

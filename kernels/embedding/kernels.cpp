@@ -1,9 +1,7 @@
 #include <algorithm>
-#include <atomic>
-#include <future>
-#include <thread>
 #include <utility>
 
+#include "core/on_all_cores.hpp"
 #include "embedding/enabled_features.hpp"
 #include "trust/spills.hpp"
 #include "vulkan/plan_recording.hpp"
@@ -90,16 +88,7 @@ Call Kernels::compile(const Problem& problem, const KernelOptions& options) cons
 std::vector<Call> Kernels::compile_all(std::span<const Problem> problems,
                                        const KernelOptions& options) const {
   std::vector<Call> calls(problems.size(), Call(nullptr));
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < problems.size(); i = next++) {
-      calls[i] = compile(problems[i], options);
-    }
-  };
-  const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
-  std::vector<std::future<void>> workers(std::min(cores, problems.size()));
-  for (auto& worker : workers) worker = std::async(std::launch::async, work);
-  for (auto& worker : workers) worker.get();
+  on_all_cores(problems.size(), [&](std::size_t i) { calls[i] = compile(problems[i], options); });
   return calls;
 }
 

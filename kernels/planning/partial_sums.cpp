@@ -36,9 +36,9 @@ Pass adding_pass(const Draft& draft, const Product& product, const Address& part
   const std::uint64_t quads = threads / lanes;
   const std::uint64_t workgroups = divide_up(product.m() * divide_up(product.n(), 4), quads);
   const ReducePass reduce{.QUADS = quads, .partial_sums = partial_sums, .slices = slices};
-  Dispatch dispatch =
-      make_dispatch("output/reduce", workgroups * product.batch, draft.execution(threads),
-                    output_constants(product), with_output(reduce, product));
+  const char* shader = draft.device().storage_16bit ? "output/reduce" : "output/reduce_words";
+  Dispatch dispatch = make_dispatch(shader, workgroups * product.batch, draft.execution(threads),
+                                    output_constants(product), with_output(reduce, product));
   if (product.c.images) write(*product.c.images, dispatch);
   return {std::move(dispatch), adding_cycles(draft, product, slices)};
 }

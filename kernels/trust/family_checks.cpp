@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "core/on_all_cores.hpp"
 #include "trust/known_answers.hpp"
 #include "trust/spills.hpp"
 
@@ -109,6 +110,7 @@ Plan choose(const SharedContext& context, const CheckedOperation& operation, con
 void check_operation(const SharedContext& context, const CheckedOperation& operation,
                      std::vector<FamilyCheck>& checks) {
   std::set<std::pair<std::string, DType>> checked;
+  std::vector<std::pair<FamilyCheck, KnownAnswer>> questions;
   for (const VariantInfo& variant : operation.variants(capabilities_of(context))) {
     if (!variant.unavailable_reason.empty()) continue;
     for (const DType type :
@@ -119,9 +121,20 @@ void check_operation(const SharedContext& context, const CheckedOperation& opera
       const auto answer = operation.answer(capabilities_of(context), variant.name, type);
       if (!answer) continue;
       checked.emplace(variant.family, arithmetic);
-      checks.push_back(
-          {operation.name, variant.family, variant.name, type, fault_in(context, *answer)});
+      questions.push_back({{operation.name, variant.family, variant.name, type}, *answer});
     }
+  }
+  // Compiling is most of the work, and only that can be done side by side.
+  on_all_cores(questions.size(), [&](std::size_t i) {
+    try {
+      context->pipelines().of(questions[i].second.plan.dispatches);
+    } catch (const Error& error) {
+      questions[i].first.fault = error.what();
+    }
+  });
+  for (auto& [check, answer] : questions) {
+    if (check.fault.empty()) check.fault = fault_in(context, answer);
+    checks.push_back(check);
   }
 }
 

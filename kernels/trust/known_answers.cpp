@@ -155,7 +155,6 @@ std::optional<KnownAnswer> gemm_answer(const Capabilities& device, const std::st
                             .k = 256,
                             .dtype = type_a,
                             .trans_b = true,
-
                             .dtype_b = type,
                             .narrow_to = narrowing});
       }

@@ -8,3 +8,6 @@ uvec4 unravel(uint number, uvec3 size) {
 }
 
 uint ravel(uvec3 place, uvec3 size) { return (place.z * size.y + place.y) * size.x + place.x; }
+
+// A call keeps this out of the specialization constants, whose vectors SPIRV-Tools folds wrongly.
+uvec3 last_of(uvec3 size) { return size - 1; }

@@ -52,7 +52,7 @@ bool is_within(uint place, uint offset, uint pad, uint last_origin, uint size) {
 }
 
 void load_line(Spot corner, uint y) {
-  uvec3 last = (BLOCKS - 1) * uvec3(PART_N, PART_M, 1) * STRIDE;
+  uvec3 last = last_of(BLOCKS) * uvec3(PART_N, PART_M, 1) * STRIDE;
   last.y += (KERNEL_H - BAND_ROWS) * DILATION_H;
   bvec2 has_line = bvec2(is_within(corner.place.y, y, PAD_TOP, last.y, HEIGHT),
                          leaves_image().z ? corner.place.z < DEPTH : true);

@@ -69,7 +69,8 @@ uint pixel_of(vec4 sum, int x, int y) {
   if (PIXEL == R32F) return floatBitsToUint(sum.x);
   // A weighted mean of bytes cannot leave their range. The comparison takes NaN to 0.
   if (WEIGHTS != SYMMETRIC) sum = min(mix(vec4(0), sum, greaterThan(sum, vec4(0))), 255.0);
-  vec4 shrinking = WEIGHTS == SYMMETRIC ? CHANNEL_SCALES : vec4(1);
+  vec4 shrinking = vec4(1);
+  if (WEIGHTS == SYMMETRIC) shrinking = CHANNEL_SCALES;
   precise vec4 biased = NEAREST_EVEN != 0 ? fma(sum, shrinking, vec4(TWO_23))
                                           : roundEven(sum * shrinking) + TWO_23;
   uvec4 bytes = floatBitsToUint(biased);

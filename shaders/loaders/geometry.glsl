@@ -36,7 +36,7 @@ Spot sum_of(Spot a, Spot b) { return Spot(a.offset + b.offset, a.place + b.place
 
 // On which axes any term lies outside the image.
 bvec3 leaves_image() {
-  uvec3 last = (OUT - 1) * STRIDE + (KERNEL - 1) * DILATION;
+  uvec3 last = last_of(OUT) * STRIDE + last_of(KERNEL) * DILATION;
   return notEqual(PAD | uvec3(greaterThanEqual(last, IMAGE)), uvec3(0));
 }
 

@@ -62,22 +62,24 @@ void multiply_all_but_last_slice() {
   }
 }
 
+void fetch_tile_after_next(uint k) { fetch_both(fetchable(k + 2 * TILE_K), 0); }
+
 // The two halves of the last slice cover the waits at the barriers.
-void replace_tile_under_last_slice(uint next_k) {
+void replace_tile_under_last_slice(uint k) {
   barrier();
   stage_both(0);
   if (SCHEDULE == SHORT_LATE_FETCH) {
     barrier();
     load_slice(0, 0);
-    fetch_both(next_k, 0);
+    fetch_tile_after_next(k);
     multiply_slice(1, 0);
   } else if (SCHEDULE == OVERLAPPED_LATE_FETCH) {
     multiply_slice(1, 0);
     barrier();
     load_slice(0, 0);
-    fetch_both(next_k, 0);
+    fetch_tile_after_next(k);
   } else {
-    fetch_both(next_k, 0);
+    fetch_tile_after_next(k);
     multiply_slice(1, 0);
     barrier();
     load_slice(0, 0);
@@ -97,7 +99,7 @@ void overlapped_loop() {
   [[dont_unroll]] for (uint k = tile.k_begin; k < tile.k_end; k += TILE_K) {
     multiply_all_but_last_slice();
     if (IS_SHORT && k + TILE_K >= tile.k_end) break;
-    replace_tile_under_last_slice(fetchable(k + 2 * TILE_K));
+    replace_tile_under_last_slice(k);
   }
   if (IS_SHORT) {
     multiply_slice(1, 0);

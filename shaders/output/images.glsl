@@ -40,13 +40,13 @@ Line window_line(bool exists, uint number, uvec2 scaling) {
   const uint GRID_PIXELS = GRID_W * GRID_H * GRID_D;
   if (BLOCK_LINES != 0) {
     uvec4 window = place_in_blocks(number);
-    uvec3 existing = min(window.xyz, GRID - 1);
+    uvec3 existing = min(window.xyz, last_of(GRID));
     exists = all(bvec2(exists, window.xyz == existing));
     return window_line(exists, uvec4(existing, window.w), scaling);
   }
   if (STRIP_LINES > 1) {
     uvec2 place = place_in_strips(number);
-    uvec2 existing = min(place, uvec2(GRID_W, ALL_LINES) - 1);
+    uvec2 existing = min(place, uvec2(GRID_W - 1, ALL_LINES - 1));
     exists = all(bvec2(exists, place == existing));
     number = existing.y * GRID_W + existing.x;
   }

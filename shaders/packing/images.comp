@@ -17,6 +17,7 @@ void main() {
   uvec4 packed = unravel(pixel, uvec3(PACKED_W, PACKED_H, PACKED_D));
   uvec3 first_tap = packed.xyz * uvec3(FOLDED != 0 ? STRIDE_W : 1, 1, 1) - PAD;
 
+  uvec2 images = source().address;
   uvec4 pieces[PIECES];
   [[unroll]] for (uint i = 0; i < PIECES; ++i) pieces[i] = uvec4(0);
   const uint AT_ONCE = SOURCE_ALIGNED != 0 ? SOURCE_CHUNK : 1;
@@ -25,7 +26,7 @@ void main() {
     uvec4 place = uvec4(first_tap + uvec3(channel % FOLD * DILATION_W, 0, 0), channel / FOLD);
     uvec4 run = uvec4(0);
     if (all(lessThan(place, uvec4(IMAGE, CHANNELS)))) {
-      run = load_run(SOURCE_TYPE, AT_ONCE, source().address, image_spot(packed.w, place).offset);
+      run = load_run(SOURCE_TYPE, AT_ONCE, images, image_spot(packed.w, place).offset);
     }
     if (SOURCE_ALIGNED != 0) pieces[i / SOURCE_CHUNK] = run;
     else insert_element(SOURCE_TYPE, pieces[i / SOURCE_CHUNK], i % SOURCE_CHUNK, run.x);

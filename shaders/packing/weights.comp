@@ -18,6 +18,7 @@ void main() {
   if (group >= GROUPS) return;
   matrix_number = group;
 
+  uvec2 filters = source().address;
   uvec4 pieces[PIECES];
   [[unroll]] for (uint i = 0; i < PIECES; ++i) pieces[i] = uvec4(0);
   [[unroll]] for (uint i = 0; i < 8; ++i) {
@@ -25,7 +26,7 @@ void main() {
     uvec3 own_tap = unravel(tap * FOLD + (block * 8 + i) % FOLD, KERNEL).xyz;
     uint index = weight_index(row, uvec4(own_tap, channel));
     uint bits = 0;
-    if (channel < CHANNELS) bits = load_bits(SOURCE_TYPE, source().address, index);
+    if (channel < CHANNELS) bits = load_bits(SOURCE_TYPE, filters, index);
     insert_element(SOURCE_TYPE, pieces[i / SOURCE_CHUNK], i % SOURCE_CHUNK, bits);
   }
   const uint TOGETHER = TAP_DEPTH / 8;

@@ -9,6 +9,7 @@
 #include <memory>
 #include <random>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace onegpu::app {
@@ -105,6 +106,16 @@ TEST_F(SimulatedDevice, SavedTimesGiveAProfileWithoutTheDevice) {
   const Calibration again = refit(saved, cases, std::chrono::hours(1));
   EXPECT_EQ(again.plans, first.plans);
   EXPECT_LT(slowdown(products(320), again.profile), 1.03);
+}
+
+TEST_F(SimulatedDevice, ACompilerThatTakesTheWholeBudgetStillLeavesATime) {
+  const std::vector<Case> cases = products(256);
+  PlanTimer slow = timer(cases);
+  slow.compile = [](std::span<const Plan> /*plans*/, const std::function<bool()>& go_on) {
+    while (go_on()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    return std::size_t{2};
+  };
+  EXPECT_EQ(calibrate(device, cases, slow, std::chrono::seconds(1)).plans, 2);
 }
 
 TEST_F(SimulatedDevice, NothingIsTimedWithoutABudgetOrThatWouldTakeLong) {

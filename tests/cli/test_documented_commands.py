@@ -6,7 +6,7 @@ Each page runs in order in an empty folder, with copies of the repository's data
 - In a `sh` block, each line that calls onegpu-bench, scripts/run or python3 is given to bash. It
   must exit with 0, or with N if it ends in `# exits N`.
 - So that this takes seconds, a run of much work is only listed, the others take few samples,
-  and tuning gets one second.
+  and tuning and calibrating get one second.
 """
 
 import json
@@ -26,6 +26,8 @@ CALL = re.compile(r"(^|\| *)(onegpu-bench|scripts/run|build/onegpu-bench|python3
 
 def stand_in(arguments):
     """What the pages' commands call in place of the program."""
+    if arguments[0] == "calibrate" and "--budget" not in arguments:
+        arguments += ["--budget", "1s"]
     if "--budget" in arguments:
         arguments[arguments.index("--budget") + 1] = "1s"
     help_text = subprocess.run([BENCH, arguments[0], "--help"], capture_output=True).stdout

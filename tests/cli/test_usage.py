@@ -96,8 +96,8 @@ class Usage(ToolTest):
             self.assertIn("driver", self.bench(*arguments, code=3, env=NO_DRIVER).stderr)
 
     def test_nothing_supported_is_exit_3(self):
-        done = self.bench("run", "-", stdin="ic2id4oc2kd1", code=3)
-        self.assertIn("stdin:1:1: 3-D", done.stdout)
+        done = self.bench("run", "-", stdin="m,n,k,dtype\n16,64,64,fp8\n", code=3)
+        self.assertRegex(done.stdout, "stdin:2.*fp8")
 
     def test_shards_hold_each_case_once(self):
         run = ["run", "resnet50", "--dtype", "f32,f16"]

@@ -63,7 +63,8 @@ class Gguf(ListingTest):
         self.assertRegex(
             text,
             r"Model total \(experts, model, tokens=2, f32, fast\): .* for 5 calls, "
-            r"not counting 1 case with no time\nIts costliest layers:\n(  \d+%, .*\n){4}",
+            r"not counting 1 case with no time, with hot caches, which flatter it\n"
+            r"Its costliest layers:\n(  \d+%, .*\n){4}",
         )
         self.assertRegex(text, r"for 2 calls: ffn_up_exps, gemm/m=2/n=48/")
 

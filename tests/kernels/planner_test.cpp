@@ -145,10 +145,23 @@ void for_each_pair(const std::function<void(const Problem&, const Capabilities&)
   }
 }
 
+/// Such a problem is bad input in deterministic mode.
+bool permits_rounding(const Problem& problem) {
+  const auto* conv = std::get_if<ConvProblem>(&problem);
+  return conv != nullptr && (conv->narrow_to != Narrowing::none || conv->accumulate != DType::f32);
+}
+
+/// Without 16-bit storage, only `fallback` runs, and it decodes block weights into the scratch.
+bool decodes_into_scratch(const Problem& problem, const Capabilities& device) {
+  const auto* gemm = std::get_if<GemmProblem>(&problem);
+  return gemm != nullptr && is_block(gemm->type_b()) && !device.storage_16bit;
+}
+
 TEST(Planners, EveryDeviceGetsAPlanWithinItsLimits) {
   for_each_pair([](const Problem& problem, const Capabilities& device) {
     for (const KernelOptions& options :
          {KernelOptions{}, {.mode = Mode::deterministic}, {.matrix_units = false}}) {
+      if (options.mode == Mode::deterministic && permits_rounding(problem)) continue;
       expect_within_limits(operation_of(problem)->plan(device, options), device, options);
     }
   });
@@ -184,8 +197,8 @@ TEST(Planners, LittleScratchIsEnoughOrIsNamed) {
       try {
         expect_within_limits(operation->plan(device, options), device, options);
       } catch (const Unsupported& refusal) {
-        // Only a table of weights, or a sum that is too long for one loop, cannot do without.
-        EXPECT_TRUE(!unlimited.table.empty() ||
+        // A table of weights, or a sum that is too long for one loop, cannot do without.
+        EXPECT_TRUE(!unlimited.table.empty() || decodes_into_scratch(problem, device) ||
                     operation->reference_cost() > device.max_loop_steps);
         EXPECT_THAT(refusal.what(), HasSubstr("scratch"));
       }
