@@ -76,6 +76,8 @@ class BlockMatrix : public DecodingFamily {
                                              : in_form(draft, along_k(product.a), operands);
     Loop loop = matrix_loop(draft, "gemm/block_matrix", tile, operands.type);
     loop.placing = Placing::known_rows;
+    // A step of a single block uses too little of the cache lines that it touches.
+    if (tile.k == traits(product.b.type).block_elements) loop.speed.rate *= 0.85;
     Blocks blocks = blocks_of(product.b);
     blocks.STAGES_BLOCKS = stages_blocks(tile, product.b.type);
     loop.complete = [use_matrix_units = loop.complete, blocks](Dispatch& dispatch) {

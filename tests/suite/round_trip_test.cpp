@@ -83,8 +83,9 @@ class RoundTrip : public testing::Test {
 
 TEST_F(RoundTrip, Gemm) {
   for (int round = 0; round < rounds; ++round) {
-    const GemmProblem p = some_gemm();
+    GemmProblem p = some_gemm();
     expect_reads_as(as_table(p), p);
+    p.dtype_c = p.dtype;  // As rocBLAS has it.
     expect_reads_as(
         fmt::format("rocblas-bench -f gemm_strided_batched -r {}_r --transposeA {} --transposeB {} "
                     "-m {} -n {} -k {} --alpha {} --lda {} --ldb {} --ldc {} --stride_a {} "

@@ -67,7 +67,7 @@ class SuiteFiles(ToolTest):
     def test_a_batch_file_leaves_its_options_in_force(self):
         self.write("in/top", "--batch=options 1x2:2x3")
         self.write("in/options", "--dt=f16")
-        self.assertEqual(self.ids("in/top"), ["gemm/m=1/n=3/k=2/dtype=f16/fast"])
+        self.assertEqual(self.ids("in/top"), ["gemm/m=1/n=3/k=2/dtype=f16/dtype_c=f16/fast"])
 
     def test_an_include_cycle_is_a_mistake(self):
         self.write("a.yaml", "include: b.yaml\n" + ONE)

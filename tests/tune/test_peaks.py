@@ -16,7 +16,7 @@ class Peaks(ToolTest):
         report = json.loads(self.read("r.json"))
         jsonschema.validate(report, json.loads((ROOT / "reports/report.schema.json").read_text()))
         peaks = report["device"]["peaks"]
-        types = {shape.split()[1] for shape in report["device"]["matrix_shapes"]}
+        types = {shape.split()[1] for shape in report["device"]["matrix_shapes"]} - {"s8", "u8"}
         self.assertEqual({key.split("_")[0] for key in peaks if "matrix" in key}, types)
         if "f16" in types:
             self.assertAlmostEqual(3 * peaks["f32_split_gflops"], peaks["f16_matrix_gflops"])

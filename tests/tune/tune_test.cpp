@@ -237,24 +237,27 @@ TEST(Limits, AreThoseOfTheArithmeticThatRanOrOfTheMemory) {
                     {"f32_split_gflops", 200},
                     {"f16_matrix_gflops", 600},
                     {"copy_gbps", 10}};
-  const auto limit = [&](const std::string& words, bool matrix_units, double bytes = 0) {
+  const auto limit = [&](const std::string& words, const std::string& family, double bytes = 0) {
     Result result = timed_result(parse_case("gemm m=1 n=1 k=1 " + words), 1);
     const std::vector<VariantInfo> variants = gemm_variants({});
-    result.variant = std::ranges::find(variants, matrix_units, &VariantInfo::matrix_units)->name;
+    result.variant = std::ranges::find(variants, family, &VariantInfo::family)->name;
     result.flops = 30e3;
     result.bytes = bytes;
     const Limit found = binding_limit(result, peaks).value_or(Limit());
     return std::pair(found.peak, found.share);
   };
   using testing::Pair;
-  EXPECT_THAT(limit("dtype=f16", false), Pair("f32_gflops", 0.3));
-  EXPECT_THAT(limit("mode=deterministic", false), Pair("f32_unfused_gflops", 0.6));
-  EXPECT_THAT(limit("mode=deterministic dtype=bf16", false), Pair("f32_unfused_gflops", 0.6));
-  EXPECT_THAT(limit("mode=deterministic dtype=f16", false), Pair("f32_gflops", 0.3));
-  EXPECT_THAT(limit("dtype=f32", true), Pair("f32_split_gflops", 0.15));
-  EXPECT_THAT(limit("dtype=f16", true), Pair("f16_matrix_gflops", 0.05));
-  EXPECT_THAT(limit("dtype=f16", true, 8e3), Pair("copy_gbps", 0.8));
-  EXPECT_THAT(limit("dtype=bf16", true), Pair("", 0));
+  EXPECT_THAT(limit("dtype=f16", "plain"), Pair("f32_gflops", 0.3));
+  EXPECT_THAT(limit("mode=deterministic", "plain"), Pair("f32_unfused_gflops", 0.6));
+  EXPECT_THAT(limit("mode=deterministic dtype=bf16", "plain"), Pair("f32_unfused_gflops", 0.6));
+  EXPECT_THAT(limit("mode=deterministic dtype=f16", "plain"), Pair("f32_gflops", 0.3));
+  EXPECT_THAT(limit("dtype=f32", "split"), Pair("f32_split_gflops", 0.15));
+  EXPECT_THAT(limit("dtype=f16", "matrix"), Pair("f16_matrix_gflops", 0.05));
+  EXPECT_THAT(limit("dtype=f16", "matrix", 8e3), Pair("copy_gbps", 0.8));
+  EXPECT_THAT(limit("narrow_to=tf32", "matrix"), Pair("f16_matrix_gflops", 0.05));
+  for (const char* unmeasured : {"dtype=bf16", "narrow_to=bf16", "dtype=s8 dtype_c=s32"}) {
+    EXPECT_THAT(limit(unmeasured, "matrix"), Pair("", 0)) << unmeasured;
+  }
 }
 
 TEST(Resources, AreFoundUnderEachDriversNames) {
