@@ -90,7 +90,7 @@ Capabilities with_first_profile(const Timings& known) {
 class Calibrator {
  public:
   Calibrator(const Timings& known, std::span<const Case> cases, Seconds budget)
-      : known_(known), device_(with_first_profile(known)), budget_(budget) {
+      : known_(known), device_(with_first_profile(known)), expected_(*device_.profile), budget_(budget) {
     std::set<std::string> ids;
     for (Case the_case : cases) {
       the_case.variant.clear();
@@ -163,7 +163,7 @@ class Calibrator {
   void fit(FitAim aim, double share) {
     share = std::max(share, spent() + least_share);
     device_.profile = std::make_shared<Profile>(
-        fit_profile(*device_.profile, device_, problems_, aim, [&] { return before(share); }));
+        fit_profile(expected_, device_, problems_, aim, [&] { return before(share); }));
   }
 
   /// Those of plans that this build still makes.
@@ -249,6 +249,7 @@ class Calibrator {
 
   const Timings& known_;
   Capabilities device_;  ///< With the profile so far.
+  Profile expected_;  ///< The first one.
   Seconds budget_;
   Clock::time_point start_ = Clock::now();
   std::vector<TimedProblem> problems_;

@@ -21,6 +21,27 @@ constexpr double most_resident = 32;
 /// A change must gain this much, so that a figure which no time depends on stays as it was.
 constexpr double least_gain = 1e-4;
 
+bool is_searched(double Profile::*figure) {
+  return figure != &Profile::cycles_per_us && figure != &Profile::compute_units;
+}
+
+/// How far the figures have strayed from those that were expected. Counting this in the loss keeps
+/// a figure that few times depend on from running to a value that suits those alone.
+double distance(const Profile& profile, const Profile& expected) {
+  constexpr double weight = 0.01;
+  const auto squared_logarithm = [](double ratio) { return std::pow(std::log(ratio), 2); };
+  double sum = 0;
+  for (const auto& [key, tile] : profile.tiles) {
+    const TileSpeed& usual = expected.tiles.at(key);
+    sum += squared_logarithm(tile.rate / usual.rate) +
+           squared_logarithm(tile.resident / usual.resident);
+  }
+  for (const auto& [name, figure] : profile_figures) {
+    if (is_searched(figure)) sum += squared_logarithm(profile.*figure / expected.*figure);
+  }
+  return weight * sum;
+}
+
 /// Times are logarithms here, so that differences are ratios.
 struct Sample {
   const TimedProblem* problem;
@@ -75,8 +96,8 @@ struct Race {
 
 class Search {
  public:
-  Search(Profile start, Capabilities device, std::span<const TimedProblem> problems)
-      : profile_(std::move(start)), device_(std::move(device)) {
+  Search(Profile expected, Capabilities device, std::span<const TimedProblem> problems)
+      : expected_(std::move(expected)), profile_(*device.profile), device_(std::move(device)) {
     for (const TimedProblem& problem : problems) {
       if (!problem.times.empty()) race_sizes_.push_back(problem.times.size());
       for (const auto& [choice, time] : problem.times) {
@@ -95,7 +116,7 @@ class Search {
   void run(double weight_of_regret, std::span<const double> factors,
            const std::function<bool()>& go_on) {
     weight_of_regret_ = weight_of_regret;
-    loss_ = loss(estimates_);
+    loss_ = loss(profile_, estimates_);
     for (const double factor : factors) {
       for (int sweep = 0; sweep < most_sweeps_a_step; ++sweep) {
         const double before = loss_;
@@ -103,8 +124,7 @@ class Search {
           if (go_on() && profile_.tiles.contains(key)) vary_tile(key, affected, factor);
         }
         for (const auto& [name, figure] : profile_figures) {
-          if (figure == &Profile::cycles_per_us || figure == &Profile::compute_units) continue;
-          if (go_on()) vary_figure(figure, factor);
+          if (is_searched(figure) && go_on()) vary_figure(figure, factor);
         }
         if (go_on() && device_.compute_units == 0) vary_units(factor);
         if (loss_ > 0.99 * before) break;
@@ -137,8 +157,8 @@ class Search {
     return estimates;
   }
 
-  [[nodiscard]] double loss(std::span<const double> estimates) const {
-    double sum = 0;
+  [[nodiscard]] double loss(const Profile& trial, std::span<const double> estimates) const {
+    double sum = distance(trial, expected_);
     std::size_t first = 0;
     for (const std::size_t size : race_sizes_) {
       const Race race{std::span(samples_).subspan(first, size), estimates.subspan(first, size)};
@@ -150,7 +170,7 @@ class Search {
 
   bool adopt_if_better(Profile trial, std::span<const std::size_t> affected) {
     std::vector<double> estimates = estimates_with(trial, affected);
-    const double trial_loss = loss(estimates);
+    const double trial_loss = loss(trial, estimates);
     if (!(trial_loss < loss_ - least_gain)) return false;
     profile_ = std::move(trial);
     estimates_ = std::move(estimates);
@@ -196,6 +216,7 @@ class Search {
     }
   }
 
+  Profile expected_;
   Profile profile_;
   Capabilities device_;
   std::vector<Sample> samples_;          ///< Problem by problem.
@@ -209,12 +230,12 @@ class Search {
 
 }  // namespace
 
-Profile fit_profile(Profile start, const Capabilities& device,
+Profile fit_profile(const Profile& expected, const Capabilities& device,
                     std::span<const TimedProblem> problems, FitAim aim,
                     const std::function<bool()>& go_on) {
   const std::span<const double> coarse = std::span(steps).first(3);
   const std::span<const double> fine = std::span(steps).subspan(1);
-  Search search(std::move(start), device, problems);
+  Search search(expected, device, problems);
   if (search.is_empty()) return search.profile();
   if (aim == FitAim::times) search.run(0, coarse, go_on);
   if (aim == FitAim::choices) search.run(2, fine, go_on);

@@ -14,8 +14,9 @@ enum class FitAim {
   choices,  ///< Above all, the fastest variant as each choice. For a profile that is near.
 };
 
-/// Starts from `start`, and ends early once `go_on` is false.
-Profile fit_profile(Profile start, const Capabilities& device,
+/// Starts from the device's profile, and strays from `expected` only as far as the times ask.
+/// It ends early once `go_on` is false.
+Profile fit_profile(const Profile& expected, const Capabilities& device,
                     std::span<const TimedProblem> problems, FitAim aim,
                     const std::function<bool()>& go_on);
 

@@ -22,8 +22,9 @@ class Fragments : public MatrixFamily {
     const Product dense = with_dense_weights(draft, product, operands);
     const Packed a = as_fragments(draft, in_form(draft, dense.a, operands), Side::a, tile);
     const Packed b = as_fragments(draft, in_form(draft, dense.b, operands), Side::b, tile);
-    add_matrix_product(draft, dense, add_packing(draft, dense, a, b),
-                       matrix_loop(draft, "gemm/fragments", tile, operands.type));
+    Loop loop = matrix_loop(draft, "gemm/fragments", tile, operands.type);
+    if (is_integer(operands.type)) loop.speed.rate *= streamed_bytes_speed * streamed_bytes_speed;
+    add_matrix_product(draft, dense, add_packing(draft, dense, a, b), loop);
   }
 
  protected:

@@ -20,6 +20,10 @@ inline constexpr Form high_and_low{.type = DType::f16, .planes = 2, .scaled = tr
 /// Their speed against single ones: three products, and an add that is no matrix unit's.
 inline constexpr double split_speed = 1 / 3.5;
 
+/// What is left of a loop's speed for each 8-bit operand that it reads as packed fragments, which
+/// are filled byte by byte.
+inline constexpr double streamed_bytes_speed = 0.58;
+
 class MatrixFamily : public Family {
  public:
   MatrixFamily(FamilyFacts facts, std::vector<Tile> tiles);

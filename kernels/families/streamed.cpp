@@ -26,8 +26,9 @@ class Streamed : public MatrixFamily {
     const Packed a = as_fragments(draft, in_form(draft, dense.a, operands), Side::a, tile);
     const Packed b =
         dense.b.aligned ? in_form(draft, dense.b, operands) : as_planes(draft, dense.b, operands);
-    add_matrix_product(draft, dense, add_packing(draft, dense, a, b),
-                       matrix_loop(draft, "gemm/streamed", tile, operands.type));
+    Loop loop = matrix_loop(draft, "gemm/streamed", tile, operands.type);
+    if (is_integer(operands.type)) loop.speed.rate *= streamed_bytes_speed;
+    add_matrix_product(draft, dense, add_packing(draft, dense, a, b), loop);
   }
 
  protected:

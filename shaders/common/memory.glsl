@@ -44,6 +44,14 @@ uint load_bits(uint type, uvec2 base, uint index) {
   return bitfieldExtract(word, int(8 * (address.x & 3)), int(8 * bytes));
 }
 
+// An element, or `otherwise` where it does not exist.
+uint load_bits_or(uint type, uvec2 base, uint index, bool exists, uint otherwise) {
+  if (type == F32) return exists ? load_bits(type, base, index) : otherwise;
+  // A tested 16-bit load would wait for the one before it.
+  uint bits = load_bits(type, base, exists ? index : 0);
+  return exists ? bits : otherwise;
+}
+
 float load_value(uint type, uvec2 base, uint index) {
   return widen(type, load_bits(type, base, index), 0);
 }

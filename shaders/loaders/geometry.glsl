@@ -45,11 +45,3 @@ bool is_inside(Spot spot) {
   bvec4 within = lessThan(spot.place, uvec4(IMAGE, CHANNELS));
   return all(mix(bvec4(true), within, bvec4(leaves_image(), LEAVES_CHANNELS)));
 }
-
-// An element, or `otherwise` where it does not exist.
-uint load_bits_or(uint type, uvec2 base, uint index, bool exists, uint otherwise) {
-  if (type == F32) return exists ? load_bits(type, base, index) : otherwise;
-  // A tested 16-bit load would wait for the one before it.
-  uint bits = load_bits(type, base, exists ? index : 0);
-  return exists ? bits : otherwise;
-}

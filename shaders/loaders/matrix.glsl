@@ -8,9 +8,7 @@ Row locate_matrix_row(View view, uint row) {
 
 uint load_matrix_bits(View view, Row row, uint k) {
   uint index = row.offset + (view.layout_ == ALONG_K ? k : k * view.ld);
-  uint bits = 0;
-  if (within_k(view, k)) bits = load_bits(view.type, view.address, index);
-  return bits;
+  return load_bits_or(view.type, view.address, index, within_k(view, k), 0);
 }
 
 // What k adds to the index of an aligned chunk.
