@@ -90,7 +90,7 @@ Capabilities with_first_profile(const Timings& known) {
 class Calibrator {
  public:
   Calibrator(const Timings& known, std::span<const Case> cases, Seconds budget)
-      : known_(known), device_(with_first_profile(known)), expected_(*device_.profile), budget_(budget) {
+      : known_(known), device_(with_first_profile(known)), expected_{*device_.profile, builtin_profile(known.device) != nullptr}, budget_(budget) {
     std::set<std::string> ids;
     for (Case the_case : cases) {
       the_case.variant.clear();
@@ -249,7 +249,7 @@ class Calibrator {
 
   const Timings& known_;
   Capabilities device_;  ///< With the profile so far.
-  Profile expected_;  ///< The first one.
+  Expectation expected_;
   Seconds budget_;
   Clock::time_point start_ = Clock::now();
   std::vector<TimedProblem> problems_;

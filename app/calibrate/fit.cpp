@@ -27,19 +27,21 @@ bool is_searched(double Profile::*figure) {
 
 /// How far the figures have strayed from those that were expected. Counting this in the loss keeps
 /// a figure that few times depend on from running to a value that suits those alone.
-double distance(const Profile& profile, const Profile& expected) {
-  constexpr double weight = 0.01;
+double distance(const Profile& profile, const Expectation& expected) {
+  const double weight_of_a_tile = expected.measured ? 0.03 : 0.005;
+  const double weight_of_a_figure = expected.measured ? 0.9 : 0.01;
   const auto squared_logarithm = [](double ratio) { return std::pow(std::log(ratio), 2); };
   double sum = 0;
   for (const auto& [key, tile] : profile.tiles) {
-    const TileSpeed& usual = expected.tiles.at(key);
-    sum += squared_logarithm(tile.rate / usual.rate) +
-           squared_logarithm(tile.resident / usual.resident);
+    const TileSpeed& usual = expected.profile.tiles.at(key);
+    sum += weight_of_a_tile * (squared_logarithm(tile.rate / usual.rate) +
+                               squared_logarithm(tile.resident / usual.resident));
   }
   for (const auto& [name, figure] : profile_figures) {
-    if (is_searched(figure)) sum += squared_logarithm(profile.*figure / expected.*figure);
+    if (!is_searched(figure)) continue;
+    sum += weight_of_a_figure * squared_logarithm(profile.*figure / expected.profile.*figure);
   }
-  return weight * sum;
+  return sum;
 }
 
 /// Times are logarithms here, so that differences are ratios.
@@ -96,7 +98,7 @@ struct Race {
 
 class Search {
  public:
-  Search(Profile expected, Capabilities device, std::span<const TimedProblem> problems)
+  Search(Expectation expected, Capabilities device, std::span<const TimedProblem> problems)
       : expected_(std::move(expected)), profile_(*device.profile), device_(std::move(device)) {
     for (const TimedProblem& problem : problems) {
       if (!problem.times.empty()) race_sizes_.push_back(problem.times.size());
@@ -216,7 +218,7 @@ class Search {
     }
   }
 
-  Profile expected_;
+  Expectation expected_;
   Profile profile_;
   Capabilities device_;
   std::vector<Sample> samples_;          ///< Problem by problem.
@@ -230,7 +232,7 @@ class Search {
 
 }  // namespace
 
-Profile fit_profile(const Profile& expected, const Capabilities& device,
+Profile fit_profile(const Expectation& expected, const Capabilities& device,
                     std::span<const TimedProblem> problems, FitAim aim,
                     const std::function<bool()>& go_on) {
   const std::span<const double> coarse = std::span(steps).first(3);

@@ -14,9 +14,15 @@ enum class FitAim {
   choices,  ///< Above all, the fastest variant as each choice. For a profile that is near.
 };
 
+/// The figures before any time is known.
+struct Expectation {
+  Profile profile;
+  bool measured = false;  ///< On the same chip. It then takes more times to move them.
+};
+
 /// Starts from the device's profile, and strays from `expected` only as far as the times ask.
 /// It ends early once `go_on` is false.
-Profile fit_profile(const Profile& expected, const Capabilities& device,
+Profile fit_profile(const Expectation& expected, const Capabilities& device,
                     std::span<const TimedProblem> problems, FitAim aim,
                     const std::function<bool()>& go_on);
 
