@@ -34,10 +34,11 @@ Json problem_json(const Problem& problem) {
 /// Not by replace_file(), which waits for the disk: a job's files can always be made again.
 void write_file(const fs::path& path, std::string_view bytes) {
   std::ofstream file(path, std::ios::binary);
-  file.write(bytes.data(), std::ssize(bytes));
+  file << bytes;
   file.close();
-  if (!file)
+  if (!file) {
     throw WriteError(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
+  }
 }
 
 Timing timing_of(const Json& answer) {

@@ -90,7 +90,10 @@ Capabilities with_first_profile(const Timings& known) {
 class Calibrator {
  public:
   Calibrator(const Timings& known, std::span<const Case> cases, Seconds budget)
-      : known_(known), device_(with_first_profile(known)), expected_{*device_.profile, builtin_profile(known.device) != nullptr}, budget_(budget) {
+      : known_(known),
+        device_(with_first_profile(known)),
+        expected_{*device_.profile, builtin_profile(known.device) != nullptr},
+        budget_(budget) {
     std::set<std::string> ids;
     for (Case the_case : cases) {
       the_case.variant.clear();

@@ -28,7 +28,7 @@ std::string shorthand_help(std::span<const Field* const> rows) {
   std::vector<std::string_view> names;
   std::vector<std::string_view> further;
   for (const Field* row : rows) (row->needs.empty() ? names : further).push_back(row->name);
-  const std::string help = fmt::format("Sets {}", fmt::join(names, ", "));
+  std::string help = fmt::format("Sets {}", fmt::join(names, ", "));
   if (further.empty()) return help;
   return fmt::format("{}, and with {} also {}", help, rows.back()->needs, fmt::join(further, ", "));
 }

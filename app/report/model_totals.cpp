@@ -62,7 +62,9 @@ std::map<std::string, Layers> models_of(std::span<const Result> results) {
 void add_costliest(Layers timed, double total_us, std::vector<std::string>& lines) {
   constexpr std::size_t most_shown = 5;
   if (timed.size() < 2 || total_us <= 0) return;
-  std::ranges::stable_sort(timed, std::greater(), time_of);
+  // Equal times keep the order of the report.
+  std::ranges::sort(timed, {},
+                    [](const Result* layer) { return std::pair(-time_of(layer), layer); });
   timed.resize(std::min(timed.size(), most_shown));
   lines.emplace_back("Its costliest layers:");
   for (const Result* layer : timed) {

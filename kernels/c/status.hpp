@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <string>
 
@@ -36,7 +37,7 @@ template <typename Handle, typename Make>
 onegpu_status create(Handle** handle, Make make) noexcept {
   return guarded([&] {
     needed(handle, "the place for the new handle") = nullptr;
-    *handle = new Handle(make());
+    *handle = std::make_unique<Handle>(make()).release();
   });
 }
 

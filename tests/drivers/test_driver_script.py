@@ -7,7 +7,7 @@ import unittest
 from harness import ROOT
 
 sys.path.insert(0, str(ROOT / "scripts"))
-from drivers import MARK, Report  # noqa: E402
+from drivers import MARK, Report
 
 PRODUCT = """shader: MESA_SHADER_COMPUTE
     con 16     %1 = undefined

@@ -112,7 +112,8 @@ class FilterShaders(ToolTest):
 
     def test_work_that_is_skipped_when_timed(self):
         source = PLAIN.replace("writeonly ", "")
-        done = "result[y * (p.pitch / 4) + x] != 0xa5a5a5a5u && !isnan(uintBitsToFloat(result[y * (p.pitch / 4) + x]))"
+        pixel = "result[y * (p.pitch / 4) + x]"
+        done = f"{pixel} != 0xa5a5a5a5u && !isnan(uintBitsToFloat({pixel}))"
         self.expect(
             ["skips-work"],
             source,

@@ -186,7 +186,7 @@ def evaluate(
     if shape is None or math.prod(shape) > SMALL_ELEMENTS or is_layer(node) or any(subgraphs(node)):
         return None
     inputs = {}
-    for name in filter(None, node.input):
+    for name in input_names(node):
         if name in constants:
             inputs[name] = numpy_helper.to_array(constants[name])
         elif node.op_type in ("Shape", "Size") and (sizes := shape_of(name, types)) is not None:
@@ -228,6 +228,11 @@ def infer(model: ModelProto) -> Types:
             return types
 
 
+def input_names(node: NodeProto) -> list[str]:
+    """An optional input that is left out has an empty name."""
+    return [name for name in node.input if name]
+
+
 def is_layer(node: NodeProto) -> bool:
     return any(word in node.op_type for word in OTHER_LAYERS)
 
@@ -246,7 +251,7 @@ def attribute_value(attribute: AttributeProto) -> str | list[int]:
 def describe(node: NodeProto, types: Types, inside: str) -> dict[str, Any]:
     """An "obstacle" says why the node cannot be a case."""
     layer: dict[str, Any] = {"op": node.op_type, "name": node.name or ",".join(node.output)}
-    inputs = list(filter(None, node.input))
+    inputs = input_names(node)
     unknown = [name for name in inputs if shape_of(name, types) is None]
     if node.op_type not in LAYERS or node.domain not in ("", "ai.onnx"):
         return layer | {"obstacle": f"the operator {node.op_type} is not supported"}

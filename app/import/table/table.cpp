@@ -27,10 +27,9 @@ std::vector<Word> take_lacking_types(Settings& settings) {
   std::vector<Word> lacking;
   for (Setting& setting : settings) {
     if (!setting.key.starts_with("dtype")) continue;
-    const auto rest = std::ranges::stable_partition(
-        setting.values, [](const Word& type) { return !is_type_we_lack(type.text); });
-    lacking.insert(lacking.end(), rest.begin(), rest.end());
-    setting.values.erase(rest.begin(), rest.end());
+    const auto is_lacking = [](const Word& type) { return is_type_we_lack(type.text); };
+    std::ranges::copy_if(setting.values, std::back_inserter(lacking), is_lacking);
+    std::erase_if(setting.values, is_lacking);
   }
   return lacking;
 }

@@ -16,7 +16,7 @@ using Reordering = std::function<void(Array&)>;
 
 /// Each element comes from `source(image, channel, pixel)`, or is 0 if that is beyond the array.
 template <typename Source>
-Reordering reordering(const Images& images, Source source) {
+Reordering reordering(const Images& images, const Source& source) {
   return [images, source](Array& array) {
     const Array stored = array.clone();
     for (std::uint64_t image = 0; image < images.count; ++image) {
