@@ -28,7 +28,6 @@ void put_in_exchange(uint turn, uvec2 quad) {
   }                                                                                             \
   bool keeps_in_place(uvec4 words) {                                                            \
     Fragment loaded = from_exchange(0, 0);                                                      \
-    if (loaded.length() != 8) return false;                                                     \
     uvec4 held;                                                                                 \
     [[unroll]] for (uint w = 0; w < 4; ++w) {                                                   \
       held[w] = pack_word(Packed(loaded[2 * w], loaded[2 * w + 1]));                            \
@@ -47,6 +46,10 @@ shared bool lanes_differ;
 // The trial, which all threads of the workgroup make together. Every element is another number.
 bool fragments_keep_in_place() {
   if (!MAY_KEEP_IN_PLACE) return false;
+  FragmentA a;
+  FragmentB b;
+  if (a.length() != 8) return false;
+  if (b.length() != 8) return false;
   uvec4 words = 0x40003000u + (4 * gl_SubgroupInvocationID + uvec4(0, 1, 2, 3)) * 0x10001u;
   put_in_exchange(0, words.xy);
   put_in_exchange(1, words.zw);
