@@ -4,8 +4,6 @@
 
 #include <hwy/detect_compiler_arch.h>
 
-#include <array>
-
 #if HWY_ARCH_X86
 #define HWY_DISABLE_PCLMUL_AES  // No part of the levels of x86-64.
 #else
@@ -29,7 +27,8 @@ void multiply_add(std::size_t depth, const T* left, const T* right, T* sums, std
   constexpr simd::ScalableTag<T> tag;
   constexpr std::size_t lanes = simd::MaxLanes(tag);
   constexpr std::size_t count = MicroKernel<T>::rows * row_vectors;
-  std::array<simd::Vec<simd::ScalableTag<T>>, count> held;
+  // A std::array's constructor would be compiled without the instruction set.
+  simd::Vec<simd::ScalableTag<T>> held[count];
 #pragma GCC unroll 24
   for (std::size_t i = 0; i < count; ++i) {
     held[i] = simd::LoadU(tag, sums + i / row_vectors * pitch + i % row_vectors * lanes);
