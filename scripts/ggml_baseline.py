@@ -10,6 +10,7 @@ ggml's activations and output are f32, whatever the case says, and its cache is 
 import argparse
 import contextlib
 import shutil
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -37,12 +38,13 @@ def parse_arguments() -> tuple[argparse.Namespace, Json]:
 
 
 def measure(benchmark: ggml.Benchmark, cases: list[Json]) -> list[Json]:
-    """Fewer results than cases after Ctrl-C."""
+    """Fewer results than cases after Ctrl-C or SIGTERM."""
     products = [ggml.product_of(case) for case in cases]
     waiting = list(dict.fromkeys(filter(None, products)))
     found: dict[ggml.Product | None, Json] = {
         None: reports.unsupported("ggml has only products with trans_b, of floats or block types")
     }
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         while waiting:
             for product, measured in benchmark.time(waiting):

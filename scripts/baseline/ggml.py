@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -142,12 +142,20 @@ class Benchmark:
                 text=True,
             ) as run,
         ):
-            for line in run.stdout or ():
-                if name := line.partition("Device description: ")[2]:
-                    self.device_name = name.strip()
-                elif found := OUTCOME.match(line):
-                    product = products[int(found[2])]
-                    yield product, measurement(product, found[1], found[3], found[4])
+            try:
+                yield from self.outcomes(run.stdout or (), products)
+            finally:
+                run.kill()  # Or after a signal it would keep the device busy.
+
+    def outcomes(
+        self, lines: Iterable[str], products: list[Product]
+    ) -> Iterator[tuple[Product, Json]]:
+        for line in lines:
+            if name := line.partition("Device description: ")[2]:
+                self.device_name = name.strip()
+            elif found := OUTCOME.match(line):
+                product = products[int(found[2])]
+                yield product, measurement(product, found[1], found[3], found[4])
 
     def last_words(self) -> str:
         lines = self.log.read_text(errors="replace").splitlines()

@@ -112,13 +112,15 @@ def by_weights_and_rows(
 
 
 def quantised_ratios(recordings: Recordings) -> str:
+    if recordings.peer("quantised") is None:
+        return table([], [])
     return by_weights_and_rows(recordings, lambda pair: ratio(pair.ratio), with_mean=True)
 
 
 def quantised_times(recordings: Recordings) -> str:
     def cell(pair: Pair) -> str:
         times = time_of(pair.ours), cold_time_of(pair.ours), time_of(pair.peer)
-        return " / ".join(number(time) or "-" for time in times)
+        return " / ".join(number(time) for time in times if time)
 
     return by_weights_and_rows(recordings, cell, with_mean=False)
 

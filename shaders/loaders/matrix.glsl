@@ -8,7 +8,10 @@ Row locate_matrix_row(View view, uint row) {
 
 uint load_matrix_bits(View view, Row row, uint k) {
   uint index = row.offset + (view.layout_ == ALONG_K ? k : k * view.ld);
-  return load_bits_or(view.type, view.address, index, within_k(view, k), 0);
+  // With load_bits_or(), the loop that fetches a tile is too long for NVIDIA's driver to unroll.
+  uint bits = 0;
+  if (within_k(view, k)) bits = load_bits(view.type, view.address, index);
+  return bits;
 }
 
 // What k adds to the index of an aligned chunk.

@@ -123,10 +123,11 @@ TEST(Summary, AddsUpAModelsLayersForEachMode) {
   Report report = report_of({steady("a", 10), steady("b", 200), steady("c", 7)});
   report.results[0].count = report.results[2].count = 3;
   report.results[2].mode = Mode::deterministic;
-  EXPECT_THAT(
-      summary_lines(report),
-      testing::ElementsAre(HasSubstr("deterministic): 21.0 us for 3 calls"),
-                           HasSubstr("fast): 230 us for 4 calls"), "3 cases: 3 passed, 0 failed"));
+  EXPECT_THAT(summary_lines(report),
+              testing::ElementsAre(HasSubstr("deterministic): 21.0 us for 3 calls"),
+                                   HasSubstr("fast): 230 us for 4 calls"),
+                                   "Its costliest layers:", "  87%, 200 us for 1 call: b",
+                                   "  13%, 30.0 us for 3 calls: a", "3 cases: 3 passed, 0 failed"));
 }
 
 class Files : public testing::Test {

@@ -9,13 +9,18 @@ from harness import ROOT, ToolTest
 SCRIPT = (sys.executable, "-B", ROOT / "scripts/ggml_baseline.py")
 # It takes the place of the loader. A case's time is the bytes of a row of its weights.
 STAND_IN = """#!/usr/bin/env python3
-import sys
+import os, sys, time
 print("  Device description: Made-up GPU")
 for line in open(sys.argv[-1]):
     words = line.split()
     m, weights, row_bytes = words[3], {"1": "f16", "12": "q4_K"}.get(words[24], "f32"), words[30]
     if m == "3":
         sys.exit("out of luck")
+    if m == "9":
+        sys.stdout.flush()
+        time.sleep(0.5)
+        os.kill(os.getppid(), 15)
+        time.sleep(600)
     outcome = "not supported" if m == "4" else f"   12 runs -  {row_bytes}.00 us/run -  1 kB/run"
     print(f"  MUL_MAT(name={words[-1]},type=f32,sources={weights}[1,1],f32[1,1]): {outcome}")
 """
@@ -57,6 +62,13 @@ class GgmlBaseline(ToolTest):
         self.assertEqual([result["status"] for result in results], statuses)
         self.assertIn("out of luck", results[0]["message"])
         self.assertIn("it ran MUL_MAT on f32", results[3]["message"])
+
+    def test_sigterm_keeps_the_times_so_far(self):
+        self.write("r.json", {"schema_version": 1, "results": [case(1), case(9)]})
+        self.command(*SCRIPT, "r.json", "--ggml", "ggml.tar.xz", "--json", "g.json", code=130)
+        report = json.loads(self.read("g.json"))
+        self.assertEqual([result["id"] for result in report["results"]], ["gemm/m=1"])
+        self.assertFalse(report["complete"])
 
     def test_another_file_is_no_archive(self):
         self.write("r.json", {"schema_version": 1, "results": []})

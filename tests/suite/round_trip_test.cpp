@@ -85,7 +85,9 @@ TEST_F(RoundTrip, Gemm) {
   for (int round = 0; round < rounds; ++round) {
     GemmProblem p = some_gemm();
     expect_reads_as(as_table(p), p);
-    p.dtype_c = p.dtype;  // As rocBLAS has it.
+    // As rocBLAS has it: the type is also the output's, and its hgemm keeps its sums in f16.
+    p.dtype_c = p.dtype;
+    if (p.dtype == DType::f16) p.accumulate = DType::f16;
     expect_reads_as(
         fmt::format("rocblas-bench -f gemm_strided_batched -r {}_r --transposeA {} --transposeB {} "
                     "-m {} -n {} -k {} --alpha {} --lda {} --ldb {} --ldc {} --stride_a {} "

@@ -1,5 +1,7 @@
 add_library(onegpu_test_support STATIC cases.cpp device_test.cpp)
 target_link_libraries(onegpu_test_support PUBLIC onegpu_run GTest::gmock PRIVATE onegpu_files)
+# Nothing refers to it, so it would not be taken from the archive.
+target_sources(onegpu_test_support INTERFACE sanitizer_settings.cpp)
 
 # A Vulkan layer that makes the driver under it fail on demand.
 find_path(vulkan_headers vulkan/vk_layer.h
