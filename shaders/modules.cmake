@@ -2,6 +2,7 @@
 
 foreach(operation gemm conv)
   onegpu_module(${operation}/plain)
+  onegpu_module(${operation}/repair SOURCE ${operation}/plain DEFINE SIMPLE_LOOP_ONLY)
   onegpu_module(${operation}/fallback)
 endforeach()
 onegpu_module(conv/matrix ELEMENTS f16 bf16 OPTIMISED)

@@ -9,23 +9,10 @@
 namespace onegpu::planning {
 namespace {
 
-class Plain : public Family {
+class Plain : public PlainFamily {
  public:
-  Plain(std::string_view description, std::vector<Tile> tiles)
-      : Family({.name = "plain", .description = description, .deterministic = true},
-               std::move(tiles)) {}
+  using PlainFamily::PlainFamily;
 
-  [[nodiscard]] bool takes(const InputTypes& types) const override {
-    return has_real_values(types);
-  }
-  [[nodiscard]] std::string device_obstacle(const Tile& tile, const InputTypes& /*types*/,
-                                            const Capabilities& device) const override {
-    return unmet(plain_needs(tile), device);
-  }
-  [[nodiscard]] TileSpeed estimated_speed(const Tile& tile,
-                                          const Capabilities& device) const override {
-    return plain_speed(tile, device);
-  }
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
     const Product dense = with_weights_decoded(draft, product, DType::f32);
     add_tiles(draft, dense, plain_loop(draft, tile, dense));
@@ -33,6 +20,10 @@ class Plain : public Family {
 };
 
 }  // namespace
+
+PlainFamily::PlainFamily(std::string_view description, std::vector<Tile> tiles)
+    : Family({.name = "plain", .description = description, .deterministic = true},
+             std::move(tiles)) {}
 
 Needs plain_needs(const Tile& tile) {
   return {.threads = tile.parts(), .shared_bytes = tile.k * (tile.m + tile.n + 4) * 4 + 16};
@@ -60,6 +51,7 @@ void add_repair(Draft& draft, Product original, const Product& scaled) {
   original.epilogue.scaling = REPAIRED_SUMS;
   constexpr Tile tile{128, 64, 8, 8, 8, SIMPLE};
   Loop loop = plain_loop(draft, tile, original);
+  loop.shader = original.windows ? "conv/repair" : "gemm/repair";
   loop.speed = plain_speed(tile, draft.device());
   Dispatch dispatch = whole_product_pass(draft, original, loop).dispatch;
   // It stores other outputs than the pass before it, and usually returns at once.

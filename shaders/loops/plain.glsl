@@ -84,6 +84,11 @@ void multiply_slice(uint slot, uint half_index) {
   }
 }
 
+// Every plain tile is OVERLAPPED, but for that of the repair pass.
+#ifndef SIMPLE_LOOP_ONLY
+#define OVERLAPPED_LOOP_ONLY
+#define EARLY_FETCH_ONLY
+#endif
 #include "loops/schedules.glsl"
 
 shared bool needs_repair;

@@ -68,6 +68,7 @@ void fetch_tile_after_next(uint k) { fetch_both(fetchable(k + 2 * TILE_K), 0); }
 void replace_tile_under_last_slice(uint k) {
   barrier();
   stage_both(0);
+#ifndef EARLY_FETCH_ONLY
   if (SCHEDULE == SHORT_LATE_FETCH) {
     barrier();
     load_slice(0, 0);
@@ -78,7 +79,9 @@ void replace_tile_under_last_slice(uint k) {
     barrier();
     load_slice(0, 0);
     fetch_tile_after_next(k);
-  } else {
+  } else
+#endif
+  {
     fetch_tile_after_next(k);
     multiply_slice(1, 0);
     barrier();
@@ -107,7 +110,8 @@ void overlapped_loop() {
   }
 }
 
-// An optimised module has each call written out, so it is kept small by having one loop only.
+// A driver writes out each call before it drops what the constants rule out. So a module compiles
+// faster if it has only the loops that its tiles use.
 void multiply_tiles() {
 #if defined(SIMPLE_LOOP_ONLY)
   simple_loop();
