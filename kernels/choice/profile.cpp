@@ -10,7 +10,8 @@ namespace {
 /// What is assumed of a device that was never measured, apart from its tiles.
 const Profile& assumed_profile(const Capabilities& device) {
   static const Profile gpu;
-  static const Profile cpu{.compute_units = 4};
+  // Its caches hide the waits that a GPU hides with other workgroups.
+  static const Profile cpu{.compute_units = 4, .memory_latency = 20};
   return device.is_cpu ? cpu : gpu;
 }
 

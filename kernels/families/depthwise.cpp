@@ -82,8 +82,9 @@ class Depthwise : public Family {
     return unmet({.threads = threads}, device);
   }
   [[nodiscard]] TileSpeed estimated_speed(const Tile& tile,
-                                          const Capabilities& /*device*/) const override {
-    return {.rate = std::min(24.0, 8.0 + 6 * tile.n)};
+                                          const Capabilities& device) const override {
+    // A CPU has far more bandwidth for its arithmetic.
+    return {.rate = std::min(24.0, 8.0 + 6 * tile.n) * (device.is_cpu ? 25 : 1)};
   }
 };
 

@@ -127,7 +127,9 @@ class DirectFamily : public Family {
   /// Its rate counts a thread's instructions.
   [[nodiscard]] TileSpeed estimated_speed(const Tile& tile,
                                           const Capabilities& device) const final {
-    return {.rate = 80, .resident = estimated_residents(threads, 4 * tile.m * tile.n, device)};
+    // On a CPU it gains on the other families, whose barriers are dear there.
+    return {.rate = device.is_cpu ? 450.0 : 80.0,
+            .resident = estimated_residents(threads, 4 * tile.m * tile.n, device)};
   }
 
  protected:
