@@ -72,7 +72,7 @@ Epilogue epilogue_of(const GemmProblem& p, const Stored& bias) {
                     .bias_for = p.bias ? PER_COLUMN : NO_BIAS,
                     .bias = {bias_index, bias.first_byte()},
                     .activation = p.activation};
-  if (p.scales) {
+  if (p.scales && p.alpha != 0) {
     epilogue.scaling = FACTORS;
     epilogue.row_scaling = {row_scales};
     epilogue.column_scaling = {column_scales};
@@ -116,8 +116,8 @@ Task task_of(const GemmProblem& problem, const KernelOptions& options) {
                        bias.operand(p.bias)};
   operands[c_index].written = true;
   if (p.scales) {
-    operands.push_back(Stored{"scale_a", DType::f32, 1, p.m}.operand(true));
-    operands.push_back(Stored{"scale_b", DType::f32, 1, p.n}.operand(true));
+    operands.push_back(Stored{"scale_a", DType::f32, 1, p.m}.operand(reads_inputs));
+    operands.push_back(Stored{"scale_b", DType::f32, 1, p.n}.operand(reads_inputs));
   }
   return {gemm_table(), product, operands,
           [product](Draft& draft, const Variant& variant) { add_passes(draft, variant, product); }};

@@ -58,6 +58,10 @@ TEST_F(Families, IntegerSumsAreTheSameWithAndWithoutDotProducts) {
             expect_pass(the_case).verification->digest);
 }
 
+TEST_F(Families, AFactorOfZeroLeavesTheScalesUnread) {
+  expect_pass(parse_case("gemm m=5 n=6 k=7 dtype=s8 scales alpha=0 beta=1"));
+}
+
 TEST_F(Families, OneColumnIsTakenAsOneRow) {
   for (const std::string rest : {"bias beta=2", "trans_a trans_b", "batch=2 bias stride_b=0"}) {
     const Case the_case = parse_case("gemm m=300 n=1 k=520 variant=rows-1x2x512 " + rest);
