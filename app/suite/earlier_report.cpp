@@ -58,6 +58,7 @@ void read_reported_case(const Settings& result, const Place& place, Loader& load
   if (const std::string prefix = op + "/unsupported/"; id.starts_with(prefix)) {
     const Refusal refusal{op, std::string(id.substr(prefix.size())),
                           std::string(text_of(result, "message"))};
+    if (!is_utf8(refusal.reason)) fail(place, "the message is not UTF-8; save the file as UTF-8");
     return loader.refuse(refusal, result, place);
   }
   if (const std::string_view key = unknown_field_in(id, result); !key.empty()) {
