@@ -143,7 +143,9 @@ void Loader::add(const Settings& settings, const Place& place) {
 }
 
 void Loader::refuse(Refusal refusal, const Settings& labels, const Place& place) {
-  if (!is_utf8(refusal.text)) fail(place, "the row is not UTF-8; save the file as UTF-8");
+  if (!is_utf8(refusal.op) || !is_utf8(refusal.text)) {
+    fail(place, "the row is not UTF-8; save the file as UTF-8");
+  }
   refusal.text = std::string(trim(refusal.text));
   refusal.reason = std::string(trim(refusal.reason));
   Entry entry{{}, std::move(refusal), place.text()};

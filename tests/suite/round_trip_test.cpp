@@ -143,7 +143,8 @@ TEST_F(RoundTrip, UnusualCharactersStayAsTheyAre) {
 TEST_F(RoundTrip, BytesThatAreNotUtf8AreRefusedWhereTheyWouldBeKept) {
   for (const char* text :
        {"m,n,k,name\n1,2,3,\xD8", "m,n,k,save\n1,2,3,\xD8", "m,n,k,variant\n1,2,3,\xD8",
-        "id,op,m,n,k,status,message\ngemm/unsupported/x,gemm,,,,unsupported,\xD8"}) {
+        "id,op,m,n,k,status,message\ngemm/unsupported/x,gemm,,,,unsupported,\xD8",
+        "id,op,m,n,k,status,message\n\xD8/unsupported/x,\xD8,,,,unsupported,why"}) {
     EXPECT_NE(listed(text).find("is not UTF-8"), std::string::npos) << listed(text);
   }
   EXPECT_EQ(entry_id(load_text("rocblas-bench -f axpy -x \xD8", "").at(0)),
