@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parents[1]
 RECORDS = ROOT / "tests/drivers/chips"
 EVERY_VARIANT = ROOT / "tests/drivers/every_variant.yaml"
 # The default kernel of each of their cases must not spill.
-DEFAULTS = ("headline", str(ROOT / "tests/drivers/other_defaults.yaml"))
+DEFAULTS = ("headline", "smoke", str(ROOT / "tests/drivers/other_defaults.yaml"))
 # Starts each line of the probe's own. All others are the driver's.
 MARK = "probe: "
 

@@ -1,4 +1,4 @@
-# Beside those of the suite `headline`, the default kernels of these must not spill.
+# Beside those of `headline` and `smoke`, the default kernels of these must not spill.
 cases:
   - {op: gemm, m: [1, 16, 512], n: 14336, k: 4096, dtype: f16, dtype_b: q4_k}
   - {op: gemm, m: 4096, n: 4096, k: 4096, trans_b: true, dtype: s8, dtype_c: s32}
