@@ -29,6 +29,7 @@ add_library(onegpu_kernels STATIC
   families/families.cpp
   families/family.cpp
   families/fragments.cpp
+  families/fused_split.cpp
   families/im2col.cpp
   families/integer.cpp
   families/matrix.cpp

@@ -2,12 +2,14 @@
 
 foreach(operation gemm conv)
   onegpu_module(${operation}/plain)
-  onegpu_module(${operation}/repair SOURCE ${operation}/plain DEFINE SIMPLE_LOOP_ONLY)
+  onegpu_module(${operation}/fused_split ELEMENTS f16 OPTIMISED)
   onegpu_module(${operation}/fallback)
 endforeach()
-onegpu_module(conv/matrix ELEMENTS f16 bf16 OPTIMISED)
-onegpu_module(conv/matrix_simple SOURCE conv/matrix DEFINE SIMPLE_LOOP_ONLY ELEMENTS f16 bf16
-              OPTIMISED)
+foreach(loop simple overlapped)
+  onegpu_module(conv/matrix_${loop} SOURCE conv/matrix DEFINE ONLY_LOOP=${loop}_loop
+                ELEMENTS f16 bf16 OPTIMISED)
+endforeach()
+onegpu_module(conv/packed ELEMENTS f16 bf16)
 onegpu_module(conv/strips ELEMENTS f16 bf16)
 onegpu_module(conv/stem ELEMENTS f16 bf16 OPTIMISED)
 onegpu_module(gemm/matrix ELEMENTS f16 bf16 s8 u8)

@@ -1,41 +1,95 @@
-# Written by: scripts/sample_suite.py --seed 1
+# Written by: scripts/sample_suite.py --seed 1 --each 5
 name: sampled-1
 description: Realistic problems drawn at random, which are part of what calibrate fits to.
 defaults: {dtype: [f16, f32]}
 cases:
   - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 3328, "n": 512, "k": 768}
   - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 512, "n": 4800, "k": 1792}
+  - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 3048, "n": 1792, "k": 6272}
+  - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 640, "n": 8896, "k": 3328}
+  - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 640, "n": 6272, "k": 6272}
   - {"name": "decode", "op": "gemm", "trans_b": true, "m": 16, "n": 1920, "k": 1920}
   - {"name": "decode", "op": "gemm", "trans_b": true, "m": 1, "n": 4608, "k": 1728}
+  - {"name": "decode", "op": "gemm", "trans_b": true, "m": 1, "n": 5120, "k": 5120}
+  - {"name": "decode", "op": "gemm", "trans_b": true, "m": 1, "n": 3072, "k": 12288}
+  - {"name": "decode", "op": "gemm", "trans_b": true, "m": 1, "n": 3584, "k": 10752}
   - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 112, "n": 7552, "k": 1792}
   - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 160, "n": 11392, "k": 512}
+  - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 184, "n": 25216, "k": 384}
+  - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 72, "n": 20352, "k": 2304}
+  - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 80, "n": 15104, "k": 2560}
   - {"name": "attention", "op": "gemm", "trans_b": true, "batch": 196, "m": 78, "n": 78, "k": 32}
   - {"name": "attention", "op": "gemm", "trans_b": true, "batch": 40, "m": 86, "n": 86, "k": 96}
+  - {"name": "attention", "op": "gemm", "trans_b": false, "batch": 20, "m": 885, "n": 96, "k": 885}
+  - {"name": "attention", "op": "gemm", "trans_b": true, "batch": 52, "m": 893, "n": 893, "k": 128}
+  - {"name": "attention", "op": "gemm", "trans_b": false, "batch": 124, "m": 128, "n": 32, "k": 128}
   - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 8124, "n": 416, "k": 192}
   - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 45675, "n": 640, "k": 248}
+  - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 47562, "n": 224, "k": 136}
+  - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 3098, "n": 608, "k": 104}
+  - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 57525, "n": 1120, "k": 288}
   - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 3648, "n": 144, "k": 3712}
   - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 12800, "n": 136, "k": 2560}
+  - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 6208, "n": 120, "k": 1664}
+  - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 12352, "n": 112, "k": 1280}
+  - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 3584, "n": 32, "k": 1664}
   - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 2880, "n": 448, "k": 2304, "trans_a": true}
   - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 2432, "n": 560, "k": 21952, "trans_a": true}
+  - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 1664, "n": 928, "k": 8256, "trans_a": true}
+  - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 512, "n": 32, "k": 5760, "trans_a": true}
+  - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 768, "n": 16, "k": 28288, "trans_a": true}
   - {"name": "one-column", "op": "gemm", "trans_b": false, "m": 3048, "k": 744, "n": 1}
   - {"name": "one-column", "op": "gemm", "trans_b": false, "m": 6768, "k": 672, "n": 1}
+  - {"name": "one-column", "op": "gemm", "trans_b": true, "m": 5576, "k": 464, "n": 1}
+  - {"name": "one-column", "op": "gemm", "trans_b": false, "m": 1680, "k": 7544, "n": 1}
+  - {"name": "one-column", "op": "gemm", "trans_b": false, "m": 29808, "k": 288, "n": 1}
   - {"name": "ragged", "op": "gemm", "trans_b": false, "m": 716, "n": 1028, "k": 856}
   - {"name": "ragged", "op": "gemm", "trans_b": true, "m": 1640, "n": 1448, "k": 1948}
+  - {"name": "ragged", "op": "gemm", "trans_b": false, "m": 624, "n": 908, "k": 640}
+  - {"name": "ragged", "op": "gemm", "trans_b": false, "m": 1612, "n": 1192, "k": 1959}
+  - {"name": "ragged", "op": "gemm", "trans_b": true, "m": 1954, "n": 1296, "k": 560}
   - {"name": "dense-3x3", "op": "conv", "in_channels": 32, "out_channels": 32, "kernel": 3, "pad": 1, "batch": 64, "height": 116, "width": 155}
   - {"name": "dense-3x3", "op": "conv", "in_channels": 96, "out_channels": 96, "kernel": 3, "pad": 1, "batch": 1, "height": 53, "width": 94}
+  - {"name": "dense-3x3", "op": "conv", "in_channels": 32, "out_channels": 32, "kernel": 3, "pad": 1, "batch": 1, "height": 103, "width": 183}
+  - {"name": "dense-3x3", "op": "conv", "in_channels": 576, "out_channels": 576, "kernel": 3, "pad": 1, "batch": 8, "height": 11, "width": 11}
+  - {"name": "dense-3x3", "op": "conv", "in_channels": 144, "out_channels": 144, "kernel": 3, "pad": 1, "batch": 16, "height": 18, "width": 24}
   - {"name": "pointwise", "op": "conv", "in_channels": 288, "out_channels": 1728, "kernel": 1, "pad": 0, "batch": 32, "height": 12, "width": 21}
   - {"name": "pointwise", "op": "conv", "in_channels": 512, "out_channels": 128, "kernel": 1, "pad": 0, "batch": 16, "height": 17, "width": 17}
+  - {"name": "pointwise", "op": "conv", "in_channels": 4320, "out_channels": 720, "kernel": 1, "pad": 0, "batch": 32, "height": 8, "width": 8}
+  - {"name": "pointwise", "op": "conv", "in_channels": 320, "out_channels": 1280, "kernel": 1, "pad": 0, "batch": 64, "height": 13, "width": 23}
+  - {"name": "pointwise", "op": "conv", "in_channels": 3696, "out_channels": 616, "kernel": 1, "pad": 0, "batch": 16, "height": 7, "width": 7}
   - {"name": "downsampling", "op": "conv", "in_channels": 480, "out_channels": 960, "kernel": 3, "pad": 1, "stride": 2, "batch": 64, "height": 14, "width": 25}
   - {"name": "downsampling", "op": "conv", "in_channels": 240, "out_channels": 480, "kernel": 3, "pad": 1, "stride": 2, "batch": 16, "height": 15, "width": 15}
+  - {"name": "downsampling", "op": "conv", "in_channels": 40, "out_channels": 80, "kernel": 3, "pad": 1, "stride": 2, "batch": 16, "height": 74, "width": 74}
+  - {"name": "downsampling", "op": "conv", "in_channels": 344, "out_channels": 688, "kernel": 3, "pad": 1, "stride": 2, "batch": 16, "height": 12, "width": 12}
+  - {"name": "downsampling", "op": "conv", "in_channels": 96, "out_channels": 192, "kernel": 3, "pad": 1, "stride": 2, "batch": 4, "height": 32, "width": 57}
   - {"name": "dilated", "op": "conv", "in_channels": 240, "out_channels": 96, "kernel": 3, "pad": 2, "dilation": 2, "batch": 32, "height": 25, "width": 33}
   - {"name": "dilated", "op": "conv", "in_channels": 224, "out_channels": 256, "kernel": 3, "pad": 4, "dilation": 4, "batch": 64, "height": 8, "width": 8}
+  - {"name": "dilated", "op": "conv", "in_channels": 224, "out_channels": 224, "kernel": 3, "pad": 6, "dilation": 6, "batch": 64, "height": 18, "width": 24}
+  - {"name": "dilated", "op": "conv", "in_channels": 56, "out_channels": 512, "kernel": 3, "pad": 6, "dilation": 6, "batch": 16, "height": 47, "width": 47}
+  - {"name": "dilated", "op": "conv", "in_channels": 88, "out_channels": 384, "kernel": 3, "pad": 6, "dilation": 6, "batch": 32, "height": 54, "width": 54}
   - {"name": "depthwise", "op": "conv", "in_channels": 112, "out_channels": 112, "kernel": 3, "pad": 1, "groups": 112, "stride": 2, "batch": 8, "height": 38, "width": 51}
   - {"name": "depthwise", "op": "conv", "in_channels": 192, "out_channels": 192, "kernel": 7, "pad": 3, "groups": 192, "stride": 1, "batch": 8, "height": 49, "width": 49}
+  - {"name": "depthwise", "op": "conv", "in_channels": 256, "out_channels": 256, "kernel": 5, "pad": 2, "groups": 256, "stride": 1, "batch": 1, "height": 54, "width": 54}
+  - {"name": "depthwise", "op": "conv", "in_channels": 256, "out_channels": 256, "kernel": 7, "pad": 3, "groups": 256, "stride": 2, "batch": 16, "height": 16, "width": 28}
+  - {"name": "depthwise", "op": "conv", "in_channels": 160, "out_channels": 160, "kernel": 5, "pad": 2, "groups": 160, "stride": 1, "batch": 64, "height": 24, "width": 43}
   - {"name": "small-groups", "op": "conv", "in_channels": 816, "out_channels": 816, "kernel": 3, "pad": 1, "groups": 51, "stride": 1, "batch": 1, "height": 16, "width": 16}
   - {"name": "small-groups", "op": "conv", "in_channels": 192, "out_channels": 192, "kernel": 3, "pad": 1, "groups": 12, "stride": 1, "batch": 4, "height": 53, "width": 53}
+  - {"name": "small-groups", "op": "conv", "in_channels": 352, "out_channels": 352, "kernel": 3, "pad": 1, "groups": 176, "stride": 1, "batch": 4, "height": 10, "width": 10}
+  - {"name": "small-groups", "op": "conv", "in_channels": 128, "out_channels": 128, "kernel": 3, "pad": 1, "groups": 8, "stride": 2, "batch": 16, "height": 71, "width": 71}
+  - {"name": "small-groups", "op": "conv", "in_channels": 312, "out_channels": 312, "kernel": 3, "pad": 1, "groups": 13, "stride": 2, "batch": 64, "height": 25, "width": 33}
   - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 192, "kernel": 4, "pad": 0, "stride": 4, "batch": 32, "height": 224, "width": 224}
   - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 24, "kernel": 5, "pad": 2, "stride": 2, "batch": 1, "height": 288, "width": 288}
+  - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 24, "kernel": 7, "pad": 3, "stride": 2, "batch": 1, "height": 416, "width": 416}
+  - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 768, "kernel": 16, "pad": 0, "stride": 16, "batch": 8, "height": 224, "width": 224}
+  - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 48, "kernel": 3, "pad": 1, "stride": 2, "batch": 8, "height": 288, "width": 288}
   - {"name": "large-image", "op": "conv", "in_channels": 16, "out_channels": 3, "kernel": 3, "pad": 1, "batch": 1, "height": 528, "width": 528}
   - {"name": "large-image", "op": "conv", "in_channels": 16, "out_channels": 16, "kernel": 3, "pad": 1, "batch": 2, "height": 264, "width": 264}
+  - {"name": "large-image", "op": "conv", "in_channels": 128, "out_channels": 128, "kernel": 3, "pad": 1, "batch": 2, "height": 184, "width": 184}
+  - {"name": "large-image", "op": "conv", "in_channels": 112, "out_channels": 112, "kernel": 3, "pad": 1, "batch": 1, "height": 600, "width": 600}
+  - {"name": "large-image", "op": "conv", "in_channels": 16, "out_channels": 16, "kernel": 3, "pad": 1, "batch": 1, "height": 272, "width": 272}
   - {"name": "audio", "op": "conv", "in_channels": 592, "out_channels": 592, "kernel": 1, "pad": 0, "kernel_w": 3, "pad_left": 1, "pad_right": 1, "batch": 4, "height": 1, "width": 809}
   - {"name": "audio", "op": "conv", "in_channels": 64, "out_channels": 64, "kernel": 1, "pad": 0, "kernel_w": 7, "pad_left": 3, "pad_right": 3, "batch": 16, "height": 1, "width": 923}
+  - {"name": "audio", "op": "conv", "in_channels": 128, "out_channels": 128, "kernel": 1, "pad": 0, "kernel_w": 3, "pad_left": 1, "pad_right": 1, "batch": 4, "height": 1, "width": 1948}
+  - {"name": "audio", "op": "conv", "in_channels": 336, "out_channels": 336, "kernel": 1, "pad": 0, "kernel_w": 11, "pad_left": 5, "pad_right": 5, "batch": 1, "height": 1, "width": 4803}
+  - {"name": "audio", "op": "conv", "in_channels": 144, "out_channels": 144, "kernel": 1, "pad": 0, "kernel_w": 5, "pad_left": 2, "pad_right": 2, "batch": 4, "height": 1, "width": 1034}

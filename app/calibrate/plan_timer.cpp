@@ -12,7 +12,10 @@
 namespace onegpu::app {
 namespace {
 
-constexpr std::uint32_t samples = 5;
+constexpr std::uint32_t few_samples = 5;
+/// Such calls bring a GPU to its power limit, which slows some kernels more than others. So they are
+/// timed for as long as in a run.
+constexpr double heavy_call_us = 2e3;
 
 /// Ordinary numbers of either sign in f16, bf16 and f32 alike. On zeros a GPU would draw less
 /// power, and keep a higher clock.
@@ -59,7 +62,11 @@ class Bench {
     }
     const TimedWork work{[&](CommandList& commands) { commands.record(plan, operands); },
                          [&](CommandList& commands) { runner_.execute(commands); }};
-    return measure(runner_.device(), work, Cache::hot, samples);
+    const Device& device = runner_.device();
+    const Timing brief = measure(device, work, Cache::hot, few_samples);
+    const bool may_throttle =
+        device.info().type == DeviceType::discrete && brief.median_us > heavy_call_us;
+    return may_throttle ? measure(device, work, Cache::hot, std::nullopt) : brief;
   }
 
   std::vector<BufferSlice> operands_of(const Plan& plan) {

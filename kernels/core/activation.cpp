@@ -35,8 +35,9 @@ Activation Activation::with_defaults(ActivationKind kind) {
 }
 
 float activate(const Activation& activation, float x) {
-  return apply_activation(static_cast<uint>(activation.kind), activation.first, activation.second,
-                          x);
+  const auto kind = static_cast<uint>(activation.kind);
+  return IS_SMOOTH(kind) ? smooth_activation(kind, x)
+                         : piecewise_activation(kind, activation.first, activation.second, x);
 }
 
 }  // namespace onegpu

@@ -16,7 +16,7 @@ class Staging : public ConvMatrixFamily {
 
  protected:
   /// `read` is `original` as the loop is to read it.
-  void add_loop(Draft& draft, const Tile& named, Product original, Product read,
+  void add_loop(Draft& draft, const char* shader, const Tile& named, Product original, Product read,
                 Placing placing) const {
     const InputTypes types = original.types();
     const Tile tile = oriented(named, original, draft.device());
@@ -24,7 +24,6 @@ class Staging : public ConvMatrixFamily {
       original = turned(original);
       read = turned(read);
     }
-    const char* shader = tile.schedule == SIMPLE ? "conv/matrix_simple" : "conv/matrix";
     Loop loop = matrix_loop(draft, shader, tile, form(types).type);
     loop.placing = placing;
     add_matrix_product(draft, original, read, loop);
@@ -46,7 +45,8 @@ class InPlace : public Staging {
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
     // One step after another then reads the same channels of neighbouring pixels, from the cache.
     const bool in_blocks = stores_along_filters(product) && product.windows->CHANNELS % tile.k == 0;
-    add_loop(draft, tile, product, in_blocks ? in_blocks_of(product, tile.k) : product,
+    const char* shader = tile.schedule == SIMPLE ? "conv/matrix_simple" : "conv/matrix_overlapped";
+    add_loop(draft, shader, tile, product, in_blocks ? in_blocks_of(product, tile.k) : product,
              Placing::known_rows);
   }
 };
@@ -70,7 +70,7 @@ class AfterPacking : public Staging {
     const std::vector<Product> packed =
         add_window_packing(draft, phases, form(phases.front().types()), tile.k);
     draft.add_side_by_side(phases.size(), [&](std::size_t i) {
-      add_loop(draft, tile, phases[i], packed[i], placing_);
+      add_loop(draft, "conv/packed", tile, phases[i], packed[i], placing_);
     });
   }
 
@@ -88,7 +88,10 @@ class Split : public AfterPacking {
                          {144, 96, 32, 48, 24, OVERLAPPED_LATE_FETCH},
                          {128, 96, 32, 32, 48, OVERLAPPED_LATE_FETCH},
                          {128, 96, 16, 64, 48, SIMPLE},
-                         {64, 128, 16, 64, 32, SIMPLE},
+                         {96, 128, 16, 48, 64, SIMPLE},
+{64, 128, 16, 64, 32, SIMPLE},
+{64, 64, 32, 32, 32, SIMPLE},
+{32, 128, 16, 32, 32, SIMPLE},
                      }) {}
 
   [[nodiscard]] bool takes(const InputTypes& types) const override {
@@ -123,11 +126,13 @@ const Family& conv_packed() {
       Placing::known_rows,
       {
           {128, 128, 32, 64, 64, OVERLAPPED},
-          {128, 96, 64, 64, 48, OVERLAPPED},
+          {128, 96, 64, 64, 48, SHORT_LATE_FETCH},
           {128, 96, 32, 64, 48, OVERLAPPED},
           {96, 160, 32, 48, 80, OVERLAPPED},
           {64, 128, 32, 64, 32, SHORT},
-          {64, 64, 64, 32, 32, OVERLAPPED},
+          {96, 128, 32, 48, 64, SHORT},
+{64, 64, 64, 32, 32, TWO_BANKS},
+{32, 128, 32, 32, 32, SIMPLE},
           {16, 128, 32, 16, 32, SIMPLE},
       });
   return family;

@@ -51,7 +51,6 @@ void add_repair(Draft& draft, Product original, const Product& scaled) {
   original.epilogue.scaling = REPAIRED_SUMS;
   constexpr Tile tile{128, 64, 8, 8, 8, SIMPLE};
   Loop loop = plain_loop(draft, tile, original);
-  loop.shader = original.windows ? "conv/repair" : "gemm/repair";
   loop.speed = plain_speed(tile, draft.device());
   Dispatch dispatch = whole_product_pass(draft, original, loop).dispatch;
   // It stores other outputs than the pass before it, and usually returns at once.

@@ -40,7 +40,8 @@ ImagePacking image_packing(std::span<const Product> phases, std::uint32_t step_k
   ImagePacking packing{folded,
                        {box_around(phases, 0), box_around(phases, 1), box_around(phases, 2)},
                        w.CHANNELS * (folded ? w.KERNEL_W.value : 1)};
-  if (folded) packing.box[0].size = w.OUT_W;
+  // The pixels of a line are sorted by their remainder of the stride, and each has as many.
+  packing.box[0].size = folded ? w.OUT_W.value : round_up(packing.box[0].size, w.STRIDE_W);
   // A step that has one tap only is cheaper to address, which is worth a few channels of zeros.
   if (16 * round_up(packing.channels, step_k) <= 17 * packing.padded_channels()) {
     packing.tap_depth = step_k;

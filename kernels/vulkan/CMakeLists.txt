@@ -2,6 +2,7 @@ target_sources(onegpu_kernels PRIVATE
   adapter.cpp
   allocation.cpp
   command_list.cpp
+  dead_calls.cpp
   descriptors.cpp
   device.cpp
   encoder.cpp

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "vulkan/dead_calls.hpp"
 #include "vulkan/spirv.hpp"
 
 namespace onegpu::vk {
@@ -174,7 +175,7 @@ std::vector<Pipeline> Pipelines::of(std::span<const Dispatch> dispatches) {
 }
 
 Pipeline Pipelines::build(const Kernel& kernel) {
-  const auto code = module_for(kernel.shader, gpu_.adapter());
+  const auto code = without_dead_calls(module_for(kernel.shader, gpu_.adapter()), kernel.constants);
   ShaderOptions options{.subgroup_size = kernel.subgroup_size, .full_subgroups = true};
   for (std::uint32_t id = 0; id < kernel.constants.size(); ++id) {
     options.constants[id] = kernel.constants[id];

@@ -100,6 +100,7 @@ Capabilities capabilities_of(const Properties& properties, const FeatureChain& f
   const VkPhysicalDeviceLimits& limits = properties.head.properties.limits;
   const FloatControls floats = float_controls_of(properties, features);
   const bool is_cpu = properties.head.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+  constexpr VkFlags reductions = VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT;
   return {
       .max_workgroup_invocations =
           std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]),
@@ -110,8 +111,7 @@ Capabilities capabilities_of(const Properties& properties, const FeatureChain& f
       .subgroup_size = subgroup_size(properties, features),
       .compute_units = properties.compute_units,
       .max_loop_steps = is_cpu ? Capabilities{}.max_loop_steps : gpu_loop_steps,
-      .subgroup_arithmetic =
-          (properties.v11.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT) != 0,
+      .subgroup_arithmetic = (properties.v11.subgroupSupportedOperations & reductions) == reductions,
       .storage_16bit = features.v11.storageBuffer16BitAccess != 0,
       .exact_f16 = floats.round_to_nearest.serves(16) && floats.preserve_subnormals.serves(16),
       .round_to_nearest = floats.round_to_nearest.serves(32),

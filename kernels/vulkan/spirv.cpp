@@ -1,21 +1,13 @@
 #include "vulkan/spirv.hpp"
 
 #include <algorithm>
-#include <spirv/unified1/spirv.hpp>
 #include <string>
 
 #include "onegpu/error.hpp"
+#include "vulkan/spirv_words.hpp"
 
 namespace onegpu::vk {
 namespace {
-
-using Words = std::vector<std::uint32_t>;
-
-constexpr std::size_t header_words = 5;
-
-constexpr std::uint32_t first_word(spv::Op opcode, std::uint32_t length) {
-  return length << spv::WordCountShift | opcode;
-}
 
 Words::iterator next(Words::iterator instruction) {
   return instruction + (*instruction >> spv::WordCountShift);

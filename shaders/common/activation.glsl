@@ -92,7 +92,11 @@ float normal_cdf(float x) {
 // x * share, where a closed gate gives 0 even for an infinite x.
 float gated(float x, float share) { return share == 0.0f ? 0.0f : mul(x, share); }
 
-float apply_activation(uint kind, float first, float second, float x) {
+// A macro, since shaders make a constant of it.
+#define IS_SMOOTH(kind) \
+  ((kind) == SIGMOID || (kind) == TANH || (kind) == SILU || (kind) >= GELU_ERF)
+
+float piecewise_activation(uint kind, float first, float second, float x) {
   if (kind == RELU) return x < 0.0f ? 0.0f : x;
   if (kind == LEAKY_RELU) return x < 0.0f ? mul(first, x) : x;
   if (kind == CLIP) return limited(x, first, second);
@@ -100,7 +104,11 @@ float apply_activation(uint kind, float first, float second, float x) {
   if (kind == HARD_SWISH) {
     return gated(x, limited(mul_then_add(1.66666667e-1f, x, 0.5f), 0.0f, 1.0f));
   }
-  if (kind == 0u || (floatBitsToUint(x) & 0x7fffffffu) > 0x7f800000u) return x;
+  return x;
+}
+
+float smooth_activation(uint kind, float x) {
+  if ((floatBitsToUint(x) & 0x7fffffffu) > 0x7f800000u) return x;
   if (kind == SIGMOID) return sigmoid(x);
   if (kind == TANH) return hyperbolic_tangent(x);
   if (kind == SILU) return gated(x, sigmoid(x));

@@ -33,8 +33,7 @@ uvec2 advance(uvec2 address, uint count, uint stride, uint type) {
 
 uvec2 word_around(uvec2 address) { return address & uvec2(~3u, ~0u); }
 
-uint load_bits(uint type, uvec2 base, uint index) {
-  uint bytes = size_of(type);
+uint load_sized_bits(uint bytes, uvec2 base, uint index) {
   if (bytes == 4) return InputWords(base).at[index];
 #ifndef WORDS_ONLY
   if (bytes == 2) return uint(InputShorts(base).at[index]);
@@ -43,6 +42,8 @@ uint load_bits(uint type, uvec2 base, uint index) {
   uint word = InputWords(word_around(address)).at[0];
   return bitfieldExtract(word, int(8 * (address.x & 3)), int(8 * bytes));
 }
+
+uint load_bits(uint type, uvec2 base, uint index) { return load_sized_bits(size_of(type), base, index); }
 
 // An element, or `otherwise` where it does not exist.
 uint load_bits_or(uint type, uvec2 base, uint index, bool exists, uint otherwise) {

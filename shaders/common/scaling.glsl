@@ -26,3 +26,17 @@ int scale_exponent(uvec2 range) {
 }
 
 float power_of_two(int exponent) { return intBitsToFloat((exponent + 127) << 23); }
+
+// The high part has an f16's 11 bits, so what is left of the value is exact.
+uvec2 split_pair(vec2 values) {
+  vec2 high = uintBitsToFloat((floatBitsToUint(values) + 0x1000u) & ~0x1fffu);
+  return uvec2(packHalf2x16(high), packHalf2x16((values - high) * LOW_PART_GAIN));
+}
+
+// Eight scaled values as a chunk of their high parts, and one of their low parts.
+uvec4[2] split_octet(vec4 first, vec4 second) {
+  uvec2 parts[4] = uvec2[](split_pair(first.xy), split_pair(first.zw), split_pair(second.xy),
+                           split_pair(second.zw));
+  return uvec4[](uvec4(parts[0].x, parts[1].x, parts[2].x, parts[3].x),
+                 uvec4(parts[0].y, parts[1].y, parts[2].y, parts[3].y));
+}

@@ -4,7 +4,9 @@
 
 Spot locate_row(uint side, uint row) { return locate_any_row(view_of(side), row); }
 
-Step locate_step(uint side, uint k) { return locate_any_step(view_of(side), k, TILE_K); }
+Step locate_step(uint side, uint k) { return locate_any_step(view_of(side), k); }
+
+Spot locate_elements(uint side, uint row) { return locate_any_row(element_view_of(side), row); }
 
 uint load_element_bits(uint side, Spot row, uint k) { return load_any_bits(view_of(side), row, k); }
 
@@ -16,13 +18,12 @@ void move_to_own_terms(uint side, inout Spot row, Place place) {
   View view = view_of(side);
   if (!steps_evenly(view)) return;
   row = along_run(k_numbering(view), row, place.k);
-  row.offset += place.plane * view.ld;
 }
 
 uvec4 load_chunk(uint side, Spot row, Step step, uint own_k, uint plane) {
   if (steps_evenly(view_of(side))) {
     step.k += own_k;
-    own_k = plane = 0;
+    own_k = 0;
   }
   return load_any_chunk(view_of(side), row, step, own_k, plane, TILE_K);
 }

@@ -6,10 +6,13 @@ Row locate_row(uint side, uint row) { return locate_matrix_row(view_of(side), ro
 
 Step locate_step(uint side, uint k) { return locate_matrix_step(view_of(side), k); }
 
+Row locate_elements(uint side, uint row) { return locate_matrix_row(element_view_of(side), row); }
+
 uint load_element_bits(uint side, Row row, uint k) {
   return load_matrix_bits(view_of(side), row, k);
 }
 
 uvec4 load_chunk(uint side, Row row, Step step, uint own_k, uint plane) {
+  if (ALL_ALIGNED) return load_aligned_matrix_chunk(view_of(side), row, step, own_k, plane);
   return load_matrix_chunk(view_of(side), row, step, own_k, plane);
 }

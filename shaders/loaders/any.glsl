@@ -10,8 +10,8 @@ Spot locate_any_row(View view, uint row) {
   return is_matrix(view) ? locate_matrix_row(view, row) : locate_tensor_row(view, row);
 }
 
-Step locate_any_step(View view, uint k, uint step_k) {
-  return is_matrix(view) ? locate_matrix_step(view, k) : locate_tensor_step(view, k, step_k);
+Step locate_any_step(View view, uint k) {
+  return is_matrix(view) ? locate_matrix_step(view, k) : locate_tensor_step(view, k);
 }
 
 uint load_any_bits(View view, Spot row, uint k) {
@@ -20,11 +20,11 @@ uint load_any_bits(View view, Spot row, uint k) {
 
 uvec4 load_any_chunk(View view, Spot row, Step step, uint own_k, uint plane, uint step_k) {
   return is_matrix(view) ? load_matrix_chunk(view, row, step, own_k, plane)
-                         : load_tensor_chunk(view, row, step, own_k, plane, step_k);
+                         : load_tensor_chunk(view, row, step, own_k, step_k);
 }
 #else
 #define locate_any_row locate_matrix_row
-#define locate_any_step(view, k, step_k) locate_matrix_step(view, k)
+#define locate_any_step locate_matrix_step
 #define load_any_chunk(view, row, step, own_k, plane, step_k) \
   load_matrix_chunk(view, row, step, own_k, plane)
 #endif

@@ -8,7 +8,6 @@ Row locate_matrix_row(View view, uint row) {
 
 uint load_matrix_bits(View view, Row row, uint k) {
   uint index = row.offset + (view.layout_ == ALONG_K ? k : k * view.ld);
-  // With load_bits_or(), the loop that fetches a tile is too long for NVIDIA's driver to unroll.
   uint bits = 0;
   if (within_k(view, k)) bits = load_bits(view.type, view.address, index);
   return bits;
@@ -25,23 +24,44 @@ Step locate_matrix_step(View view, uint k) {
   return matrix_step(k, advance(view.address, 16 * chunks_to(view, k)));
 }
 
-uvec4 load_matrix_chunk(View view, Row row, Step step, uint own_k, uint plane) {
-  uint k = step.k + own_k;
+uvec4 load_aligned_matrix_chunk(View view, Row row, Step step, uint own_k, uint plane) {
   uint elements = CHUNK_OF(view.type);
+  uint at = view.layout_ == CHUNK_PLANES
+                ? (own_k / elements * view.planes + plane) * view.ld + row.offset
+                : chunks_to(view, own_k) + row.offset / elements;
   uvec4 chunk = uvec4(0);
-  if (view.aligned) {
-    uint at = view.layout_ == CHUNK_PLANES
-                  ? (own_k / elements * view.planes + plane) * view.ld + row.offset
-                  : chunks_to(view, own_k) + row.offset / elements;
-    if (within_k(view, k)) chunk = InputChunks(step.address).at[at];
-  } else {
-    [[unroll]] for (uint i = 0; i < elements; ++i) {
-      bool along_rows = view.layout_ == ALONG_ROWS;
-      Row source = along_rows ? locate_matrix_row(view, row.offset + i) : row;
-      insert_element(view.type, chunk, i, load_matrix_bits(view, source, along_rows ? k : k + i));
+  if (within_k(view, step.k + own_k)) chunk = InputChunks(step.address).at[at];
+  return chunk;
+}
+
+// Elements that lie `apart`, of which the first `count` exist. The loops are as short as can be, or
+// NVIDIA's driver would not unroll those around them.
+uvec4 gather(uint bytes, uvec2 address, uint first, uint apart, uint count) {
+  uvec4 chunk = uvec4(0);
+  if (bytes == 4) {
+    [[unroll]] for (uint i = 0; i < 4; ++i) {
+      if (i < count) chunk[i] = InputWords(address).at[first + i * apart];
     }
+    return chunk;
+  }
+  [[unroll]] for (uint i = 0; i < 16 / bytes; ++i) {
+    // A tested load would wait for the one before it.
+    uint bits = load_sized_bits(bytes, address, i < count ? first + i * apart : 0);
+    chunk[i * bytes / 4] |= (i < count ? bits : 0) << (i * bytes % 4 * 8);
   }
   return chunk;
+}
+
+uvec4 gather_matrix_chunk(View view, Row row, uint k) {
+  uint terms_left = view.whole_k ? 16 : view.k_end - min(k, view.k_end);
+  uint count = view.layout_ != ALONG_ROWS ? terms_left : terms_left == 0 ? 0 : view.rows - row.offset;
+  uint first = row.offset + (view.layout_ == ALONG_K ? k : k * view.ld);
+  return gather(size_of(view.type), view.address, first, view.layout_ == ACROSS_ROWS ? view.ld : 1, count);
+}
+
+uvec4 load_matrix_chunk(View view, Row row, Step step, uint own_k, uint plane) {
+  return view.aligned ? load_aligned_matrix_chunk(view, row, step, own_k, plane)
+                      : gather_matrix_chunk(view, row, step.k + own_k);
 }
 
 // Eight terms of one row from k on, for layouts whose chunks lie along k.

@@ -4,15 +4,12 @@
 
 uint kind_of(View view) { return view.layout_ - view.layout_ % KIND_STEP; }
 
-// Packed images are [8 channels][plane][pixel], with their padding, and are indexed in chunks.
 Numbering row_numbering(View view) {
   uint kind = kind_of(view);
   if (kind == WINDOW_TERMS) return by_term();
   if (kind == FILTERS) return by_filter();
   if (kind == CHANNEL_PIXELS) return in_runs(1, PIXELS);
-  Numbering windows = by_window();
-  if (kind == PACKED_WINDOWS) windows.offsets.w = IMAGE_PIXELS;
-  return windows;
+  return by_window();
 }
 
 Numbering k_numbering(View view) {
@@ -20,12 +17,7 @@ Numbering k_numbering(View view) {
   if (kind == WINDOW_TERMS) return by_window();
   if (kind == FILTERS) return by_weight();
   if (kind == CHANNEL_PIXELS) return in_runs(PIXELS, view.ld);
-  Numbering terms = by_term();
-  if (kind == PACKED_WINDOWS) {
-    terms.offset_in_run = view.planes * (view.ld / 8);
-    terms.offsets.w = TAP_DEPTH * terms.offset_in_run;
-  }
-  return terms;
+  return by_term();
 }
 
 Spot locate_tensor_row(View view, uint row) {
@@ -35,7 +27,6 @@ Spot locate_tensor_row(View view, uint row) {
 
 bool has_element(View view, Spot spot, uint k) {
   bool exists = is_inside(spot);
-  if (kind_of(view) == PACKED_WINDOWS) exists = true;
   if (kind_of(view) == FILTERS) {
     exists = all(bvec2(ZERO_TAPS_W != 0 ? spot.place.x < KERNEL_W - ZERO_TAPS_W : true,
                        LEAVES_CHANNELS ? spot.place.w < CHANNELS : true));
@@ -51,13 +42,8 @@ uint load_tensor_bits(View view, Spot row, uint k) {
   return load_spot_bits(view, sum_of(row, spot_of(k_numbering(view), k)), k);
 }
 
-// A step has `step_k` terms.
-Step locate_tensor_step(View view, uint k, uint step_k) {
+Step locate_tensor_step(View view, uint k) {
   Spot spot = spot_of(k_numbering(view), k);
-  // No offset into packed images is negative, so the address can take that part.
-  if (all(bvec2(kind_of(view) == PACKED_WINDOWS, TAP_DEPTH % step_k == 0))) {
-    return Step(k, advance(view.address, 16 * spot.offset), 0, spot.place);
-  }
   return Step(k, view.address, spot.offset, spot.place);
 }
 
@@ -67,7 +53,8 @@ Spot spot_after(Numbering numbering, Spot start, uint first, uint rest, uint spa
   return spot_of(numbering, first + rest);
 }
 
-uvec4 load_tensor_chunk(View view, Spot row, Step step, uint own_k, uint plane, uint step_k) {
+// A step has `step_k` terms.
+uvec4 load_tensor_chunk(View view, Spot row, Step step, uint own_k, uint step_k) {
   Numbering terms = k_numbering(view);
   uint k = step.k + own_k;
   uint elements = CHUNK_OF(view.type);
@@ -81,8 +68,6 @@ uvec4 load_tensor_chunk(View view, Spot row, Step step, uint own_k, uint plane, 
     return chunk;
   }
   Spot spot = sum_of(row, first);
-  uint index =
-      kind_of(view) == PACKED_WINDOWS ? spot.offset + plane * view.ld : spot.offset / elements;
-  if (has_element(view, spot, k)) chunk = InputChunks(step.address).at[index];
+  if (has_element(view, spot, k)) chunk = InputChunks(step.address).at[spot.offset / elements];
   return chunk;
 }

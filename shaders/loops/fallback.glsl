@@ -11,8 +11,8 @@ void main() {
   uint row = tile.row + gl_LocalInvocationID.x / TILE_N;
   uint column = tile.column + gl_LocalInvocationID.x % TILE_N;
   if (row >= args.m || column >= args.n) return;
-  Row a = locate_row(A, row);
-  Row b = locate_row(B, column);
+  Row a = locate_elements(A, row);
+  Row b = locate_elements(B, column);
   uint sum = 0;
   if (CARRIES != 0) {
     sum = load_partial_sums(args.carried_sums, tile.batch, row, column & ~3u)[column % 4];

@@ -36,6 +36,20 @@ void fetch_both(uint k, uint bank) {
   fetch(B, k, bank);
 }
 
+// Four terms of a chunk, from its element i on.
+Terms quad_of(uint side, uvec4 chunk, uint i) {
+  return Terms(term_of(side, chunk, i), term_of(side, chunk, i + 1), term_of(side, chunk, i + 2),
+               term_of(side, chunk, i + 3));
+}
+
+void stage_quad(uint order, Place place, uint at, Terms quad) {
+  if (order == TERM_BY_TERM) {
+    staged[at] = quad;
+  } else {
+    [[unroll]] for (uint i = 0; i < 4; ++i) staged[at + i * LINE][place.row % 4] = quad[i];
+  }
+}
+
 void stage(uint side, uint bank) {
   Block block = block_of(side);
   [[unroll]] for (uint turn = 0; turn < MOST_TURNS; ++turn) {
@@ -43,15 +57,10 @@ void stage(uint side, uint bank) {
     Place place = place_of(block, turn);
     uint at = place.k * LINE + side * (TILE_M / 4) + place.row / 4;
     uvec4 chunk = fetched[bank][side][turn];
-    if (block.order == TERM_BY_TERM) {
-      [[unroll]] for (uint i = 0; i < block.chunk; i += 4) {
-        staged[at + i / 4] = Terms(term_of(side, chunk, i), term_of(side, chunk, i + 1),
-                                   term_of(side, chunk, i + 2), term_of(side, chunk, i + 3));
-      }
-    } else {
-      [[unroll]] for (uint i = 0; i < block.chunk; ++i) {
-        staged[at + i * LINE][place.row % 4] = term_of(side, chunk, i);
-      }
+    stage_quad(block.order, place, at, quad_of(side, chunk, 0));
+    if (block.chunk == 8) {
+      at += block.order == TERM_BY_TERM ? 1 : 4 * LINE;
+      stage_quad(block.order, place, at, quad_of(side, chunk, 4));
     }
   }
 }
@@ -84,11 +93,6 @@ void multiply_slice(uint slot, uint half_index) {
   }
 }
 
-// Every plain tile is OVERLAPPED, but for that of the repair pass.
-#ifndef SIMPLE_LOOP_ONLY
-#define OVERLAPPED_LOOP_ONLY
-#define EARLY_FETCH_ONLY
-#endif
 #include "loops/schedules.glsl"
 
 shared bool needs_repair;

@@ -68,7 +68,6 @@ void fetch_tile_after_next(uint k) { fetch_both(fetchable(k + 2 * TILE_K), 0); }
 void replace_tile_under_last_slice(uint k) {
   barrier();
   stage_both(0);
-#ifndef EARLY_FETCH_ONLY
   if (SCHEDULE == SHORT_LATE_FETCH) {
     barrier();
     load_slice(0, 0);
@@ -79,9 +78,7 @@ void replace_tile_under_last_slice(uint k) {
     barrier();
     load_slice(0, 0);
     fetch_tile_after_next(k);
-  } else
-#endif
-  {
+  } else {
     fetch_tile_after_next(k);
     multiply_slice(1, 0);
     barrier();
@@ -110,13 +107,9 @@ void overlapped_loop() {
   }
 }
 
-// A driver writes out each call before it drops what the constants rule out. So a module compiles
-// faster if it has only the loops that its tiles use.
 void multiply_tiles() {
-#if defined(SIMPLE_LOOP_ONLY)
-  simple_loop();
-#elif defined(OVERLAPPED_LOOP_ONLY)
-  overlapped_loop();
+#ifdef ONLY_LOOP  // For a module that the build inlines, which would else hold all three.
+  ONLY_LOOP();
 #else
   if (SCHEDULE == SIMPLE) simple_loop();
   else if (SCHEDULE == TWO_BANKS) two_bank_loop();

@@ -9,6 +9,8 @@ const uint A_CHUNK = CHUNK_OF(A_TYPE);
 const uint B_CHUNK = CHUNK_OF(B_TYPE);
 const uint A_ORDER = ORDER_OF(A_LAYOUT);
 const uint B_ORDER = ORDER_OF(B_LAYOUT);
+// A test of this takes the gathering of elements out of a loop before the driver sees it.
+const bool ALL_ALIGNED = A_ALIGNED != 0 && B_ALIGNED != 0;
 
 // Workgroups that run together take a block of this many tile rows, so that they share the cache.
 const uint BAND = TILE_M > 128 ? 8 : 16;
@@ -51,6 +53,13 @@ View view_of(uint side) {
   }
   return View(tile.b, args.n, tile.k_end, args.ldb, B_TYPE, B_LAYOUT, PLANES, B_ALIGNED != 0,
               WHOLE_K != 0);
+}
+
+// For single elements, whose rows need not start a chunk.
+View element_view_of(uint side) {
+  View view = view_of(side);
+  view.aligned = false;
+  return view;
 }
 
 // Past the end, whole tiles fetch the last one again, which spares a test for each chunk.

@@ -114,13 +114,16 @@ float unscaled(float sum, Line row, Line column) {
 
 float value_of(uint sum) { return SUM_TYPE == S32 ? float(int(sum)) : uintBitsToFloat(sum); }
 
+const bool ACTIVATES_SMOOTHLY = IS_SMOOTH(ACTIVATION);
+
 float finish(float sum, Line row, Line column, float c, float residual) {
   float value = mul(args.alpha, unscaled(sum, row, column));
   if (READS_C != 0) value = add(value, mul(args.beta, c));
   if (BIAS != NO_BIAS) value = add(value, BIAS == PER_ROW ? row.bias : column.bias);
   if (RESIDUAL != 0) value = add(value, residual);
-  return apply_activation(ACTIVATION, uintBitsToFloat(ACTIVATION_FIRST),
-                          uintBitsToFloat(ACTIVATION_SECOND), value);
+  if (ACTIVATES_SMOOTHLY) return smooth_activation(ACTIVATION, value);
+  return piecewise_activation(ACTIVATION, uintBitsToFloat(ACTIVATION_FIRST),
+                              uintBitsToFloat(ACTIVATION_SECOND), value);
 }
 
 void store_sum(Line row, Line column, uint sum) {

@@ -21,7 +21,7 @@ Block block() { return Block(BLOCK_ROWS, BLOCK_K, 1, CHUNK, ORDER); }
 
 void stage_block(uvec2 origin) {
   View view = source();
-  Step step = locate_any_step(view, origin.y, BLOCK_K);
+  Step step = locate_any_step(view, origin.y);
   uvec4 chunks[TURNS];
   [[unroll]] for (uint turn = 0; turn < TURNS; ++turn) {
     if (!has_turn(block(), turn)) continue;

@@ -15,7 +15,10 @@ void main() {
   if (pixel >= args.rows) return;
   matrix_number = group;
   uvec4 packed = unravel(pixel, uvec3(PACKED_W, PACKED_H, PACKED_D));
-  uvec3 first_tap = packed.xyz * uvec3(FOLDED != 0 ? STRIDE_W : 1, 1, 1) - PAD;
+  // The pixels of a line are sorted by their remainder of the stride. Folded ones have only 0.
+  const uint EACH_REMAINDER = FOLDED != 0 ? PACKED_W : PACKED_W / STRIDE_W;
+  uint x = packed.x % EACH_REMAINDER * STRIDE_W + packed.x / EACH_REMAINDER;
+  uvec3 first_tap = uvec3(x, packed.yz) - PAD;
 
   uvec2 images = source().address;
   uvec4 pieces[PIECES];

@@ -8,12 +8,6 @@ const uint PIECES = TARGET_CHUNK / SOURCE_CHUNK;
 
 uvec2 stored_range(uint index) { return SCALES != 0 ? InputPairs(args.ranges).at[index] : uvec2(0); }
 
-// The high part has an f16's 11 bits, so what is left of the value is exact.
-uvec2 split_pair(vec2 values) {
-  vec2 high = uintBitsToFloat((floatBitsToUint(values) + 0x1000u) & ~0x1fffu);
-  return uvec2(packHalf2x16(high), packHalf2x16((values - high) * LOW_PART_GAIN));
-}
-
 // Rows that do not suit scaling come out as nonsense, which reaches only their own sums.
 void store_planes(uint row, uint k_chunk, uvec4 pieces[PIECES], uvec2 range) {
   Chunks planes = Chunks(target());
@@ -32,8 +26,7 @@ void store_planes(uint row, uint k_chunk, uvec4 pieces[PIECES], uvec2 range) {
     planes.at[index] = narrow_octet(TARGET_TYPE, first, second);
     return;
   }
-  uvec2 parts[4] = uvec2[](split_pair(first.xy), split_pair(first.zw), split_pair(second.xy),
-                           split_pair(second.zw));
-  planes.at[index] = uvec4(parts[0].x, parts[1].x, parts[2].x, parts[3].x);
-  planes.at[index + args.target_ld] = uvec4(parts[0].y, parts[1].y, parts[2].y, parts[3].y);
+  uvec4 parts[2] = split_octet(first, second);
+  planes.at[index] = parts[0];
+  planes.at[index + args.target_ld] = parts[1];
 }

@@ -18,7 +18,7 @@ void main() {
   uint lane = SOURCE_LAYOUT == ALONG_K ? thread % LANES : thread / BLOCK_ROWS;
   View view = source();
   Row own = locate_any_row(view, block.x + row);
-  Step step = locate_any_step(view, block.y, BLOCK_K);
+  Step step = locate_any_step(view, block.y);
   uvec2 range = uvec2(0);
   [[unroll]] for (uint k = 0; k < BLOCK_K; k += LANES * SOURCE_CHUNK) {
     uvec4 chunk = load_any_chunk(view, own, step, k + lane * SOURCE_CHUNK, 0, BLOCK_K);
