@@ -34,7 +34,6 @@ add_library(onegpu_kernels STATIC
   families/integer.cpp
   families/matrix.cpp
   families/matrix_units.cpp
-  families/packed.cpp
   families/plain.cpp
   families/pointwise.cpp
   families/rows.cpp

@@ -10,6 +10,8 @@ foreach(loop simple overlapped)
                 ELEMENTS f16 bf16 OPTIMISED)
 endforeach()
 onegpu_module(conv/packed ELEMENTS f16 bf16)
+onegpu_module(conv/packed_overlapped SOURCE conv/packed DEFINE ONLY_LOOP=overlapped_loop
+              ELEMENTS f16 bf16 OPTIMISED)
 onegpu_module(conv/strips ELEMENTS f16 bf16)
 onegpu_module(conv/stem ELEMENTS f16 bf16 OPTIMISED)
 onegpu_module(gemm/matrix ELEMENTS f16 bf16 s8 u8)

@@ -1,4 +1,4 @@
-# Written by: scripts/sample_suite.py --seed 1 --each 5
+# Written by: scripts/sample_suite.py --seed 1 --each 10
 name: sampled-1
 description: Realistic problems drawn at random, which are part of what calibrate fits to.
 defaults: {dtype: [f16, f32]}
@@ -8,88 +8,178 @@ cases:
   - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 3048, "n": 1792, "k": 6272}
   - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 640, "n": 8896, "k": 3328}
   - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 640, "n": 6272, "k": 6272}
+  - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 896, "n": 9216, "k": 2304}
+  - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 4864, "n": 1408, "k": 4928}
+  - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 1156, "n": 2816, "k": 11264}
+  - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 5691, "n": 2048, "k": 768}
+  - {"name": "prefill", "op": "gemm", "trans_b": true, "m": 512, "n": 384, "k": 1536}
   - {"name": "decode", "op": "gemm", "trans_b": true, "m": 16, "n": 1920, "k": 1920}
   - {"name": "decode", "op": "gemm", "trans_b": true, "m": 1, "n": 4608, "k": 1728}
   - {"name": "decode", "op": "gemm", "trans_b": true, "m": 1, "n": 5120, "k": 5120}
   - {"name": "decode", "op": "gemm", "trans_b": true, "m": 1, "n": 3072, "k": 12288}
   - {"name": "decode", "op": "gemm", "trans_b": true, "m": 1, "n": 3584, "k": 10752}
+  - {"name": "decode", "op": "gemm", "trans_b": true, "m": 8, "n": 2368, "k": 896}
+  - {"name": "decode", "op": "gemm", "trans_b": true, "m": 1, "n": 2752, "k": 1024}
+  - {"name": "decode", "op": "gemm", "trans_b": true, "m": 4, "n": 3008, "k": 10496}
+  - {"name": "decode", "op": "gemm", "trans_b": true, "m": 16, "n": 1344, "k": 512}
+  - {"name": "decode", "op": "gemm", "trans_b": true, "m": 4, "n": 3648, "k": 3648}
   - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 112, "n": 7552, "k": 1792}
   - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 160, "n": 11392, "k": 512}
   - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 184, "n": 25216, "k": 384}
   - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 72, "n": 20352, "k": 2304}
   - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 80, "n": 15104, "k": 2560}
+  - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 88, "n": 5376, "k": 7424}
+  - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 96, "n": 18560, "k": 3072}
+  - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 136, "n": 10240, "k": 2048}
+  - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 72, "n": 26880, "k": 960}
+  - {"name": "batched-decode", "op": "gemm", "trans_b": true, "m": 232, "n": 4096, "k": 3072}
   - {"name": "attention", "op": "gemm", "trans_b": true, "batch": 196, "m": 78, "n": 78, "k": 32}
   - {"name": "attention", "op": "gemm", "trans_b": true, "batch": 40, "m": 86, "n": 86, "k": 96}
   - {"name": "attention", "op": "gemm", "trans_b": false, "batch": 20, "m": 885, "n": 96, "k": 885}
   - {"name": "attention", "op": "gemm", "trans_b": true, "batch": 52, "m": 893, "n": 893, "k": 128}
   - {"name": "attention", "op": "gemm", "trans_b": false, "batch": 124, "m": 128, "n": 32, "k": 128}
+  - {"name": "attention", "op": "gemm", "trans_b": false, "batch": 12, "m": 476, "n": 128, "k": 476}
+  - {"name": "attention", "op": "gemm", "trans_b": false, "batch": 40, "m": 79, "n": 96, "k": 79}
+  - {"name": "attention", "op": "gemm", "trans_b": false, "batch": 52, "m": 704, "n": 128, "k": 704}
+  - {"name": "attention", "op": "gemm", "trans_b": true, "batch": 80, "m": 53, "n": 53, "k": 32}
+  - {"name": "attention", "op": "gemm", "trans_b": true, "batch": 8, "m": 128, "n": 128, "k": 128}
   - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 8124, "n": 416, "k": 192}
   - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 45675, "n": 640, "k": 248}
   - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 47562, "n": 224, "k": 136}
   - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 3098, "n": 608, "k": 104}
   - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 57525, "n": 1120, "k": 288}
+  - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 20615, "n": 320, "k": 80}
+  - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 3919, "n": 96, "k": 72}
+  - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 2372, "n": 224, "k": 104}
+  - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 25736, "n": 1056, "k": 168}
+  - {"name": "short-sums", "op": "gemm", "trans_b": true, "m": 4622, "n": 64, "k": 40}
   - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 3648, "n": 144, "k": 3712}
   - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 12800, "n": 136, "k": 2560}
   - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 6208, "n": 120, "k": 1664}
   - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 12352, "n": 112, "k": 1280}
   - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 3584, "n": 32, "k": 1664}
+  - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 1280, "n": 80, "k": 3584}
+  - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 10048, "n": 96, "k": 2816}
+  - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 3520, "n": 24, "k": 1024}
+  - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 9664, "n": 16, "k": 2816}
+  - {"name": "narrow-output", "op": "gemm", "trans_b": true, "m": 1856, "n": 24, "k": 11136}
   - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 2880, "n": 448, "k": 2304, "trans_a": true}
   - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 2432, "n": 560, "k": 21952, "trans_a": true}
   - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 1664, "n": 928, "k": 8256, "trans_a": true}
   - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 512, "n": 32, "k": 5760, "trans_a": true}
   - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 768, "n": 16, "k": 28288, "trans_a": true}
+  - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 384, "n": 48, "k": 10944, "trans_a": true}
+  - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 2816, "n": 896, "k": 13184, "trans_a": true}
+  - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 640, "n": 112, "k": 23744, "trans_a": true}
+  - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 832, "n": 16, "k": 5312, "trans_a": true}
+  - {"name": "weight-gradient", "op": "gemm", "trans_b": false, "m": 448, "n": 112, "k": 9856, "trans_a": true}
   - {"name": "one-column", "op": "gemm", "trans_b": false, "m": 3048, "k": 744, "n": 1}
   - {"name": "one-column", "op": "gemm", "trans_b": false, "m": 6768, "k": 672, "n": 1}
   - {"name": "one-column", "op": "gemm", "trans_b": true, "m": 5576, "k": 464, "n": 1}
   - {"name": "one-column", "op": "gemm", "trans_b": false, "m": 1680, "k": 7544, "n": 1}
   - {"name": "one-column", "op": "gemm", "trans_b": false, "m": 29808, "k": 288, "n": 1}
+  - {"name": "one-column", "op": "gemm", "trans_b": true, "m": 20736, "k": 1160, "n": 1}
+  - {"name": "one-column", "op": "gemm", "trans_b": true, "m": 4016, "k": 6952, "n": 1}
+  - {"name": "one-column", "op": "gemm", "trans_b": true, "m": 11592, "k": 280, "n": 1}
+  - {"name": "one-column", "op": "gemm", "trans_b": true, "m": 3824, "k": 816, "n": 1}
+  - {"name": "one-column", "op": "gemm", "trans_b": false, "m": 2824, "k": 1688, "n": 1}
   - {"name": "ragged", "op": "gemm", "trans_b": false, "m": 716, "n": 1028, "k": 856}
   - {"name": "ragged", "op": "gemm", "trans_b": true, "m": 1640, "n": 1448, "k": 1948}
   - {"name": "ragged", "op": "gemm", "trans_b": false, "m": 624, "n": 908, "k": 640}
   - {"name": "ragged", "op": "gemm", "trans_b": false, "m": 1612, "n": 1192, "k": 1959}
   - {"name": "ragged", "op": "gemm", "trans_b": true, "m": 1954, "n": 1296, "k": 560}
+  - {"name": "ragged", "op": "gemm", "trans_b": false, "m": 684, "n": 584, "k": 1216}
+  - {"name": "ragged", "op": "gemm", "trans_b": true, "m": 1624, "n": 1976, "k": 622}
+  - {"name": "ragged", "op": "gemm", "trans_b": false, "m": 769, "n": 560, "k": 1512}
+  - {"name": "ragged", "op": "gemm", "trans_b": false, "m": 944, "n": 583, "k": 1519}
+  - {"name": "ragged", "op": "gemm", "trans_b": false, "m": 1559, "n": 1752, "k": 1016}
   - {"name": "dense-3x3", "op": "conv", "in_channels": 32, "out_channels": 32, "kernel": 3, "pad": 1, "batch": 64, "height": 116, "width": 155}
   - {"name": "dense-3x3", "op": "conv", "in_channels": 96, "out_channels": 96, "kernel": 3, "pad": 1, "batch": 1, "height": 53, "width": 94}
   - {"name": "dense-3x3", "op": "conv", "in_channels": 32, "out_channels": 32, "kernel": 3, "pad": 1, "batch": 1, "height": 103, "width": 183}
   - {"name": "dense-3x3", "op": "conv", "in_channels": 576, "out_channels": 576, "kernel": 3, "pad": 1, "batch": 8, "height": 11, "width": 11}
   - {"name": "dense-3x3", "op": "conv", "in_channels": 144, "out_channels": 144, "kernel": 3, "pad": 1, "batch": 16, "height": 18, "width": 24}
+  - {"name": "dense-3x3", "op": "conv", "in_channels": 384, "out_channels": 384, "kernel": 3, "pad": 1, "batch": 32, "height": 11, "width": 11}
+  - {"name": "dense-3x3", "op": "conv", "in_channels": 32, "out_channels": 32, "kernel": 3, "pad": 1, "batch": 64, "height": 93, "width": 93}
+  - {"name": "dense-3x3", "op": "conv", "in_channels": 64, "out_channels": 64, "kernel": 3, "pad": 1, "batch": 1, "height": 83, "width": 83}
+  - {"name": "dense-3x3", "op": "conv", "in_channels": 32, "out_channels": 32, "kernel": 3, "pad": 1, "batch": 1, "height": 53, "width": 53}
+  - {"name": "dense-3x3", "op": "conv", "in_channels": 168, "out_channels": 168, "kernel": 3, "pad": 1, "batch": 8, "height": 12, "width": 12}
   - {"name": "pointwise", "op": "conv", "in_channels": 288, "out_channels": 1728, "kernel": 1, "pad": 0, "batch": 32, "height": 12, "width": 21}
   - {"name": "pointwise", "op": "conv", "in_channels": 512, "out_channels": 128, "kernel": 1, "pad": 0, "batch": 16, "height": 17, "width": 17}
   - {"name": "pointwise", "op": "conv", "in_channels": 4320, "out_channels": 720, "kernel": 1, "pad": 0, "batch": 32, "height": 8, "width": 8}
   - {"name": "pointwise", "op": "conv", "in_channels": 320, "out_channels": 1280, "kernel": 1, "pad": 0, "batch": 64, "height": 13, "width": 23}
   - {"name": "pointwise", "op": "conv", "in_channels": 3696, "out_channels": 616, "kernel": 1, "pad": 0, "batch": 16, "height": 7, "width": 7}
+  - {"name": "pointwise", "op": "conv", "in_channels": 64, "out_channels": 32, "kernel": 1, "pad": 0, "batch": 8, "height": 65, "width": 65}
+  - {"name": "pointwise", "op": "conv", "in_channels": 912, "out_channels": 5472, "kernel": 1, "pad": 0, "batch": 1, "height": 7, "width": 7}
+  - {"name": "pointwise", "op": "conv", "in_channels": 192, "out_channels": 32, "kernel": 1, "pad": 0, "batch": 8, "height": 83, "width": 83}
+  - {"name": "pointwise", "op": "conv", "in_channels": 384, "out_channels": 96, "kernel": 1, "pad": 0, "batch": 16, "height": 50, "width": 50}
+  - {"name": "pointwise", "op": "conv", "in_channels": 48, "out_channels": 96, "kernel": 1, "pad": 0, "batch": 1, "height": 98, "width": 174}
   - {"name": "downsampling", "op": "conv", "in_channels": 480, "out_channels": 960, "kernel": 3, "pad": 1, "stride": 2, "batch": 64, "height": 14, "width": 25}
   - {"name": "downsampling", "op": "conv", "in_channels": 240, "out_channels": 480, "kernel": 3, "pad": 1, "stride": 2, "batch": 16, "height": 15, "width": 15}
   - {"name": "downsampling", "op": "conv", "in_channels": 40, "out_channels": 80, "kernel": 3, "pad": 1, "stride": 2, "batch": 16, "height": 74, "width": 74}
   - {"name": "downsampling", "op": "conv", "in_channels": 344, "out_channels": 688, "kernel": 3, "pad": 1, "stride": 2, "batch": 16, "height": 12, "width": 12}
   - {"name": "downsampling", "op": "conv", "in_channels": 96, "out_channels": 192, "kernel": 3, "pad": 1, "stride": 2, "batch": 4, "height": 32, "width": 57}
+  - {"name": "downsampling", "op": "conv", "in_channels": 64, "out_channels": 128, "kernel": 3, "pad": 1, "stride": 2, "batch": 32, "height": 59, "width": 59}
+  - {"name": "downsampling", "op": "conv", "in_channels": 64, "out_channels": 128, "kernel": 1, "pad": 0, "stride": 2, "batch": 8, "height": 67, "width": 67}
+  - {"name": "downsampling", "op": "conv", "in_channels": 32, "out_channels": 64, "kernel": 3, "pad": 1, "stride": 2, "batch": 16, "height": 65, "width": 65}
+  - {"name": "downsampling", "op": "conv", "in_channels": 56, "out_channels": 112, "kernel": 3, "pad": 1, "stride": 2, "batch": 16, "height": 97, "width": 97}
+  - {"name": "downsampling", "op": "conv", "in_channels": 80, "out_channels": 160, "kernel": 3, "pad": 1, "stride": 2, "batch": 1, "height": 32, "width": 32}
   - {"name": "dilated", "op": "conv", "in_channels": 240, "out_channels": 96, "kernel": 3, "pad": 2, "dilation": 2, "batch": 32, "height": 25, "width": 33}
   - {"name": "dilated", "op": "conv", "in_channels": 224, "out_channels": 256, "kernel": 3, "pad": 4, "dilation": 4, "batch": 64, "height": 8, "width": 8}
   - {"name": "dilated", "op": "conv", "in_channels": 224, "out_channels": 224, "kernel": 3, "pad": 6, "dilation": 6, "batch": 64, "height": 18, "width": 24}
   - {"name": "dilated", "op": "conv", "in_channels": 56, "out_channels": 512, "kernel": 3, "pad": 6, "dilation": 6, "batch": 16, "height": 47, "width": 47}
   - {"name": "dilated", "op": "conv", "in_channels": 88, "out_channels": 384, "kernel": 3, "pad": 6, "dilation": 6, "batch": 32, "height": 54, "width": 54}
+  - {"name": "dilated", "op": "conv", "in_channels": 384, "out_channels": 224, "kernel": 3, "pad": 2, "dilation": 2, "batch": 16, "height": 12, "width": 16}
+  - {"name": "dilated", "op": "conv", "in_channels": 448, "out_channels": 96, "kernel": 3, "pad": 6, "dilation": 6, "batch": 1, "height": 11, "width": 20}
+  - {"name": "dilated", "op": "conv", "in_channels": 56, "out_channels": 96, "kernel": 3, "pad": 2, "dilation": 2, "batch": 4, "height": 125, "width": 125}
+  - {"name": "dilated", "op": "conv", "in_channels": 56, "out_channels": 288, "kernel": 3, "pad": 6, "dilation": 6, "batch": 1, "height": 104, "width": 185}
+  - {"name": "dilated", "op": "conv", "in_channels": 336, "out_channels": 480, "kernel": 3, "pad": 4, "dilation": 4, "batch": 4, "height": 8, "width": 8}
   - {"name": "depthwise", "op": "conv", "in_channels": 112, "out_channels": 112, "kernel": 3, "pad": 1, "groups": 112, "stride": 2, "batch": 8, "height": 38, "width": 51}
   - {"name": "depthwise", "op": "conv", "in_channels": 192, "out_channels": 192, "kernel": 7, "pad": 3, "groups": 192, "stride": 1, "batch": 8, "height": 49, "width": 49}
   - {"name": "depthwise", "op": "conv", "in_channels": 256, "out_channels": 256, "kernel": 5, "pad": 2, "groups": 256, "stride": 1, "batch": 1, "height": 54, "width": 54}
   - {"name": "depthwise", "op": "conv", "in_channels": 256, "out_channels": 256, "kernel": 7, "pad": 3, "groups": 256, "stride": 2, "batch": 16, "height": 16, "width": 28}
   - {"name": "depthwise", "op": "conv", "in_channels": 160, "out_channels": 160, "kernel": 5, "pad": 2, "groups": 160, "stride": 1, "batch": 64, "height": 24, "width": 43}
+  - {"name": "depthwise", "op": "conv", "in_channels": 512, "out_channels": 512, "kernel": 3, "pad": 1, "groups": 512, "stride": 1, "batch": 8, "height": 15, "width": 15}
+  - {"name": "depthwise", "op": "conv", "in_channels": 320, "out_channels": 320, "kernel": 7, "pad": 3, "groups": 320, "stride": 2, "batch": 8, "height": 11, "width": 15}
+  - {"name": "depthwise", "op": "conv", "in_channels": 832, "out_channels": 832, "kernel": 3, "pad": 1, "groups": 832, "stride": 1, "batch": 32, "height": 9, "width": 9}
+  - {"name": "depthwise", "op": "conv", "in_channels": 192, "out_channels": 192, "kernel": 5, "pad": 2, "groups": 192, "stride": 2, "batch": 16, "height": 80, "width": 80}
+  - {"name": "depthwise", "op": "conv", "in_channels": 320, "out_channels": 320, "kernel": 5, "pad": 2, "groups": 320, "stride": 1, "batch": 32, "height": 23, "width": 23}
   - {"name": "small-groups", "op": "conv", "in_channels": 816, "out_channels": 816, "kernel": 3, "pad": 1, "groups": 51, "stride": 1, "batch": 1, "height": 16, "width": 16}
   - {"name": "small-groups", "op": "conv", "in_channels": 192, "out_channels": 192, "kernel": 3, "pad": 1, "groups": 12, "stride": 1, "batch": 4, "height": 53, "width": 53}
   - {"name": "small-groups", "op": "conv", "in_channels": 352, "out_channels": 352, "kernel": 3, "pad": 1, "groups": 176, "stride": 1, "batch": 4, "height": 10, "width": 10}
   - {"name": "small-groups", "op": "conv", "in_channels": 128, "out_channels": 128, "kernel": 3, "pad": 1, "groups": 8, "stride": 2, "batch": 16, "height": 71, "width": 71}
   - {"name": "small-groups", "op": "conv", "in_channels": 312, "out_channels": 312, "kernel": 3, "pad": 1, "groups": 13, "stride": 2, "batch": 64, "height": 25, "width": 33}
+  - {"name": "small-groups", "op": "conv", "in_channels": 96, "out_channels": 96, "kernel": 3, "pad": 1, "groups": 48, "stride": 2, "batch": 1, "height": 126, "width": 126}
+  - {"name": "small-groups", "op": "conv", "in_channels": 272, "out_channels": 272, "kernel": 3, "pad": 1, "groups": 34, "stride": 1, "batch": 32, "height": 15, "width": 15}
+  - {"name": "small-groups", "op": "conv", "in_channels": 192, "out_channels": 192, "kernel": 3, "pad": 1, "groups": 48, "stride": 1, "batch": 4, "height": 24, "width": 24}
+  - {"name": "small-groups", "op": "conv", "in_channels": 256, "out_channels": 256, "kernel": 3, "pad": 1, "groups": 16, "stride": 2, "batch": 4, "height": 19, "width": 19}
+  - {"name": "small-groups", "op": "conv", "in_channels": 288, "out_channels": 288, "kernel": 3, "pad": 1, "groups": 12, "stride": 2, "batch": 1, "height": 30, "width": 30}
   - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 192, "kernel": 4, "pad": 0, "stride": 4, "batch": 32, "height": 224, "width": 224}
   - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 24, "kernel": 5, "pad": 2, "stride": 2, "batch": 1, "height": 288, "width": 288}
   - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 24, "kernel": 7, "pad": 3, "stride": 2, "batch": 1, "height": 416, "width": 416}
   - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 768, "kernel": 16, "pad": 0, "stride": 16, "batch": 8, "height": 224, "width": 224}
   - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 48, "kernel": 3, "pad": 1, "stride": 2, "batch": 8, "height": 288, "width": 288}
+  - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 128, "kernel": 4, "pad": 0, "stride": 4, "batch": 32, "height": 288, "width": 288}
+  - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 24, "kernel": 5, "pad": 2, "stride": 2, "batch": 8, "height": 288, "width": 288}
+  - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 24, "kernel": 7, "pad": 3, "stride": 2, "batch": 8, "height": 416, "width": 416}
+  - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 416, "kernel": 16, "pad": 0, "stride": 16, "batch": 8, "height": 416, "width": 416}
+  - {"name": "stem", "op": "conv", "in_channels": 3, "out_channels": 640, "kernel": 16, "pad": 0, "stride": 16, "batch": 8, "height": 576, "width": 576}
   - {"name": "large-image", "op": "conv", "in_channels": 16, "out_channels": 3, "kernel": 3, "pad": 1, "batch": 1, "height": 528, "width": 528}
   - {"name": "large-image", "op": "conv", "in_channels": 16, "out_channels": 16, "kernel": 3, "pad": 1, "batch": 2, "height": 264, "width": 264}
   - {"name": "large-image", "op": "conv", "in_channels": 128, "out_channels": 128, "kernel": 3, "pad": 1, "batch": 2, "height": 184, "width": 184}
   - {"name": "large-image", "op": "conv", "in_channels": 112, "out_channels": 112, "kernel": 3, "pad": 1, "batch": 1, "height": 600, "width": 600}
   - {"name": "large-image", "op": "conv", "in_channels": 16, "out_channels": 16, "kernel": 3, "pad": 1, "batch": 1, "height": 272, "width": 272}
+  - {"name": "large-image", "op": "conv", "in_channels": 16, "out_channels": 3, "kernel": 3, "pad": 1, "batch": 1, "height": 256, "width": 256}
+  - {"name": "large-image", "op": "conv", "in_channels": 48, "out_channels": 3, "kernel": 3, "pad": 1, "batch": 1, "height": 648, "width": 648}
+  - {"name": "large-image", "op": "conv", "in_channels": 80, "out_channels": 80, "kernel": 3, "pad": 1, "batch": 1, "height": 232, "width": 232}
+  - {"name": "large-image", "op": "conv", "in_channels": 16, "out_channels": 16, "kernel": 3, "pad": 1, "batch": 1, "height": 400, "width": 400}
+  - {"name": "large-image", "op": "conv", "in_channels": 16, "out_channels": 8, "kernel": 3, "pad": 1, "batch": 2, "height": 176, "width": 176}
   - {"name": "audio", "op": "conv", "in_channels": 592, "out_channels": 592, "kernel": 1, "pad": 0, "kernel_w": 3, "pad_left": 1, "pad_right": 1, "batch": 4, "height": 1, "width": 809}
   - {"name": "audio", "op": "conv", "in_channels": 64, "out_channels": 64, "kernel": 1, "pad": 0, "kernel_w": 7, "pad_left": 3, "pad_right": 3, "batch": 16, "height": 1, "width": 923}
   - {"name": "audio", "op": "conv", "in_channels": 128, "out_channels": 128, "kernel": 1, "pad": 0, "kernel_w": 3, "pad_left": 1, "pad_right": 1, "batch": 4, "height": 1, "width": 1948}
   - {"name": "audio", "op": "conv", "in_channels": 336, "out_channels": 336, "kernel": 1, "pad": 0, "kernel_w": 11, "pad_left": 5, "pad_right": 5, "batch": 1, "height": 1, "width": 4803}
   - {"name": "audio", "op": "conv", "in_channels": 144, "out_channels": 144, "kernel": 1, "pad": 0, "kernel_w": 5, "pad_left": 2, "pad_right": 2, "batch": 4, "height": 1, "width": 1034}
+  - {"name": "audio", "op": "conv", "in_channels": 160, "out_channels": 160, "kernel": 1, "pad": 0, "kernel_w": 3, "pad_left": 1, "pad_right": 1, "batch": 1, "height": 1, "width": 717}
+  - {"name": "audio", "op": "conv", "in_channels": 192, "out_channels": 192, "kernel": 1, "pad": 0, "kernel_w": 11, "pad_left": 5, "pad_right": 5, "batch": 1, "height": 1, "width": 1385}
+  - {"name": "audio", "op": "conv", "in_channels": 112, "out_channels": 112, "kernel": 1, "pad": 0, "kernel_w": 11, "pad_left": 5, "pad_right": 5, "batch": 4, "height": 1, "width": 3007}
+  - {"name": "audio", "op": "conv", "in_channels": 80, "out_channels": 80, "kernel": 1, "pad": 0, "kernel_w": 11, "pad_left": 5, "pad_right": 5, "batch": 16, "height": 1, "width": 13753}
+  - {"name": "audio", "op": "conv", "in_channels": 224, "out_channels": 224, "kernel": 1, "pad": 0, "kernel_w": 11, "pad_left": 5, "pad_right": 5, "batch": 1, "height": 1, "width": 2179}

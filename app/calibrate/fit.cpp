@@ -21,7 +21,7 @@ constexpr double most_resident = 32;
 /// A change must gain this much, so that a figure which no time depends on stays as it was.
 constexpr double least_gain = 1e-4;
 
-bool is_searched(double Profile::*figure) {
+bool is_searched(double Profile::* figure) {
   return figure != &Profile::cycles_per_us && figure != &Profile::compute_units;
 }
 
@@ -34,8 +34,9 @@ double distance(const Profile& profile, const Expectation& expected) {
   double sum = 0;
   for (const auto& [key, tile] : profile.tiles) {
     const TileSpeed& usual = expected.profile.tiles.at(key);
-    sum += weight_of_a_tile * (squared_logarithm(tile.rate / usual.rate) +
-                               squared_logarithm(tile.resident / usual.resident));
+    for (const auto& [name, figure] : tile_figures) {
+      sum += weight_of_a_tile * squared_logarithm(tile.*figure / usual.*figure);
+    }
   }
   for (const auto& [name, figure] : profile_figures) {
     if (!is_searched(figure)) continue;
@@ -181,24 +182,28 @@ class Search {
   }
 
   void vary_tile(const std::string& key, std::span<const std::size_t> affected, double factor) {
-    const auto attempt = [&](double rate_factor, double resident) {
+    const auto attempt = [&](double TileSpeed::* figure, double change, double resident) {
       if (resident < 1 || resident > most_resident) return false;
       Profile trial = profile_;
-      trial.tiles[key].rate *= rate_factor;
+      trial.tiles[key].*figure *= change;
       trial.tiles[key].resident = resident;
       return adopt_if_better(std::move(trial), affected);
     };
     const double resident = profile_.tiles[key].resident;
-    if (!attempt(factor, resident)) attempt(1 / factor, resident);
+    for (const auto& [name, figure] : tile_figures) {
+      if (figure == &TileSpeed::resident) continue;
+      if (!attempt(figure, factor, resident)) attempt(figure, 1 / factor, resident);
+    }
     const double more = std::max(resident + 1, std::round(resident * factor));
     const double fewer = std::min(resident - 1, std::round(resident / factor));
     // Residents and rate make up for each other, so that a step in either alone may lead nowhere.
-    if (!attempt(1, more) && !attempt(1, fewer) && !attempt(1 / factor, more)) {
-      attempt(factor, fewer);
+    constexpr auto rate = &TileSpeed::rate;
+    if (!attempt(rate, 1, more) && !attempt(rate, 1, fewer) && !attempt(rate, 1 / factor, more)) {
+      attempt(rate, factor, fewer);
     }
   }
 
-  void vary_figure(double Profile::*figure, double factor) {
+  void vary_figure(double Profile::* figure, double factor) {
     for (const double change : {factor, 1 / factor}) {
       Profile trial = profile_;
       trial.*figure *= change;

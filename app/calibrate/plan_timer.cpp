@@ -13,8 +13,8 @@ namespace onegpu::app {
 namespace {
 
 constexpr std::uint32_t few_samples = 5;
-/// Such calls bring a GPU to its power limit, which slows some kernels more than others. So they are
-/// timed for as long as in a run.
+/// Such calls bring a GPU to its power limit, which slows some kernels more than others. So they
+/// are timed for as long as in a run.
 constexpr double heavy_call_us = 2e3;
 
 /// Ordinary numbers of either sign in f16, bf16 and f32 alike. On zeros a GPU would draw less

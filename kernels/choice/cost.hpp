@@ -8,10 +8,10 @@ namespace onegpu::planning {
 /// A dispatch of a loop over k.
 struct TileWork {
   double workgroups = 0;
-  double outputs = 0;   ///< Of each workgroup.
-  double steps = 0;     ///< That each takes.
-  double step_k = 0;    ///< The terms of a step.
-  double slowdown = 1;  ///< Of a step, against the tile's rate.
+  double outputs = 0;    ///< Of each workgroup.
+  double steps = 0;      ///< That each takes.
+  double step_k = 0;     ///< The terms of a step.
+  double gathering = 0;  ///< What unaligned operands add to a step, as a share of it.
   bool aligned_output = true;
   double bytes = 0;  ///< Read and written, each once.
 };
@@ -33,6 +33,9 @@ class Cost {
   [[nodiscard]] double tiles(const TileWork& work, const TileSpeed& speed) const;
 
  private:
+  /// The share of a pass over so many bytes that is not in the cache.
+  [[nodiscard]] double missing(double bytes) const;
+
   const Profile* profile_;
   double compute_units_;
   TileSpeed speed_;

@@ -45,7 +45,10 @@ Draft draft_of(const Task& task, const Variant& variant, const Capabilities& dev
 }
 
 Draft forced(const Task& task, const Capabilities& device, const KernelOptions& options) {
-  const auto row = std::ranges::find(task.table, options.variant, &Variant::name);
+  const auto row = std::ranges::find_if(task.table, [&](const Variant& variant) {
+    return variant.name == options.variant ||
+           std::ranges::count(variant.former_names, options.variant) != 0;
+  });
   if (row == task.table.end()) {
     throw InvalidArgument(
         "variant", "variant is " + options.variant + ", but this operation has none of that name");
@@ -53,7 +56,11 @@ Draft forced(const Task& task, const Capabilities& device, const KernelOptions& 
   if (const std::string why = obstacle(*row, task.product, device, options); !why.empty()) {
     throw Unsupported(options.variant + " " + why);
   }
-  return draft_of(task, *row, device, options);
+  Draft draft = draft_of(task, *row, device, options);
+  if (row->name != options.variant) {
+    draft.plan().note = options.variant + " is no more; the nearest variant is " + row->name;
+  }
+  return draft;
 }
 
 bool is_considered(const Variant& variant, const Task& task, const KernelOptions& options) {
@@ -94,7 +101,8 @@ VariantInfo describe(const Variant& variant, std::span<const DType> types,
                    .description = std::string(facts.description),
                    .deterministic = facts.deterministic,
                    .matrix_units = facts.matrix_units,
-                   .needs_block_weights = facts.needs_block_weights};
+                   .needs_block_weights = facts.needs_block_weights,
+                   .former_names = variant.former_names};
   std::vector<std::string> obstacles;
   for (const DType type : types) {
     const InputTypes inputs{type, facts.needs_block_weights ? DType::q4_0 : type};

@@ -51,10 +51,8 @@ class BlockMatrix : public DecodingFamily {
                            {8, 16, 256, 16, 16, OVERLAPPED, step},
                            {8, 16, 512, 16, 16, OVERLAPPED, step},
                            {16, 16, 256, 16, 16, SIMPLE, step},
-                           {16, 16, 512, 16, 16, SIMPLE, step},
                            {16, 32, 256, 16, 32, OVERLAPPED, step},
                            {32, 16, 256, 32, 16, SIMPLE, step},
-                           {32, 32, 256, 32, 32, SIMPLE, step},
                            {64, 32, 256, 64, 32, SIMPLE, step},
                            {64, 64, 256, 64, 32, SIMPLE, step},
                        }) {}

@@ -17,7 +17,6 @@ class BlockStreamed : public DecodingFamily {
                        {
                            {256, 64, 64, 64, 64, OVERLAPPED},
                            {512, 64, 128, 64, 64, OVERLAPPED},
-                           {128, 64, 64, 32, 64, OVERLAPPED},
                        }) {}
 
   [[nodiscard]] std::string shape_obstacle(const Tile& tile,

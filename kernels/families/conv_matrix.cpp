@@ -69,8 +69,9 @@ class AfterPacking : public Staging {
   void add_phases(Draft& draft, const Tile& tile, std::span<const Product> phases) const final {
     const std::vector<Product> packed =
         add_window_packing(draft, phases, form(phases.front().types()), tile.k);
+    const char* shader = tile.schedule >= OVERLAPPED ? "conv/packed_overlapped" : "conv/packed";
     draft.add_side_by_side(phases.size(), [&](std::size_t i) {
-      add_loop(draft, "conv/packed", tile, phases[i], packed[i], placing_);
+      add_loop(draft, shader, tile, phases[i], packed[i], placing_);
     });
   }
 
@@ -89,9 +90,8 @@ class Split : public AfterPacking {
                          {128, 96, 32, 32, 48, OVERLAPPED_LATE_FETCH},
                          {128, 96, 16, 64, 48, SIMPLE},
                          {96, 128, 16, 48, 64, SIMPLE},
-{64, 128, 16, 64, 32, SIMPLE},
-{64, 64, 32, 32, 32, SIMPLE},
-{32, 128, 16, 32, 32, SIMPLE},
+                         {64, 128, 16, 64, 32, SIMPLE},
+                         {32, 128, 16, 32, 32, SIMPLE},
                      }) {}
 
   [[nodiscard]] bool takes(const InputTypes& types) const override {
@@ -128,11 +128,10 @@ const Family& conv_packed() {
           {128, 128, 32, 64, 64, OVERLAPPED},
           {128, 96, 64, 64, 48, SHORT_LATE_FETCH},
           {128, 96, 32, 64, 48, OVERLAPPED},
-          {96, 160, 32, 48, 80, OVERLAPPED},
           {64, 128, 32, 64, 32, SHORT},
           {96, 128, 32, 48, 64, SHORT},
-{64, 64, 64, 32, 32, TWO_BANKS},
-{32, 128, 32, 32, 32, SIMPLE},
+          {64, 64, 64, 32, 32, TWO_BANKS},
+          {32, 128, 32, 32, 32, SIMPLE},
           {16, 128, 32, 16, 32, SIMPLE},
       });
   return family;

@@ -14,7 +14,6 @@ class ConvPlain : public PlainFamily {
   ConvPlain()
       : PlainFamily("implicit GEMM in ordinary f32 arithmetic, straight from the tensors",
                     {
-                        {128, 128, 8, 8, 8, OVERLAPPED},
                         {64, 128, 8, 8, 8, OVERLAPPED},
                         {64, 64, 16, 8, 4, OVERLAPPED},
                         {16, 64, 16, 4, 4, OVERLAPPED},

@@ -20,11 +20,26 @@ struct Work {
   const char* shader;
   std::uint64_t threads_a_channel, outputs_a_thread;
   bool aligned_input, aligned_output;
-  double slowdown = 1;
+  std::uint64_t loads = 0, stores = 0;  ///< Of a thread.
+  bool tests_loads = false;             ///< Each load then waits for the one before it.
 };
 
-/// Single elements take that much longer than whole runs.
-constexpr double gathering_slowdown = 3;
+double real(std::uint64_t count) { return static_cast<double>(count); }
+
+double cycles_of(const Draft& draft, const Product& product, const Work& work, double workgroups) {
+  constexpr double instructions_an_access = 5;
+  const double accessing = instructions_an_access * real(work.loads + work.stores);
+  const double instructions = real(work.outputs_a_thread * product.k()) + accessing;
+  const double waits = work.tests_loads ? real(work.loads) / 8 : 1;
+  const double output_bytes = real(product.m() * bytes_of(product.c.type, product.n()));
+  return draft.cost().tiles({.workgroups = workgroups,
+                             .outputs = threads,
+                             .steps = waits,
+                             .step_k = instructions / waits,
+                             .gathering = work.tests_loads ? 1.0 : 0.0,
+                             .bytes = product.b.bytes() + output_bytes},
+                            draft.cost().speed());
+}
 
 std::uint64_t first_element(const Address& address, DType type) {
   return address.offset / size_of(type);
@@ -45,10 +60,9 @@ Pass depthwise_pass(const Draft& draft, Product product, const Work& work) {
   Dispatch dispatch =
       make_dispatch(work.shader, divide_up(all_threads, threads), execution, *product.windows,
                     output_constants(product), *product.c.images, with_output(pass, product));
-  dispatch.flops = 2.0 * static_cast<double>(all_threads * work.outputs_a_thread * product.k());
-  // It is bound by memory, so its rate counts as bytes.
-  const double bytes = dispatch.flops * 6.5 / draft.cost().speed().rate;
-  return {std::move(dispatch), work.slowdown * draft.cost().streaming(bytes)};
+  dispatch.flops = 2 * real(all_threads * work.outputs_a_thread * product.k());
+  const double cycles = cycles_of(draft, product, work, dispatch.workgroups);
+  return {std::move(dispatch), cycles};
 }
 
 class Depthwise : public Family {
@@ -81,10 +95,11 @@ class Depthwise : public Family {
                                             const Capabilities& device) const override {
     return unmet({.threads = threads}, device);
   }
+  /// Its rate counts a thread's instructions, as that of `direct` does.
   [[nodiscard]] TileSpeed estimated_speed(const Tile& tile,
                                           const Capabilities& device) const override {
-    // A CPU has far more bandwidth for its arithmetic.
-    return {.rate = std::min(24.0, 8.0 + 6 * tile.n) * (device.is_cpu ? 25 : 1)};
+    return {.rate = device.is_cpu ? 700.0 : 100.0,
+            .resident = estimated_residents(threads, tile.m * tile.n, device)};
   }
 };
 
@@ -109,10 +124,11 @@ class Sliding : public Depthwise {
               .aligned_input = in_runs(first_element(product.b.address, product.b.type), w.WIDTH),
               .aligned_output = in_runs(first_element(product.c.address, product.c.type), w.OUT_W)};
     const std::uint32_t whole_window = work.aligned_input ? 0 : window_run(tile, product);
-    const bool reads_runs = tile.n == 1
-                                ? whole_window != 0
-                                : (work.aligned_input && work.aligned_output) || whole_window == 2;
-    if (!reads_runs) work.slowdown = gathering_slowdown;
+    const std::uint64_t run = work.aligned_input ? tile.n : std::max(whole_window, 1U);
+    const WindowAxes axes = axes_of(w);
+    work.loads = axes[1].covered(tile.m) * divide_up(axes[0].covered(tile.n), run);
+    work.stores = work.aligned_output ? tile.m : work.outputs_a_thread;
+    work.tests_loads = !work.aligned_input && whole_window == 0;
 
     Pass pass = depthwise_pass(draft, product, work);
     // Where one block spans an axis, the compiler knows which taps are padding.
@@ -171,9 +187,9 @@ class Flat : public Depthwise {
               .aligned_input =
                   product.b.address.offset % chunk_bytes == 0 && (whole_chunks || product.m() == 1),
               .aligned_output = first_element(product.c.address, product.c.type) % chunk == 0};
-    if (!work.aligned_input || !work.aligned_output) work.slowdown = gathering_slowdown;
-    // Its masks cost instructions, which the longer wait for f32 hides.
-    if (product.b.type == DType::f32) work.slowdown /= 1.06;
+    // Each kernel row meets three chunks.
+    work.loads = 3 * product.windows->KERNEL_H * (work.aligned_input ? 1 : chunk);
+    work.stores = work.aligned_output ? 1 : chunk;
     draft.add(depthwise_pass(draft, product, work));
   }
 };

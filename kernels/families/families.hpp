@@ -2,7 +2,8 @@
 #pragma once
 
 #include <span>
-#include <string_view>
+#include <string>
+#include <vector>
 
 #include "families/family.hpp"
 
@@ -10,7 +11,6 @@ namespace onegpu::planning {
 
 const Family& gemm_plain();
 const Family& gemm_matrix();
-const Family& gemm_packed();
 const Family& gemm_fragments();
 const Family& gemm_streamed();
 const Family& gemm_split();
@@ -44,7 +44,8 @@ struct Variant {
   const Family* family;
   Tile tile;
   std::string name;
-  std::string profile_key;  ///< As in Profile::tiles.
+  std::string profile_key;                ///< As in Profile::tiles.
+  std::vector<std::string> former_names;  ///< Of released tiles that it stands in for.
 };
 
 /// Listing, selection, tuning and the tests all walk these. Each ends with the fallback.

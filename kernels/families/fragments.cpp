@@ -13,7 +13,6 @@ class Fragments : public MatrixFamily {
                       .description = "cooperative matrices straight from memory, after a pass "
                                      "that packs their fragments"},
                      {
-                         {128, 256, 32, 64, 64, OVERLAPPED},
                          {128, 128, 32, 64, 64, OVERLAPPED},
                      }) {}
 

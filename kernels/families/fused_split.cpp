@@ -58,11 +58,8 @@ class FusedSplit : public MatrixFamily {
 const Family& gemm_fused_split() {
   static const FusedSplit family({
       {128, 128, 32, 64, 32},
-{128, 96, 32, 32, 48},
-{96, 96, 32, 48, 32},
-{64, 64, 32, 32, 32} ,
-{64, 32, 32, 16, 32},
-{32, 32, 32, 16, 16},
+      {128, 96, 32, 32, 48},
+      {64, 64, 32, 32, 32},
   });
   return family;
 }
@@ -70,7 +67,7 @@ const Family& gemm_fused_split() {
 const Family& conv_fused_split() {
   static const FusedSplit family({
       {128, 128, 32, 64, 32},
-{64, 64, 32, 32, 32},
+      {64, 64, 32, 32, 32},
   });
   return family;
 }

@@ -43,7 +43,6 @@ class Integer : public Family {
                 .deterministic = true},
                {
                    {128, 128, 32, 8, 8, OVERLAPPED},
-                   {64, 64, 64, 8, 4, OVERLAPPED},
                    {16, 64, 64, 4, 4, OVERLAPPED},
                }) {}
 

@@ -45,8 +45,6 @@ const Family& conv_pointwise_plain() {
   static const Pointwise family("pointwise-plain",
                                 "1x1 as a batched GEMM in ordinary f32 arithmetic", gemm_plain(),
                                 {
-                                    {128, 128, 8, 8, 8, OVERLAPPED},
-                                    {64, 128, 8, 8, 8, OVERLAPPED},
                                     {16, 64, 16, 4, 4, OVERLAPPED},
                                 });
   return family;
@@ -56,8 +54,6 @@ const Family& conv_pointwise_matrix() {
   static const Pointwise family("pointwise-matrix", "1x1 as a batched GEMM on cooperative matrices",
                                 gemm_matrix(),
                                 {
-                                    {128, 128, 32, 64, 64, OVERLAPPED},
-                                    {64, 128, 32, 64, 32, SHORT},
                                     {64, 64, 32, 32, 32, SIMPLE},
                                 });
   return family;

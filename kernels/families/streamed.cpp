@@ -16,9 +16,7 @@ class Streamed : public MatrixFamily {
                                      "through shared memory"},
                      {
                          {256, 64, 64, 64, 64, OVERLAPPED},
-                         {192, 80, 64, 48, 80, OVERLAPPED},
                          {128, 64, 128, 32, 64, OVERLAPPED},
-{128, 64, 64, 32, 64, OVERLAPPED},
                      }) {}
 
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {

@@ -41,8 +41,8 @@ double loop_cycles(const Draft& draft, const Product& product, const Loop& loop,
        .outputs = real(std::uint64_t{tile.m} * tile.n),
        .steps = real(divide_up(length, tile.k)),
        .step_k = real(tile.k),
-       .slowdown = 1 + (product.a.aligned ? 0 : loop.gathering_cost / tile.n) +
-                   (product.b.aligned ? 0 : loop.gathering_cost / tile.m),
+       .gathering = (product.a.aligned ? 0 : loop.gathering_cost / tile.n) +
+                    (product.b.aligned ? 0 : loop.gathering_cost / tile.m),
        .aligned_output = product.c.aligned || slices > 1,
        .bytes = product.a.bytes() + product.b.bytes() + outputs * real(size_of(stored_type))},
       loop.speed);

@@ -26,7 +26,9 @@ Profile profile_from(const Object& root) {
   for (const auto& [key, member] : profile_figures) profile.*member = figure(root, key);
   const Object tiles = root.object("tiles");
   for (const std::string& key : tiles.keys()) {
-    profile.tiles[key] = {figure(tiles.object(key), "rate"), figure(tiles.object(key), "resident")};
+    for (const auto& [name, member] : tile_figures) {
+      profile.tiles[key].*member = figure(tiles.object(key), name);
+    }
   }
   return profile;
 }
@@ -52,7 +54,7 @@ std::string profile_text(const Profile& profile) {
   for (const auto& [key, member] : profile_figures) json[key] = profile.*member;
   json["tiles"] = Json::object();
   for (const auto& [key, tile] : profile.tiles) {
-    json["tiles"][key] = {{"rate", tile.rate}, {"resident", tile.resident}};
+    for (const auto& [name, member] : tile_figures) json["tiles"][key][name] = tile.*member;
   }
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }

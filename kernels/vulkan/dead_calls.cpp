@@ -23,6 +23,8 @@ std::optional<bool> condition_of(spv::Op operation, std::uint32_t left, std::uin
       return left > right;
     case spv::OpUGreaterThanEqual:
       return left >= right;
+    case spv::OpLogicalNot:
+      return left == 0;
     case spv::OpLogicalAnd:
       return left != 0 && right != 0;
     case spv::OpLogicalOr:
@@ -33,7 +35,6 @@ std::optional<bool> condition_of(spv::Op operation, std::uint32_t left, std::uin
 }
 
 Values values_of(std::span<const Instruction> module, std::span<const std::uint32_t> constants) {
-  constexpr std::size_t words_with_two_operands = 6;
   Values values;
   for (const Instruction words : module) {
     const spv::Op opcode = opcode_of(words);
@@ -41,10 +42,12 @@ Values values_of(std::span<const Instruction> module, std::span<const std::uint3
       if (words[3] < constants.size()) values[words[1]] = constants[words[3]];
     } else if (opcode == spv::OpConstant || opcode == spv::OpSpecConstant) {
       values.try_emplace(words[2], words[3]);
-    } else if (opcode == spv::OpSpecConstantOp && words.size() == words_with_two_operands &&
-               values.contains(words[4]) && values.contains(words[5])) {
+    } else if (opcode == spv::OpConstantTrue || opcode == spv::OpConstantFalse) {
+      values[words[2]] = opcode == spv::OpConstantTrue ? 1 : 0;
+    } else if (opcode == spv::OpSpecConstantOp && values.contains(words[4]) &&
+               values.contains(words.back())) {
       const auto operation = static_cast<spv::Op>(words[3]);
-      if (const auto holds = condition_of(operation, values[words[4]], values[words[5]])) {
+      if (const auto holds = condition_of(operation, values[words[4]], values[words.back()])) {
         values[words[2]] = *holds ? 1 : 0;
       }
     }

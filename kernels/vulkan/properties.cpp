@@ -111,7 +111,8 @@ Capabilities capabilities_of(const Properties& properties, const FeatureChain& f
       .subgroup_size = subgroup_size(properties, features),
       .compute_units = properties.compute_units,
       .max_loop_steps = is_cpu ? Capabilities{}.max_loop_steps : gpu_loop_steps,
-      .subgroup_arithmetic = (properties.v11.subgroupSupportedOperations & reductions) == reductions,
+      .subgroup_arithmetic =
+          (properties.v11.subgroupSupportedOperations & reductions) == reductions,
       .storage_16bit = features.v11.storageBuffer16BitAccess != 0,
       .exact_f16 = floats.round_to_nearest.serves(16) && floats.preserve_subnormals.serves(16),
       .round_to_nearest = floats.round_to_nearest.serves(32),

@@ -14,13 +14,16 @@ uint staged_index(Block block, Place place) {
 }
 
 // A fragment of the block that lies at `start` in the shared array `chunks`.
-#define LOAD_STAGED(fragment, chunks, start, block, place, K_CONTIGUOUS, ROWS_CONTIGUOUS)       \
-  if (block.order == TERM_BY_TERM) {                                                            \
-    coopMatLoad(fragment, chunks, start + staged_index(block, place), line_of(block),           \
-                ROWS_CONTIGUOUS);                                                               \
-  } else {                                                                                      \
-    coopMatLoad(fragment, chunks, start + staged_index(block, place), line_of(block),           \
-                K_CONTIGUOUS);                                                                  \
+#define LOAD_STAGED(fragment, chunks, start, block, place, K_CONTIGUOUS, ROWS_CONTIGUOUS) \
+  {                                                                                       \
+    Block loaded = block;                                                                 \
+    uint at = start + staged_index(loaded, place);                                        \
+    uint line = line_of(loaded);                                                          \
+    if (loaded.order == TERM_BY_TERM) {                                                   \
+      coopMatLoad(fragment, chunks, at, line, ROWS_CONTIGUOUS);                           \
+    } else {                                                                              \
+      coopMatLoad(fragment, chunks, at, line, K_CONTIGUOUS);                              \
+    }                                                                                     \
   }
 #define LOAD_STAGED_A(fragment, chunks, start, block, place) \
   LOAD_STAGED(fragment, chunks, start, block, place, ROW_MAJOR, COLUMN_MAJOR)

@@ -65,7 +65,7 @@ void store_patch(uint start, uvec2 origin) {
     [[unroll]] for (uint turn = 0; turn < PATCH_TURNS; ++turn) {
       if ((LANES_DOWN > PATCH_ROWS && top >= PATCH_ROWS) || part_origin().z != 0) continue;
       Line row = output_row(origin.x + turn * LANES_DOWN + top);
-      if (SPAN == 4) store_sums(row, quad, values[turn]);
+      if (OUTPUT_ALIGNED != 0) store_sums(row, quad, values[turn]);
       else store_sum(row, quad.at[0], values[turn].x);
     }
   }

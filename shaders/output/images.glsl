@@ -3,7 +3,7 @@
 #include "output/images.inc"
 
 // The pixels of an aligned quad are in one image.
-const bool QUAD_SHARES_LINE = PIXEL_SIDE == PIXEL_COLUMNS ? OUTPUT_ALIGNED != 0 : false;
+const bool QUAD_SHARES_LINE = PIXEL_SIDE == PIXEL_COLUMNS && OUTPUT_ALIGNED != 0;
 const uvec3 GRID = uvec3(GRID_W, GRID_H, GRID_D);
 const uvec3 TARGET = uvec3(TARGET_W, TARGET_H, TARGET_D);
 
@@ -22,8 +22,7 @@ uvec4 place_in_blocks(uint number) {
 
 // The windows of an image overlap, so they all have the image's scale.
 Line pixel_line(bool exists, uint image, uint pixel, uvec2 scaling) {
-  return make_line(exists, image * OUTPUT_IMAGE_STEP + pixel * OUTPUT_PIXEL_STEP, false, 0, scaling,
-                   image);
+  return make_line(exists, image * OUTPUT_IMAGE_STEP + pixel * OUTPUT_PIXEL_STEP, 0.0, scaling, image);
 }
 
 // `window` is the place among the windows, and in w the image.
@@ -65,15 +64,9 @@ Line filter_line(bool exists, uint filter_, uvec2 scaling) {
   uint channel = SPREADS == 0 ? filter_ : phase.w * PHASE_CHANNELS + filter_ % PHASE_CHANNELS;
   uvec3 place = phase.xyz * uvec3(PHASE_SHIFT_W, PHASE_SHIFT_H, PHASE_SHIFT_D);
   uint offset = channel * OUTPUT_CHANNEL_STEP + ravel(place, TARGET) * OUTPUT_PIXEL_STEP;
-  Line line = make_line(exists, offset, BIAS != NO_BIAS, channel, scaling, filter_);
+  Line line = make_line(exists, offset, BIAS != NO_BIAS ? bias_at(channel) : 0.0, scaling, filter_);
   line.place = place;
   return line;
-}
-
-// Line `at` of the `count` on that side of the product.
-Line image_line(uint side, bool exists, uint at, uint count, uvec2 scaling) {
-  if (side == PIXEL_SIDE) return window_line(exists, at, scaling);
-  return filter_line(exists, output_batch * count + at, scaling);
 }
 
 bool is_within_target(Line row, Line column) {

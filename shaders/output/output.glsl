@@ -49,12 +49,16 @@ struct Quad {
   Line at[4];
 };
 
-Line make_line(bool exists, uint offset, bool biased, uint bias_index, uvec2 scaling, uint index) {
-  float bias = biased ? load_value(OUTPUT_TYPE, args.bias, bias_index) : 0.0;
+float bias_at(uint index) { return load_value(OUTPUT_TYPE, args.bias, index); }
+
+const bool HAS_RANGES = SCALING == SCALED_SUMS || SCALING == REPAIRED_SUMS;
+
+Line make_line(bool exists, uint offset, float bias, uvec2 scaling, uint index) {
   float factor = SCALING == FACTORS ? load_value(F32, scaling, index) : 1.0;
   uvec2 range = uvec2(0);
-  if (SCALING == SCALED_SUMS || SCALING == REPAIRED_SUMS) range = InputPairs(scaling).at[index];
-  return Line(exists, offset, bias, factor, suits_scaling(range), scale_exponent(range)
+  if (HAS_RANGES) range = InputPairs(scaling).at[index];
+  return Line(exists, offset, bias, factor, HAS_RANGES ? suits_scaling(range) : true,
+              HAS_RANGES ? scale_exponent(range) : 0
 #ifdef CONVOLUTION
               , uvec3(0)
 #endif
@@ -71,23 +75,25 @@ const bool QUAD_SHARES_LINE = false;
 Line output_row(uint row) {
   uint at = WHOLE_M != 0 ? row : min(row, args.m - 1);
 #ifdef CONVOLUTION
-  if (PIXEL_SIDE != NO_PIXELS) {
-    return image_line(PIXEL_ROWS, at == row, at, args.m, args.row_scaling);
+  if (PIXEL_SIDE == PIXEL_ROWS) return window_line(at == row, at, args.row_scaling);
+  if (PIXEL_SIDE == PIXEL_COLUMNS) {
+    return filter_line(at == row, output_batch * args.m + at, args.row_scaling);
   }
 #endif
   uint index = (ROWS_BATCHED != 0 ? output_batch * args.m : 0) + at;
-  return make_line(at == row, at * args.ldc, BIAS == PER_ROW, index, args.row_scaling, index);
+  return make_line(at == row, at * args.ldc, BIAS == PER_ROW ? bias_at(index) : 0.0, args.row_scaling, index);
 }
 
 Line output_column(uint column) {
   uint at = WHOLE_N != 0 ? column : min(column, args.n - 1);
 #ifdef CONVOLUTION
-  if (PIXEL_SIDE != NO_PIXELS) {
-    return image_line(PIXEL_COLUMNS, at == column, at, args.n, args.column_scaling);
+  if (PIXEL_SIDE == PIXEL_COLUMNS) return window_line(at == column, at, args.column_scaling);
+  if (PIXEL_SIDE == PIXEL_ROWS) {
+    return filter_line(at == column, output_batch * args.n + at, args.column_scaling);
   }
 #endif
   uint index = (COLUMNS_BATCHED != 0 ? output_batch * args.n : 0) + at;
-  return make_line(at == column, at, BIAS == PER_COLUMN, at, args.column_scaling, index);
+  return make_line(at == column, at, BIAS == PER_COLUMN ? bias_at(at) : 0.0, args.column_scaling, index);
 }
 
 Quad output_quad(uint column) {
@@ -121,6 +127,7 @@ float finish(float sum, Line row, Line column, float c, float residual) {
   if (READS_C != 0) value = add(value, mul(args.beta, c));
   if (BIAS != NO_BIAS) value = add(value, BIAS == PER_ROW ? row.bias : column.bias);
   if (RESIDUAL != 0) value = add(value, residual);
+  if (ACTIVATION == 0) return value;
   if (ACTIVATES_SMOOTHLY) return smooth_activation(ACTIVATION, value);
   return piecewise_activation(ACTIVATION, uintBitsToFloat(ACTIVATION_FIRST),
                               uintBitsToFloat(ACTIVATION_SECOND), value);
@@ -140,6 +147,8 @@ void store_sum(Line row, Line column, uint sum) {
   float value = finish(value_of(sum), row, column, c, residual);
   if (stores) store_value(OUTPUT_TYPE, output_base(args.c), index, value);
 }
+
+const bool MAY_OWN_PART_OF_QUAD = HAS_RANGES && !QUAD_SHARES_LINE;
 
 void store_sums(Line row, Quad quad, uvec4 sums) {
   if (OUTPUT_ALIGNED == 0) {
@@ -165,7 +174,7 @@ void store_sums(Line row, Quad quad, uvec4 sums) {
   }
   if (all(owned)) {
     store_quad(OUTPUT_TYPE, output_base(args.c), index, values);
-  } else if ((SCALING == SCALED_SUMS || SCALING == REPAIRED_SUMS) && !QUAD_SHARES_LINE) {
+  } else if (MAY_OWN_PART_OF_QUAD) {
     [[unroll]] for (uint i = 0; i < 4; ++i) {
       if (owned[i]) store_value(OUTPUT_TYPE, output_base(args.c), index + i, values[i]);
     }

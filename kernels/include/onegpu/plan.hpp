@@ -33,6 +33,8 @@ struct VariantInfo {
   bool matrix_units = false;
   std::string unavailable_reason;    ///< Why the device runs it for no problem; else empty.
   bool needs_block_weights = false;  ///< It takes no B but one of a block type.
+  /// Of tiles that an earlier release had. Forcing one of them runs this variant.
+  std::vector<std::string> former_names;
 };
 
 /// The bytes of a buffer that a plan touches.

@@ -15,7 +15,20 @@ namespace onegpu {
 struct TileSpeed {
   double rate = 1;      ///< Multiply-adds a cycle of one compute unit.
   double resident = 1;  ///< Workgroups that a compute unit holds at a time.
+  // Factors on what the cost model takes for any tile:
+  double waiting = 1;    ///< the wait for memory in each step,
+  double edges = 1;      ///< the start of a workgroup and its stores,
+  double gathering = 1;  ///< and what unaligned operands add to a step.
 };
+
+/// Those of a tile, by their keys in a file.
+inline constexpr auto tile_figures = std::to_array<std::pair<const char*, double TileSpeed::*>>({
+    {"rate", &TileSpeed::rate},
+    {"resident", &TileSpeed::resident},
+    {"waiting", &TileSpeed::waiting},
+    {"edges", &TileSpeed::edges},
+    {"gathering", &TileSpeed::gathering},
+});
 
 /// Times are in cycles. They only rank variants, so any steady clock will do.
 struct Profile {
@@ -23,9 +36,12 @@ struct Profile {
   double cycles_per_us = 1750;
   double compute_units = 32;
   double bytes_per_unit_cycle = 13;  ///< Of a pass that only moves data, read plus written.
+  double cache_bytes = 30e6;         ///< A pass over so many bytes finds half of them in the cache.
+  double cache_speedup = 1.5;        ///< Of moving data that is in the cache.
   /// From the end of one dispatch until the next, which waits for it, has its first data.
   double barrier_cycles = 4500;
-  double memory_latency = 720;
+  double memory_latency = 720;         ///< Of a load that hits the cache.
+  double miss_slowdown = 1.5;          ///< Of one that does not.
   double round_cycles = 2900;          ///< To fill and drain a tile's loop.
   double aligned_store_cycles = 0.17;  ///< For each output.
   double store_cycles = 0.42;
@@ -39,8 +55,11 @@ inline constexpr auto profile_figures = std::to_array<std::pair<const char*, dou
     {"cycles_per_us", &Profile::cycles_per_us},
     {"compute_units", &Profile::compute_units},
     {"bytes_per_unit_cycle", &Profile::bytes_per_unit_cycle},
+    {"cache_bytes", &Profile::cache_bytes},
+    {"cache_speedup", &Profile::cache_speedup},
     {"barrier_cycles", &Profile::barrier_cycles},
     {"memory_latency", &Profile::memory_latency},
+    {"miss_slowdown", &Profile::miss_slowdown},
     {"round_cycles", &Profile::round_cycles},
     {"aligned_store_cycles", &Profile::aligned_store_cycles},
     {"store_cycles", &Profile::store_cycles},
