@@ -10,11 +10,7 @@ namespace {
 
 /// The type that matrix units get of the problem's f32 inputs, unless they are split.
 DType narrowed_type(const Result& result) {
-  const auto is_bf16_narrowing = [](const auto& field) {
-    const auto* text = std::get_if<std::string>(&field.second);
-    return field.first == "narrow_to" && text != nullptr && *text == name(Narrowing::bf16);
-  };
-  return std::ranges::any_of(result.problem, is_bf16_narrowing) ? DType::bf16 : DType::f16;
+  return problem_word(result, "narrow_to") == name(Narrowing::bf16) ? DType::bf16 : DType::f16;
 }
 
 /// Empty for a user's shader, and for integers, whose peak is not measured.
@@ -23,7 +19,7 @@ std::string arithmetic_peak(const Result& result) {
   const auto variant = std::ranges::find(variants, result.variant, &VariantInfo::name);
   const std::string type = element_type(result);
   if (variant == variants.end() || type == name(DType::s8) || type == name(DType::u8)) return {};
-  if (variant->family == "split") return matrix_peak(DType::f32);
+  if (variant->family.ends_with("split")) return matrix_peak(DType::f32);
   if (variant->matrix_units) {
     const auto input = static_cast<DType>(parse_choice(type, dtype_names));
     return matrix_peak(input == DType::f32 ? narrowed_type(result) : input);

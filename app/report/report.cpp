@@ -41,12 +41,16 @@ double giga_rate(double amount, const Result& result) {
   return amount / (result.timing->median_us * 1e3);
 }
 
-std::string element_type(const Result& result) {
-  for (const auto& [field, value] : result.problem) {
+std::string problem_word(const Result& result, std::string_view field) {
+  for (const auto& [name, value] : result.problem) {
     const auto* text = std::get_if<std::string>(&value);
-    if (text != nullptr && (field == "dtype" || field == "pixel")) return *text;
+    if (text != nullptr && name == field) return *text;
   }
   return {};
+}
+
+std::string element_type(const Result& result) {
+  return problem_word(result, result.op == "filter" ? "pixel" : "dtype");
 }
 
 bool is_failure(const Result& result) {

@@ -68,6 +68,8 @@ bool has_speed(const Result& result);
 /// `amount` a call, in 10^9 a second. Only for a result that has a speed.
 double giga_rate(double amount, const Result& result);
 
+/// A field of the problem whose value is text; empty if there is no such field.
+std::string problem_word(const Result& result, std::string_view field);
 /// The problem's `dtype`, or its `pixel` for an image.
 std::string element_type(const Result& result);
 

@@ -39,7 +39,7 @@ double Cost::tiles(const TileWork& work, const TileSpeed& speed) const {
   const double full_rounds = std::ceil(each_unit / speed.resident) - 1;
   return std::hypot(
       full_rounds * round(speed.resident) + round(each_unit - full_rounds * speed.resident),
-      streaming(work.bytes));
+      speed.streaming * streaming(work.bytes));
 }
 
 }  // namespace onegpu::planning

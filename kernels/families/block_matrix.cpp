@@ -42,19 +42,23 @@ bool stages_blocks(const Tile& tile, DType weights) {
   return tile.m < 64 && traits(weights).block_bytes % chunk_bytes != 0;
 }
 
+// The loop has one schedule, so that field of a tile says how it gets A.
+constexpr std::uint32_t packs_a = SIMPLE;
+constexpr std::uint32_t reads_a_in_place = OVERLAPPED;
+
 class BlockMatrix : public DecodingFamily {
  public:
   BlockMatrix()
       : DecodingFamily("block-matrix",
                        "few rows: cooperative matrices, with the weights decoded in registers",
                        {
-                           {8, 16, 256, 16, 16, OVERLAPPED, step},
-                           {8, 16, 512, 16, 16, OVERLAPPED, step},
-                           {16, 16, 256, 16, 16, SIMPLE, step},
-                           {16, 32, 256, 16, 32, OVERLAPPED, step},
-                           {32, 16, 256, 32, 16, SIMPLE, step},
-                           {64, 32, 256, 64, 32, SIMPLE, step},
-                           {64, 64, 256, 64, 32, SIMPLE, step},
+                           {8, 16, 256, 16, 16, reads_a_in_place, step},
+                           {8, 16, 512, 16, 16, reads_a_in_place, step},
+                           {16, 16, 256, 16, 16, packs_a, step},
+                           {16, 32, 256, 16, 32, reads_a_in_place, step},
+                           {32, 16, 256, 32, 16, packs_a, step},
+                           {64, 32, 256, 64, 32, packs_a, step},
+                           {64, 64, 256, 64, 32, packs_a, step},
                        }) {}
 
   [[nodiscard]] std::string device_obstacle(const Tile& tile, const InputTypes& types,
@@ -70,8 +74,8 @@ class BlockMatrix : public DecodingFamily {
 
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
     const Form operands = form(product.types());
-    const Packed a = tile.schedule == SIMPLE ? as_quads(draft, product, operands.type, tile)
-                                             : in_form(draft, along_k(product.a), operands);
+    const Packed a = tile.schedule == packs_a ? as_quads(draft, product, operands.type, tile)
+                                              : in_form(draft, along_k(product.a), operands);
     Loop loop = matrix_loop(draft, "gemm/block_matrix", tile, operands.type);
     loop.placing = Placing::known_rows;
     // A step of a single block uses too little of the cache lines that it touches.

@@ -19,7 +19,7 @@ class Staging : public ConvMatrixFamily {
   void add_loop(Draft& draft, const char* shader, const Tile& named, Product original, Product read,
                 Placing placing) const {
     const InputTypes types = original.types();
-    const Tile tile = oriented(named, original, draft.device());
+    const Tile tile = oriented(*this, named, original, draft.device());
     if (stores_along_filters(original)) {
       original = turned(original);
       read = turned(read);
@@ -43,11 +43,8 @@ class InPlace : public Staging {
                 }) {}
 
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
-    // One step after another then reads the same channels of neighbouring pixels, from the cache.
-    const bool in_blocks = stores_along_filters(product) && product.windows->CHANNELS % tile.k == 0;
     const char* shader = tile.schedule == SIMPLE ? "conv/matrix_simple" : "conv/matrix_overlapped";
-    add_loop(draft, shader, tile, product, in_blocks ? in_blocks_of(product, tile.k) : product,
-             Placing::known_rows);
+    add_loop(draft, shader, tile, product, in_cache_order(product, tile), Placing::known_rows);
   }
 };
 

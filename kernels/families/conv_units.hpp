@@ -15,13 +15,16 @@ class ConvMatrixFamily : public MatrixFamily {
   [[nodiscard]] bool takes(const InputTypes& types) const override {
     return MatrixFamily::takes({types.a, types.b});
   }
-
- protected:
-  /// The tile as the loop has it for that product. Throws Unsupported if the device cannot run it
-  /// that way round.
-  [[nodiscard]] Tile oriented(const Tile& tile, const Product& product,
-                              const Capabilities& device) const;
 };
+
+/// The tile as the loop has it for that product. Throws Unsupported if the device cannot run it
+/// that way round.
+Tile oriented(const Family& family, const Tile& tile, const Product& product,
+              const Capabilities& device);
+
+/// The product with its terms in blocks of a step's channels, where that helps: one step after
+/// another then reads the same channels of neighbouring pixels, from the cache.
+Product in_cache_order(const Product& product, const Tile& tile);
 
 /// Adds the pass that packs a convolution's filters as the fragments of one side of a tile.
 Packed filters_as_fragments(Draft& draft, const View& filters, const Windows& windows, Side side,

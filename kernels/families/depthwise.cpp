@@ -30,13 +30,13 @@ double cycles_of(const Draft& draft, const Product& product, const Work& work, d
   constexpr double instructions_an_access = 5;
   const double accessing = instructions_an_access * real(work.loads + work.stores);
   const double instructions = real(work.outputs_a_thread * product.k()) + accessing;
-  const double waits = work.tests_loads ? real(work.loads) / 8 : 1;
+  const double waits = work.tests_loads ? real(work.loads) / 16 : 1;
   const double output_bytes = real(product.m() * bytes_of(product.c.type, product.n()));
   return draft.cost().tiles({.workgroups = workgroups,
                              .outputs = threads,
                              .steps = waits,
                              .step_k = instructions / waits,
-                             .gathering = work.tests_loads ? 1.0 : 0.0,
+                             .gathering = work.tests_loads ? 0.2 : 0.0,
                              .bytes = product.b.bytes() + output_bytes},
                             draft.cost().speed());
 }
@@ -127,7 +127,8 @@ class Sliding : public Depthwise {
     const std::uint64_t run = work.aligned_input ? tile.n : std::max(whole_window, 1U);
     const WindowAxes axes = axes_of(w);
     work.loads = axes[1].covered(tile.m) * divide_up(axes[0].covered(tile.n), run);
-    work.stores = work.aligned_output ? tile.m : work.outputs_a_thread;
+    // Single stores that lie a block's width apart cost that many times more.
+    work.stores = work.aligned_output ? tile.m : work.outputs_a_thread * tile.n;
     work.tests_loads = !work.aligned_input && whole_window == 0;
 
     Pass pass = depthwise_pass(draft, product, work);

@@ -67,7 +67,13 @@ std::uint64_t bands_of(const Windows& w) {
 
 /// The lines of pixels that a block meets with one band.
 std::uint64_t band_lines(const Windows& w, const Tile& tile) {
-  return (tile.m - 1) * w.STRIDE_H + (band_rows(w) - 1) * w.DILATION_H + 1;
+  const std::uint64_t covered = (tile.m - 1) * w.STRIDE_H + (band_rows(w) - 1) * w.DILATION_H + 1;
+  return std::min(covered, tile.m * band_rows(w));
+}
+
+/// The pixels that it meets.
+double band_loads(const Windows& w, const Tile& tile) {
+  return real(std::min(axes_of(w)[0].covered(tile.n), tile.n * w.KERNEL_W) * band_lines(w, tile));
 }
 
 /// The cache lines that 32 threads touch when each loads a pixel.
@@ -88,7 +94,7 @@ double band_work(const Draft& draft, const Product& product, const Tile& tile, c
   const Windows& w = *product.windows;
   const double products = real(band_rows(w) * w.KERNEL_W * tile.m * tile.n * crew.run);
   const double arithmetic = products * (needs_unfused(draft, product) ? 2 : 1);
-  const double loads = real(axes_of(w)[0].covered(tile.n) * band_lines(w, tile));
+  const double loads = band_loads(w, tile);
   return std::hypot(arithmetic + for_a_load * loads,
                     for_a_cache_line * lines_a_load(product, tile, crew) * loads);
 }
@@ -179,15 +185,20 @@ class Outputs : public DirectFamily {
                       output_constants(output), *output.c.images, pass);
     dispatch.flops = 2 * real(product.batch * product.m() * product.n()) * real(product.k());
 
-    const double bands = real(bands_of(w));
-    const double storing = real(crew.run * tile.m * tile.n) * (output.c.aligned ? 3 : 8);
-    const double cycles =
-        draft.cost().tiles({.workgroups = real(dispatch.workgroups),
-                            .outputs = threads,
-                            .steps = bands,
-                            .step_k = band_work(draft, product, tile, crew) + storing / bands,
-                            .bytes = bytes_moved(product)},
-                           draft.cost().speed());
+    // Neighbouring threads of an NCHW output store a block's width apart.
+    const double a_store = output.c.aligned ? 3 : w.CHANNELS_LAST != 0 ? 8 : 4 + 4.0 * tile.n;
+    const double work = real(bands_of(w)) * band_work(draft, product, tile, crew) +
+                        real(crew.run * tile.m * tile.n) * a_store;
+    // Single 16-bit pixels take more instructions, and fewer of them are under way at a time.
+    const bool loads_halves = product.b.type != DType::f32 && (product.m() > 1 || crew.run == 1);
+    const double waits = real(bands_of(w)) * (loads_halves ? 1 + band_loads(w, tile) / 32 : 1);
+    const double cycles = draft.cost().tiles({.workgroups = real(dispatch.workgroups),
+                                              .outputs = threads,
+                                              .steps = waits,
+                                              .step_k = work / waits,
+                                              .gathering = loads_halves ? 0.2 : 0,
+                                              .bytes = bytes_moved(product)},
+                                             draft.cost().speed());
     draft.add({std::move(dispatch), cycles});
   }
 

@@ -19,6 +19,10 @@ class Matrix : public MatrixFamily {
     const Packed a = in_form(draft, dense.a, operands);
     const Packed b = in_form(draft, dense.b, operands);
     Loop loop = matrix_loop(draft, "gemm/matrix", tile, operands.type);
+    // With gathering, a short schedule has more code than NVIDIA's driver will unroll.
+    if (tile.schedule >= SHORT && !(a.view.aligned && b.view.aligned)) {
+      loop.tile.schedule = OVERLAPPED;
+    }
     loop.placing = Placing::known_rows;
     add_matrix_product(draft, dense, add_packing(draft, dense, a, b), loop);
   }

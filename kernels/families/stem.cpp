@@ -65,7 +65,7 @@ class Stem : public ConvMatrixFamily {
 
   void add_passes(Draft& draft, const Tile& named, const Product& given) const override {
     const bool turns = stores_along_filters(given);
-    const Tile tile = oriented(named, given, draft.device());
+    const Tile tile = oriented(*this, named, given, draft.device());
     const MatrixShape fragment = fragment_for(tile, given.a.type, draft.device());
     const std::uint64_t columns = turns ? fragment.m : fragment.n;
     const std::uint64_t lines = named.n / columns;

@@ -43,7 +43,9 @@ uint load_sized_bits(uint bytes, uvec2 base, uint index) {
   return bitfieldExtract(word, int(8 * (address.x & 3)), int(8 * bytes));
 }
 
-uint load_bits(uint type, uvec2 base, uint index) { return load_sized_bits(size_of(type), base, index); }
+uint load_bits(uint type, uvec2 base, uint index) {
+  return load_sized_bits(size_of(type), base, index);
+}
 
 // An element, or `otherwise` where it does not exist.
 uint load_bits_or(uint type, uvec2 base, uint index, bool exists, uint otherwise) {

@@ -30,7 +30,8 @@ Row locate_row(uint side, uint row) {
   uint existing = min(row, (side == A ? args.m : args.n) - 1);
   if (has_filters(side)) return matrix_row(existing);
   uvec4 window = unravel(existing, OUT);
-  return matrix_row(window.w * IMAGE_PIXELS + ravel(window.xyz * uvec3(1, STRIDE.yz), IMAGE));
+  uvec3 pixel = window.xyz * uvec3(1, STRIDE_H, STRIDE_D);
+  return matrix_row(window.w * IMAGE_PIXELS + ravel(pixel, IMAGE));
 }
 
 // What is the same in every step is added once, since drivers move nothing out of a loop.

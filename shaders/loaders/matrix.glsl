@@ -54,9 +54,10 @@ uvec4 gather(uint bytes, uvec2 address, uint first, uint apart, uint count) {
 
 uvec4 gather_matrix_chunk(View view, Row row, uint k) {
   uint terms_left = view.whole_k ? 16 : view.k_end - min(k, view.k_end);
-  uint count = view.layout_ != ALONG_ROWS ? terms_left : terms_left == 0 ? 0 : view.rows - row.offset;
+  uint rows_left = terms_left == 0 ? 0 : view.rows - row.offset;
   uint first = row.offset + (view.layout_ == ALONG_K ? k : k * view.ld);
-  return gather(size_of(view.type), view.address, first, view.layout_ == ACROSS_ROWS ? view.ld : 1, count);
+  return gather(size_of(view.type), view.address, first, view.layout_ == ACROSS_ROWS ? view.ld : 1,
+                view.layout_ == ALONG_ROWS ? rows_left : terms_left);
 }
 
 uvec4 load_matrix_chunk(View view, Row row, Step step, uint own_k, uint plane) {

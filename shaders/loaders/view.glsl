@@ -1,5 +1,5 @@
 // One matrix of an operand, as rows of k terms. Every loader takes such a view. Beyond the end of k
-// it gives zeros. Beyond the last row it gives zeros or rows that exist, whose sums are never stored.
+// it gives zeros. Beyond the last row it gives zeros or repeats a row: those sums are never stored.
 #include "common/dealing.glsl"
 
 struct View {

@@ -71,9 +71,11 @@ void add_plain_step(uint k) {
   uint start = gl_SubgroupID * ONE_PATCH;
   [[dont_unroll]] for (uint number = 0; number < FRAGMENTS_M; ++number) {
     barrier();
-    [[dont_unroll]] for (uint quad = gl_SubgroupInvocationID; quad < FRAGMENT_M * QUADS; quad += SUBGROUP) {
-      uvec2 first = origin + uvec2(number * FRAGMENT_M + quad / QUADS, quad % QUADS * 4);
-      staged[start + quad / QUADS * PATCH_LINE + quad % QUADS] = floatBitsToUint(plain_products(first, k));
+    [[dont_unroll]] for (uint i = gl_SubgroupInvocationID; i < FRAGMENT_M * QUADS; i += SUBGROUP) {
+      uint row = i / QUADS;
+      uint quad = i % QUADS;
+      vec4 products = plain_products(origin + uvec2(number * FRAGMENT_M + row, 4 * quad), k);
+      staged[start + row * PATCH_LINE + quad] = floatBitsToUint(products);
     }
     barrier();
     [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {

@@ -1,19 +1,19 @@
 // Fetches tiles of f32, and stages each value as a high and a low f16. A subgroup takes a bundle of
 // neighbouring rows at a time, and scales one step of it by one power of two. A lane has octets:
-// eight values that are one chunk once they are f16.
+// eight values, which are one chunk once they are f16.
 #include "common/staged_block.glsl"
 #include "loops/matrix_parts.glsl"
 
-const uint WIDEST_FRAGMENT = FRAGMENT_M > FRAGMENT_N ? FRAGMENT_M : FRAGMENT_N;
-const uint BUNDLE_ROWS = WIDEST_FRAGMENT > 16 ? WIDEST_FRAGMENT : 16;
+const uint BUNDLE_ROWS = 16;
 const uint BUNDLE_OCTETS = BUNDLE_ROWS * TILE_K / 8;
 const uint SUBGROUPS = THREADS / SUBGROUP;
 const uint MOST_BUNDLES = (TILE_M > TILE_N ? TILE_M : TILE_N) / BUNDLE_ROWS;
-// A subgroup's bundles of one side, and a lane's octets of one bundle.
+// A subgroup has one bundle of a side in each round, and a lane one octet of that in each turn.
 const uint ROUNDS = (MOST_BUNDLES + SUBGROUPS - 1) / SUBGROUPS;
 const uint TURNS = (BUNDLE_OCTETS + SUBGROUP - 1) / SUBGROUP;
 
-// With a bundle's largest value between these, the product of two bundles' factors is an f32.
+// A bundle is scaled for a peak, which is the exponent of its largest value or a higher one. Within
+// these limits, the product of two bundles' factors is an f32.
 const uint LOWEST_PEAK = 127 - 48;
 const uint HIGHEST_PEAK = 127 + 60;
 
@@ -24,12 +24,14 @@ shared uvec4 staged[STAGED_TILES > PATCH_CHUNKS ? STAGED_TILES : PATCH_CHUNKS];
 shared float factors[2][MOST_BUNDLES];  // Each undoes a bundle's scale.
 shared uint unsuited_k;                 // The last step with a bundle that did not suit scaling.
 
+// Each of these is by side.
 Row fetch_rows[2][ROUNDS][TURNS][2];
-uvec4 octets[2][ROUNDS][TURNS][2];  // As two quads of f32, and later as the high and the low parts.
-uint peaks[2][ROUNDS];  // The exponent that each bundle is scaled for.
-uint own_terms[2];       // The k of the lane's first octet, within a step.
-uint own_chunks[2];      // Where in `staged` the lane's first octet goes.
-bool all_suit;
+uvec4 octets[2][ROUNDS][TURNS][2];  // Two quads of f32, and later the high and the low parts.
+uint peaks[2][ROUNDS];
+uint own_terms[2];   // The k of the lane's first octet, within a step.
+uint own_chunks[2];  // Where in `staged` that octet goes.
+
+bool all_suit;  // Of the lane's octets in this step.
 
 Block block_of(uint side) {
   return side == A ? Block(TILE_M, 2 * TILE_K, 1, CHUNK, A_ORDER)
@@ -44,15 +46,17 @@ uint own_bundle(uint side, uint round) {
 }
 
 bool has_bundle(uint side, uint round) {
-  uint bundles = (side == A ? TILE_M : TILE_N) / BUNDLE_ROWS;
+  uint bundles = block_of(side).rows / BUNDLE_ROWS;
   if ((round + 1) * SUBGROUPS <= bundles) return true;
   return round * SUBGROUPS < bundles && own_bundle(side, round) < bundles;
 }
 
-// Of an octet within its bundle.
+// Neighbouring lanes have octets that are neighbours in memory.
 Place place_in_bundle(uint side, uint turn, uint lane) {
-  uint order = side == A ? A_ORDER : B_ORDER;
-  uint width = order == ROW_BY_ROW ? TILE_K / 8 : order == TERM_BY_TERM ? BUNDLE_ROWS / 8 : BUNDLE_ROWS;
+  uint order = block_of(side).order;
+  uint width = order == ROW_BY_ROW     ? TILE_K / 8
+               : order == TERM_BY_TERM ? BUNDLE_ROWS / 8
+                                       : BUNDLE_ROWS;
   uvec2 at = deal(turn, spread_over_banks(lane, SUBGROUP, width), SUBGROUP, width);
   if (order == ROW_BY_ROW) at = at.yx;
   at *= order == TERM_BY_TERM ? uvec2(8, 1) : uvec2(1, 8);
@@ -74,8 +78,8 @@ Place shift_to(uint side, uint round, uint turn) {
 }
 
 // From an octet's first quad to its second, as (rows, k).
-uvec2 second_quad(uint side) {
-  return (side == A ? A_ORDER : B_ORDER) == TERM_BY_TERM ? uvec2(4, 0) : uvec2(0, 4);
+uvec2 to_second_quad(uint side) {
+  return block_of(side).order == TERM_BY_TERM ? uvec2(4, 0) : uvec2(0, 4);
 }
 
 Row locate_quad(uint side, uint row, uint k) {
@@ -87,14 +91,15 @@ Row locate_quad(uint side, uint row, uint k) {
 }
 
 void prepare_fetching(uint side, uint first_row) {
-  own_terms[side] = own_place(side).k;
-  own_chunks[side] = start_of(side) + staged_index(block_of(side), own_place(side));
+  Place own = own_place(side);
+  own_terms[side] = own.k;
+  own_chunks[side] = start_of(side) + staged_index(block_of(side), own);
   [[unroll]] for (uint round = 0; round < ROUNDS; ++round) peaks[side][round] = LOWEST_PEAK;
   [[unroll]] for (uint octet = 0; octet < ROUNDS * TURNS; ++octet) {
     Place shift = shift_to(side, octet / TURNS, octet % TURNS);
-    uvec2 place = uvec2(first_row + own_place(side).row + shift.row, own_place(side).k + shift.k);
+    uvec2 place = uvec2(first_row + own.row + shift.row, own.k + shift.k);
     [[unroll]] for (uint quad = 0; quad < 2; ++quad) {
-      uvec2 at = place + quad * second_quad(side);
+      uvec2 at = place + quad * to_second_quad(side);
       fetch_rows[side][octet / TURNS][octet % TURNS][quad] = locate_quad(side, at.x, at.y);
     }
   }
@@ -107,8 +112,8 @@ void fetch(uint side, uint k) {
     [[unroll]] for (uint turn = 0; turn < TURNS; ++turn) {
       uint own_k = own_terms[side] + shift_to(side, round, turn).k;
       [[unroll]] for (uint quad = 0; quad < 2; ++quad) {
-        octets[side][round][turn][quad] = load_chunk(side, fetch_rows[side][round][turn][quad], step,
-                                                     own_k + quad * second_quad(side).y, 0);
+        octets[side][round][turn][quad] = load_chunk(side, fetch_rows[side][round][turn][quad],
+                                                     step, own_k + quad * to_second_quad(side).y, 0);
       }
     }
   }
@@ -130,20 +135,21 @@ bool suits(uvec2 exponents, uint peak) {
   return all(bvec2(exponents.x <= peak, exponents.y + WIDEST_RANGE >= peak));
 }
 
+int scale_for(uint peak) { return int(SCALED_EXPONENT) - int(peak); }
+
 void split(uint side) {
   [[unroll]] for (uint round = 0; round < ROUNDS; ++round) {
     if (!has_bundle(side, round)) continue;
     uvec2 exponents = exponents_of(side, round);
-    // The scale of the step before usually still does, and a vote is quicker than a maximum.
+    // The peak of the step before usually still does, and a vote is quicker than a maximum.
     if (!subgroupAll(suits(exponents, peaks[side][round]))) {
       peaks[side][round] = clamp(subgroupMax(exponents.x), LOWEST_PEAK, HIGHEST_PEAK);
       if (!suits(exponents, peaks[side][round])) all_suit = false;
     }
-    int scale = int(SCALED_EXPONENT) - int(peaks[side][round]);
+    float scale = power_of_two(scale_for(peaks[side][round]));
     [[unroll]] for (uint turn = 0; turn < TURNS; ++turn) {
-      octets[side][round][turn] =
-          split_octet(uintBitsToFloat(octets[side][round][turn][0]) * power_of_two(scale),
-                      uintBitsToFloat(octets[side][round][turn][1]) * power_of_two(scale));
+      octets[side][round][turn] = split_octet(uintBitsToFloat(octets[side][round][turn][0]) * scale,
+                                              uintBitsToFloat(octets[side][round][turn][1]) * scale);
     }
   }
 }
@@ -153,7 +159,7 @@ void stage(uint side) {
   uint to_low_parts = staged_index(block, Place(0, TILE_K, 0));
   [[unroll]] for (uint round = 0; round < ROUNDS; ++round) {
     if (!has_bundle(side, round)) continue;
-    factors[side][own_bundle(side, round)] = power_of_two(int(peaks[side][round]) - int(SCALED_EXPONENT));
+    factors[side][own_bundle(side, round)] = power_of_two(-scale_for(peaks[side][round]));
     [[unroll]] for (uint turn = 0; turn < TURNS; ++turn) {
       uint at = own_chunks[side] + staged_index(block, shift_to(side, round, turn));
       staged[at] = octets[side][round][turn][0];

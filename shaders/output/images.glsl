@@ -22,7 +22,8 @@ uvec4 place_in_blocks(uint number) {
 
 // The windows of an image overlap, so they all have the image's scale.
 Line pixel_line(bool exists, uint image, uint pixel, uvec2 scaling) {
-  return make_line(exists, image * OUTPUT_IMAGE_STEP + pixel * OUTPUT_PIXEL_STEP, 0.0, scaling, image);
+  uint offset = image * OUTPUT_IMAGE_STEP + pixel * OUTPUT_PIXEL_STEP;
+  return make_line(exists, offset, 0.0, scaling, image);
 }
 
 // `window` is the place among the windows, and in w the image.

@@ -81,7 +81,8 @@ Line output_row(uint row) {
   }
 #endif
   uint index = (ROWS_BATCHED != 0 ? output_batch * args.m : 0) + at;
-  return make_line(at == row, at * args.ldc, BIAS == PER_ROW ? bias_at(index) : 0.0, args.row_scaling, index);
+  float bias = BIAS == PER_ROW ? bias_at(index) : 0.0;
+  return make_line(at == row, at * args.ldc, bias, args.row_scaling, index);
 }
 
 Line output_column(uint column) {
@@ -93,7 +94,8 @@ Line output_column(uint column) {
   }
 #endif
   uint index = (COLUMNS_BATCHED != 0 ? output_batch * args.n : 0) + at;
-  return make_line(at == column, at, BIAS == PER_COLUMN ? bias_at(at) : 0.0, args.column_scaling, index);
+  float bias = BIAS == PER_COLUMN ? bias_at(at) : 0.0;
+  return make_line(at == column, at, bias, args.column_scaling, index);
 }
 
 Quad output_quad(uint column) {

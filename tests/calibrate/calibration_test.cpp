@@ -10,6 +10,7 @@
 #include <random>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace onegpu::app {
@@ -111,9 +112,10 @@ TEST_F(SimulatedDevice, SavedTimesGiveAProfileWithoutTheDevice) {
 TEST_F(SimulatedDevice, ACompilerThatTakesTheWholeBudgetStillLeavesATime) {
   const std::vector<Case> cases = products(256);
   PlanTimer slow = timer(cases);
-  slow.compile = [](std::span<const Plan> /*plans*/, const std::function<bool()>& go_on) {
+  std::size_t ready = 2;
+  slow.compile = [&](std::span<const Plan> /*plans*/, const std::function<bool()>& go_on) {
     while (go_on()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    return std::size_t{2};
+    return std::exchange(ready, 0);
   };
   EXPECT_EQ(calibrate(device, cases, slow, std::chrono::seconds(1)).plans, 2);
 }

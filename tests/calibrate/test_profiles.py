@@ -49,7 +49,8 @@ class Profiles(ToolTest):
         plain = ("plain-64x64x16", "plain-16x64x16")
         for variant in plain:
             with self.subTest(variant):
-                tiles = {f"gemm/{name}": {"rate": 1e-3, "resident": 1} for name in plain}
+                usual = dict.fromkeys(("resident", "waiting", "streaming", "edges", "gathering"), 1)
+                tiles = {f"gemm/{name}": usual | {"rate": 1e-3} for name in plain}
                 tiles[f"gemm/{variant}"]["rate"] = 1e6
                 self.write(
                     "p.json",

@@ -1,30 +1,109 @@
-// What must hold of every embedded SPIR-V module.
+// The embedded SPIR-V modules, and what is taken out of them before a driver gets one.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <set>
 
+#include "vulkan/dead_calls.hpp"
 #include "vulkan/spirv.hpp"
+#include "vulkan/spirv_words.hpp"
 
-namespace onegpu::test {
+namespace onegpu::vk::test {
 namespace {
 
 // The validation layer folds their sums into a module that it then calls invalid, and Mesa selects
 // only the first component of two.
 TEST(Modules, ComputeNoVectorAsASpecializationConstant) {
-  constexpr std::uint32_t op_type_vector = 23;
-  constexpr std::uint32_t op_spec_constant_op = 52;
-  constexpr std::size_t header_words = 5;
-  for (const auto& [name, code] : vk::embedded_modules()) {
+  for (const auto& [name, code] : embedded_modules()) {
     std::set<std::uint32_t> vector_types;
-    for (std::size_t at = header_words; at < code.size(); at += code[at] >> 16) {
-      const std::uint32_t opcode = code[at] & 0xffff;
-      if (opcode == op_type_vector) vector_types.insert(code[at + 1]);
-      if (opcode == op_spec_constant_op) {
-        EXPECT_FALSE(vector_types.contains(code[at + 1])) << name << ", at word " << at;
+    for (const Instruction words : instructions_of(code)) {
+      if (opcode_of(words) == spv::OpTypeVector) vector_types.insert(words[1]);
+      if (opcode_of(words) == spv::OpSpecConstantOp) {
+        EXPECT_FALSE(vector_types.contains(words[1])) << name << ", the id " << words[2];
       }
     }
   }
 }
 
+/// The ids of a hand-made module.
+enum Id : std::uint32_t {
+  no_type = 1,
+  integer,
+  boolean,
+  three,
+  setting,
+  is_three,
+  is_not_three,
+  argument,
+  entry,
+  start,
+  if_true,
+  if_false,
+  after,
+  called_if_true,
+  called_if_false,
+  called_after,
+  result,
+};
+
+/// if (condition) called_if_true(); else int result = called_if_false(); called_after();
+/// `setting` is the specialization constant 1, and 3 by default.
+Words module_that_branches_on(std::uint32_t condition) {
+  Words code(header_words);
+  const auto add = [&](spv::Op opcode, const Words& operands) {
+    code.push_back(first_word(opcode, operands.size() + 1));
+    code.insert(code.end(), operands.begin(), operands.end());
+  };
+  add(spv::OpDecorate, {setting, spv::DecorationSpecId, 1});
+  add(spv::OpTypeVoid, {no_type});
+  add(spv::OpConstant, {integer, three, 3});
+  add(spv::OpSpecConstant, {integer, setting, 3});
+  add(spv::OpSpecConstantOp, {boolean, is_three, spv::OpIEqual, setting, three});
+  add(spv::OpSpecConstantOp, {boolean, is_not_three, spv::OpLogicalNot, is_three});
+  add(spv::OpFunction, {no_type, entry, 0, 0});
+  add(spv::OpLabel, {start});
+  add(spv::OpBranchConditional, {condition, if_true, if_false});
+  add(spv::OpLabel, {if_true});
+  add(spv::OpFunctionCall, {no_type, result + 1, called_if_true});
+  add(spv::OpBranch, {after});
+  add(spv::OpLabel, {if_false});
+  add(spv::OpFunctionCall, {integer, result, called_if_false});
+  add(spv::OpBranch, {after});
+  add(spv::OpLabel, {after});
+  add(spv::OpFunctionCall, {no_type, result + 2, called_after});
+  add(spv::OpReturn, {});
+  return code;
+}
+
+Words calls_left(std::uint32_t condition, const Words& constants) {
+  const Words code = without_dead_calls(module_that_branches_on(condition), constants);
+  Words called;
+  for (const Instruction words : instructions_of(code)) {
+    if (opcode_of(words) == spv::OpFunctionCall) called.push_back(words[3]);
+  }
+  return called;
+}
+
+TEST(DeadCalls, AreThoseThatTheConstantsRuleOut) {
+  EXPECT_EQ(calls_left(is_three, {0, 3}), (Words{called_if_true, called_after}));
+  EXPECT_EQ(calls_left(is_three, {3, 4}), (Words{called_if_false, called_after}));
+  EXPECT_EQ(calls_left(is_not_three, {0, 4}), (Words{called_if_true, called_after}));
+}
+
+TEST(DeadCalls, GoByTheDefaultOfAConstantThatIsNotGiven) {
+  EXPECT_EQ(calls_left(is_three, {4}), (Words{called_if_true, called_after}));
+}
+
+TEST(DeadCalls, AreNoneWhereTheConditionIsUnknown) {
+  const Words code = module_that_branches_on(argument);
+  EXPECT_EQ(without_dead_calls(code, Words{0, 3}), code);
+}
+
+TEST(DeadCalls, LeaveTheirResultDefined) {
+  const Words code = without_dead_calls(module_that_branches_on(is_three), Words{0, 3});
+  const Words undefined{first_word(spv::OpUndef, 3), integer, result};
+  EXPECT_FALSE(std::ranges::search(code, undefined).empty());
+}
+
 }  // namespace
-}  // namespace onegpu::test
+}  // namespace onegpu::vk::test

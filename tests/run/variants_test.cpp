@@ -145,6 +145,24 @@ TEST_F(Kernels, AreRightOnRowsThatMixHugeAndTinyNumbers) {
   }
 }
 
+TEST_F(Kernels, AreRightWhereTheScaleChangesAlongK) {
+  // Runs of 32 terms: ordinary, far larger, far smaller, too small to scale, zeros, ordinary again.
+  // B undoes each scale, so that every run counts in the sum.
+  std::vector<float> a;
+  std::vector<float> b;
+  for (const float scale : {1.0F, 3e11F, 7e-12F, 1e-30F, 0.0F, 1.0F}) {
+    for (int i = 0; i < 32; ++i) {
+      a.push_back(scale * (1.1F + static_cast<float>(i) / 7));
+      b.push_back(scale == 0 ? 1 : 0.3F / scale);
+    }
+  }
+  for (const Case& the_case : with_each_variant(parse_case("gemm m=20 n=24 k=192 trans_b"))) {
+    if (the_case.variant.find("split") == std::string::npos) continue;
+    EXPECT_NEAR(output_of(the_case, {{"a", a}, {"b", b}}).back(), 159.0857, 1e-3)
+        << the_case.variant;
+  }
+}
+
 TEST_F(Kernels, GiveDepthwiseOutputsTheSameBitsAtAnyOffset) {
   constexpr std::size_t size = 2 * 3 * 11 * 19;
   constexpr std::uint16_t untouched = 0x1234;

@@ -252,6 +252,7 @@ TEST(Limits, AreThoseOfTheArithmeticThatRanOrOfTheMemory) {
   EXPECT_THAT(limit("mode=deterministic dtype=bf16", "plain"), Pair("f32_unfused_gflops", 0.6));
   EXPECT_THAT(limit("mode=deterministic dtype=f16", "plain"), Pair("f32_gflops", 0.3));
   EXPECT_THAT(limit("dtype=f32", "split"), Pair("f32_split_gflops", 0.15));
+  EXPECT_THAT(limit("dtype=f32", "fused-split"), Pair("f32_split_gflops", 0.15));
   EXPECT_THAT(limit("dtype=f16", "matrix"), Pair("f16_matrix_gflops", 0.05));
   EXPECT_THAT(limit("dtype=f16", "matrix", 8e3), Pair("copy_gbps", 0.8));
   EXPECT_THAT(limit("narrow_to=tf32", "matrix"), Pair("f16_matrix_gflops", 0.05));

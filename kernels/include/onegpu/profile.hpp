@@ -15,10 +15,11 @@ namespace onegpu {
 struct TileSpeed {
   double rate = 1;      ///< Multiply-adds a cycle of one compute unit.
   double resident = 1;  ///< Workgroups that a compute unit holds at a time.
-  // Factors on what the cost model takes for any tile:
-  double waiting = 1;    ///< the wait for memory in each step,
-  double edges = 1;      ///< the start of a workgroup and its stores,
-  double gathering = 1;  ///< and what unaligned operands add to a step.
+  // The rest are factors on what the cost model takes for any tile.
+  double waiting = 1;    ///< The wait for memory in each step.
+  double streaming = 1;  ///< The time that it takes to move the operands once.
+  double edges = 1;      ///< The start of a workgroup, and its stores.
+  double gathering = 1;  ///< What unaligned operands add to a step.
 };
 
 /// Those of a tile, by their keys in a file.
@@ -26,6 +27,7 @@ inline constexpr auto tile_figures = std::to_array<std::pair<const char*, double
     {"rate", &TileSpeed::rate},
     {"resident", &TileSpeed::resident},
     {"waiting", &TileSpeed::waiting},
+    {"streaming", &TileSpeed::streaming},
     {"edges", &TileSpeed::edges},
     {"gathering", &TileSpeed::gathering},
 });
