@@ -28,7 +28,7 @@ bool has_cold_time(const Result* layer) {
 }
 
 /// A row of a list that could not be read as a case.
-bool has_no_case(const Result& result) { return result.problem.empty() && !has_speed(result); }
+bool has_no_case(const Result& result) { return result.problem.empty(); }
 
 bool is_tagged_model(const Result* layer) { return std::ranges::count(layer->tags, "model") > 0; }
 

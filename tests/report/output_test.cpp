@@ -121,6 +121,7 @@ TEST(Terminal, AFailedResultGetsNoSpeed) {
 
 TEST(Summary, AddsUpAModelsLayersForEachMode) {
   Report report = report_of({steady("a", 10), steady("b", 200), steady("c", 7)});
+  for (Result& layer : report.results) layer.problem = {{"m", std::uint64_t{2}}};
   report.results[0].count = report.results[2].count = 3;
   report.results[2].mode = Mode::deterministic;
   EXPECT_THAT(summary_lines(report),

@@ -1,4 +1,4 @@
-onegpu_add_test(runner_test SOURCES broken_shaders_test.cpp runner_test.cpp
+onegpu_add_test(runner_test SOURCES broken_shaders_test.cpp runner_test.cpp user_shaders_test.cpp
                 LIBS onegpu_test_support onegpu_files onegpu::png)
 target_compile_definitions(runner_test PRIVATE ONEGPU_FAULT_LAYER_DIR="${PROJECT_BINARY_DIR}/fault-layer")
 add_dependencies(runner_test onegpu_fault_layer)
