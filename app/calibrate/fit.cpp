@@ -21,7 +21,7 @@ constexpr double most_resident = 32;
 /// A change must gain this much, so that a figure which no time depends on stays as it was.
 constexpr double least_gain = 1e-4;
 
-bool is_searched(double Profile::* figure) {
+bool is_searched(double Profile::*figure) {
   return figure != &Profile::cycles_per_us && figure != &Profile::compute_units;
 }
 
@@ -182,7 +182,7 @@ class Search {
   }
 
   void vary_tile(const std::string& key, std::span<const std::size_t> affected, double factor) {
-    const auto attempt = [&](double TileSpeed::* figure, double change, double resident) {
+    const auto attempt = [&](double TileSpeed::*figure, double change, double resident) {
       if (resident < 1 || resident > most_resident) return false;
       Profile trial = profile_;
       trial.tiles[key].*figure *= change;
@@ -203,7 +203,7 @@ class Search {
     }
   }
 
-  void vary_figure(double Profile::* figure, double factor) {
+  void vary_figure(double Profile::*figure, double factor) {
     for (const double change : {factor, 1 / factor}) {
       Profile trial = profile_;
       trial.*figure *= change;
