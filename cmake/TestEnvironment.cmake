@@ -10,6 +10,8 @@ set(onegpu_test_environment "")
 if(onegpu_lavapipes AND NOT ONEGPU_TEST_ON_GPU)
   list(GET onegpu_lavapipes 0 driver)
   list(APPEND onegpu_test_environment VK_ICD_FILENAMES=${driver})
+  # Most tests run each shader only a few times, so optimising it takes longer than it saves.
+  list(APPEND onegpu_test_environment GALLIVM_PERF=nopt)
 endif()
 
 # The toolchain's manifest names its library without a folder, so a copy gives the whole path.

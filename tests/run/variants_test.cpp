@@ -43,14 +43,16 @@ class Sliced : public DeviceTest, public testing::WithParamInterface<int> {
 
   static void try_variant(const VariantInfo& variant, Problem (*draw)(std::uint64_t),
                           std::uint64_t first_seed) {
-    const std::uint64_t wanted = setting("ONEGPU_PROBLEMS_PER_VARIANT", 3);
+    const std::uint64_t wanted = setting("ONEGPU_PROBLEMS_PER_VARIANT", 1);
     std::uint64_t done = 0;
     for (std::uint64_t seed = first_seed; done < wanted && seed < first_seed + 1000 * wanted;
          ++seed) {
       Case the_case = random_case(draw, seed);
       the_case.variant = variant.name;
-      the_case.prepared = done % 3 == 1 && !std::holds_alternative<FilterProblem>(the_case.problem);
-      if (variant.deterministic && done % 2 == 1) the_case.mode = Mode::deterministic;
+      // The options take turns, from another start in each slice.
+      const std::uint64_t turn = done + GetParam();
+      the_case.prepared = turn % 3 == 1 && !std::holds_alternative<FilterProblem>(the_case.problem);
+      if (variant.deterministic && turn % 2 == 1) the_case.mode = Mode::deterministic;
       try {
         static_cast<void>(
             operation_of(the_case.problem)->plan(capabilities(), the_case.kernel_options()));
