@@ -18,7 +18,7 @@ namespace onegpu::planning {
 #define END_ARGUMENTS
 
 #include "common/values.inc"
-static_assert(MXFP4 + 1 == type_table.size() && S32 == static_cast<std::uint32_t>(DType::s32));
+static_assert(TYPE_COUNT == type_table.size() && S32 == static_cast<std::uint32_t>(DType::s32));
 
 // What several passes share.
 

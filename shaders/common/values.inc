@@ -19,6 +19,7 @@ VALUE(Q5_K, 14)
 VALUE(Q6_K, 15)
 VALUE(IQ4_NL, 16)
 VALUE(MXFP4, 17)
+VALUE(TYPE_COUNT, 18)
 
 // Layouts. An operand is seen as rows of k terms, and is read in chunks of 16 bytes.
 VALUE(ALONG_K, 0)       // k is contiguous, and so is a chunk.

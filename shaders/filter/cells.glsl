@@ -3,7 +3,6 @@
 
 const int CELL = PIXEL == RGBA8 ? 1 : 4;  // Pixels.
 const int TILE_CELLS = TILE_X / CELL;
-const int PART_CELLS = PART_X / CELL;
 
 // The cell that starts at sums[i].
 #define CELL_AT(sums, i) \

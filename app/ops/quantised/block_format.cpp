@@ -168,7 +168,7 @@ void limit_q6_k(BlockBytes block) {
   for (std::uint8_t& byte : block.subspan(192, 16)) byte = static_cast<std::uint8_t>(byte % 16 - 8);
 }
 
-constexpr std::array<BlockFormat, 12> formats{{
+constexpr auto formats = std::to_array<BlockFormat>({
     {DType::q4_0, q4_0, 0, 8, {}, {2, 16}},
     {DType::q4_1, q4_1, 0, 15, MinimumField{2, 1}, {4, 16}},
     {DType::q5_0, q5_0, 0, 16, {}, {6, 16}},
@@ -181,7 +181,7 @@ constexpr std::array<BlockFormat, 12> formats{{
     {DType::q6_k, q6_k, 208, 128 * 32, {}, {0, 128}, limit_q6_k},
     {DType::iq4_nl, iq4_nl, 0, 127, {}, {2, 16}},
     {DType::mxfp4, mxfp4, 0, 12, {}, {1, 16}},
-}};
+});
 
 static_assert(std::ranges::count(type_table, TypeKind::block, &TypeTraits::kind) ==
               std::ssize(formats));
