@@ -1,9 +1,13 @@
 // A rough model of a device's time, in clock cycles. It only has to rank variants.
 #pragma once
 
+#include <cstdint>
+
 #include "onegpu/profile.hpp"
 
 namespace onegpu::planning {
+
+constexpr double real(std::uint64_t count) { return static_cast<double>(count); }
 
 /// A dispatch of a loop over k.
 struct TileWork {

@@ -58,7 +58,8 @@ Draft forced(const Task& task, const Capabilities& device, const KernelOptions& 
   }
   Draft draft = draft_of(task, *row, device, options);
   if (row->name != options.variant) {
-    draft.plan().note = options.variant + " is no more; the nearest variant is " + row->name;
+    draft.plan().note =
+        options.variant + " is no longer in the library; the nearest variant is " + row->name;
   }
   return draft;
 }

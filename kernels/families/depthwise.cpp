@@ -24,8 +24,7 @@ struct Work {
   bool tests_loads = false;             ///< Each load then waits for the one before it.
 };
 
-double real(std::uint64_t count) { return static_cast<double>(count); }
-
+/// Its weights are rough; a profile scales them.
 double cycles_of(const Draft& draft, const Product& product, const Work& work, double workgroups) {
   constexpr double instructions_an_access = 5;
   const double accessing = instructions_an_access * real(work.loads + work.stores);

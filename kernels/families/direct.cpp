@@ -21,8 +21,6 @@ constexpr std::uint64_t shared_quads = 1024;
 constexpr std::uint64_t most_band_taps = 16;
 constexpr std::uint64_t most_runs = 32;
 
-double real(std::uint64_t count) { return static_cast<double>(count); }
-
 /// How a workgroup's threads share the work out.
 struct Crew {
   std::uint64_t run = 1;    ///< The filters of a thread.

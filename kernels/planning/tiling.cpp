@@ -25,8 +25,6 @@ struct Terms {
   }
 };
 
-double real(std::uint64_t count) { return static_cast<double>(count); }
-
 std::uint64_t tiles_of(const Product& product, const Tile& tile) {
   return divide_up(product.m(), tile.m) * divide_up(product.n(), tile.n) * product.batch;
 }
