@@ -132,9 +132,9 @@ class Released(ToolTest):
             self.assertEqual([r["id"].split("/variant=")[1] for r in listed["results"]], names)
 
     def test_a_retired_tiles_name_runs_its_successor_and_says_so(self):
-        conv = ("conv", "--in-channels=4", "--height=4", "--width=4", "--out-channels=4", "--kernel=1")
+        sizes = ("--in-channels=4", "--height=4", "--width=4", "--out-channels=4", "--kernel=1")
         old, successor = "pointwise-plain-64x128x8", "plain-64x128x8"
-        (result,) = self.report(*conv, "--variant", old, "--iterations", 1)["results"]
+        (result,) = self.report("conv", *sizes, "--variant", old, "--iterations", 1)["results"]
         self.assertEqual((result["status"], result["variant"]), ("passed", successor))
         self.assertTrue(result["id"].endswith(f"/variant={old}"))
         self.assertRegex(result["message"], f"{old} .* {successor}")
