@@ -42,7 +42,8 @@ struct Case {
   Mode mode = Mode::fast;
   std::string variant;  ///< Forced, unless empty.
   bool matrix_units = true;
-  bool prepared = false;  ///< B or the weights are packed once, outside the time.
+  bool prepared = false;      ///< B or the weights are packed once, outside the time.
+  bool like_pytorch = false;  ///< A back end keeps its own defaults for precision.
 
   Verify verify = Verify::automatic;
   Bound bound = Bound::elementwise;

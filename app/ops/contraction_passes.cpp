@@ -90,7 +90,7 @@ void scale_terms(const Formula& formula, Arrays& inputs, double wanted) {
   auto exponent = static_cast<int>(std::lround(std::log2(wanted)));
   if (formula.accumulate == DType::f16) exponent = std::clamp(exponent, -14, 4);
   const bool needs_f16 = formula.left.type == DType::f16 || formula.right.type == DType::f16 ||
-                         is_block(formula.right.type) || formula.narrow_to == Narrowing::f16;
+                         is_block(formula.right.type) || permits_f16(formula.narrow_to);
   const int left = needs_f16 ? std::clamp(exponent, -14, 14) : std::clamp(exponent, -50, 50);
   const int right =
       needs_f16 ? std::clamp(exponent - left, -13, 6) : std::clamp(exponent - left, -50, 50);

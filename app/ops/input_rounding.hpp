@@ -20,7 +20,7 @@ struct InputRounding {
   static InputRounding of(Narrowing narrowing) {
     if (narrowing == Narrowing::none) return {};
     if (narrowing == Narrowing::tf32) return {traits(DType::f16).precision, false, true};
-    return of(narrowing == Narrowing::f16 ? DType::f16 : DType::bf16);
+    return of(permits_f16(narrowing) ? DType::f16 : DType::bf16);
   }
   static InputRounding of(DType type) { return {traits(type).precision, type == DType::f16}; }
 

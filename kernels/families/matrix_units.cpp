@@ -65,6 +65,7 @@ std::optional<Form> single_product_form(const InputTypes& types) {
   if (is_narrow && (types.b == types.a || is_block(types.b))) return Form{types.a};
   switch (types.narrow_to) {
     case Narrowing::f16:
+    case Narrowing::q8:
       return Form{DType::f16};
     case Narrowing::bf16:
       return Form{DType::bf16};

@@ -94,7 +94,10 @@ constexpr std::uint64_t bytes_of(DType type, std::uint64_t elements) {
 }
 
 /// What a fast kernel may round its inputs to. tf32 has the precision of f16 and the range of f32.
-enum class Narrowing { none, tf32, f16, bf16 };
+/// q8 permits all that f16 does, and rounding A to 8 bits with a scale for each 32 terms.
+enum class Narrowing { none, tf32, f16, bf16, q8 };
+
+constexpr bool permits_f16(Narrowing to) { return to == Narrowing::f16 || to == Narrowing::q8; }
 
 enum class Mode {
   fast,           ///< Any order and matrix units, with f32 accumulation.
@@ -124,7 +127,8 @@ inline constexpr auto type_names = [] {
 /// The floating-point types, which come first.
 inline constexpr std::array<std::string_view, 3> dtype_names{type_names[0], type_names[1],
                                                              type_names[2]};
-inline constexpr std::array<std::string_view, 4> narrowing_names{"none", "tf32", "f16", "bf16"};
+inline constexpr auto narrowing_names =
+    std::to_array<std::string_view>({"none", "tf32", "f16", "bf16", "q8"});
 inline constexpr std::array<std::string_view, 2> mode_names{"fast", "deterministic"};
 inline constexpr std::array<std::string_view, 11> activation_names{
     "none", "relu",         "leaky-relu", "clip",     "sigmoid",  "tanh",
