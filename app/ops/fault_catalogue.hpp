@@ -24,6 +24,8 @@ struct Mistake {
   bool in_any_order = false;
   /// Kernels make it in ways that differ a little, so it is named if it explains most of the error.
   bool roughly = false;
+  /// Mistakes that a kernel may make as well. Each computes both, and explains only itself.
+  std::function<std::vector<Mistake>()> further;
 };
 
 /// A part of the output that is named if all wrong elements lie in it.
@@ -31,6 +33,7 @@ struct Region {
   std::string pattern;
   std::string explanation;
   std::function<bool(std::uint64_t index)> contains;
+  std::string rest;  ///< What lies outside it, as in "the interior", if that has a name.
 };
 
 class FaultCatalogue {

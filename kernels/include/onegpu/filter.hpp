@@ -26,11 +26,17 @@ enum class Border {
   zero,     ///< 00|abcd|00
   reflect,  ///< cb|abcd|cb
   wrap,     ///< cd|abcd|ab
+  skip,     ///< Nothing: a pixel with a tap there is not written.
 };
+
+/// Along which a box or a Gaussian blurs: x is along each row, and y down each column.
+enum class FilterAxis { both, x, y };
 
 inline constexpr std::array<std::string_view, 2> pixel_names{"rgba8", "r32f"};
 inline constexpr std::array<std::string_view, 3> filter_kind_names{"box", "gaussian", "custom"};
-inline constexpr std::array<std::string_view, 4> border_names{"clamp", "zero", "reflect", "wrap"};
+inline constexpr std::array<std::string_view, 5> border_names{"clamp", "zero", "reflect", "wrap",
+                                                              "skip"};
+inline constexpr std::array<std::string_view, 3> filter_axis_names{"both", "x", "y"};
 
 inline constexpr std::uint64_t pixel_bytes = 4;
 inline constexpr std::uint64_t max_filter_radius = 1024;
@@ -48,6 +54,8 @@ struct FilterProblem {
   Border border = Border::clamp;
   std::uint64_t pitch = 0;  ///< Bytes from one row to the next, a multiple of 4. 0 is dense.
   bool keep_alpha = false;  ///< Each pixel's fourth byte is copied, not filtered.
+  std::optional<std::uint64_t> set_alpha;  ///< Each pixel's fourth byte is this, up to 255.
+  FilterAxis axis = FilterAxis::both;
 
   bool operator==(const FilterProblem&) const = default;
 };
