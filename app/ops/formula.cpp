@@ -29,6 +29,11 @@ void Addend::read(const Arrays& inputs, const Extent& whole, const Block& block,
   }
 }
 
+std::uint64_t Formula::right_plane(const Arrays& inputs, std::uint64_t plane,
+                                   std::uint64_t row) const {
+  return routed ? inputs.at("ids").bits(row) : plane;
+}
+
 bool Formula::has_epilogue() const {
   return alpha != 1 || scales || !addends.empty() || activation.kind != ActivationKind::none;
 }

@@ -38,7 +38,8 @@ struct Factor {
 
 /// A tensor that is scaled and added to the product.
 struct Addend {
-  enum class Per { element, row, column };
+  /// Values per column of an expert are the row of the tensor that `ids` names.
+  enum class Per { element, row, column, column_of_expert };
   std::string tensor;
   Per per = Per::element;  ///< Values per row repeat once the tensor is used up.
   float scale = 1;
@@ -63,7 +64,13 @@ struct Formula {
   std::vector<Addend> addends;
   Activation activation;
   bool may_flush_f16 = false;  ///< A subnormal f16 of a factor may be taken for zero.
+  /// Row i of the output takes the right matrix ids[i], and row i / rows_a_left_row of the left.
+  bool routed = false;
+  std::uint64_t rows_a_left_row = 1;
 
+  /// Which of the right matrices that row of the output takes.
+  [[nodiscard]] std::uint64_t right_plane(const Arrays& inputs, std::uint64_t plane,
+                                          std::uint64_t row) const;
   [[nodiscard]] bool has_integer_inputs() const { return is_integer(left.type); }
   [[nodiscard]] bool has_epilogue() const;
   /// Whether it has no factor but 0 and 1 and no activation, as PassDesigner::plain() leaves it.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,7 @@ enum class Pass {
   fused_probe,   ///< The probe, with the problem's own epilogue.
   range,         ///< Few terms that are very large or very small.
   fresh,         ///< The case's own fill, from another seed.
+  routing,       ///< The data of `integers`, with rows that are spread over experts in other ways.
 };
 
 struct PassTraits {
@@ -46,6 +48,7 @@ inline constexpr auto pass_table = std::to_array<PassTraits>({
     {"fused-probe", "the precision probe with the epilogue", false, Tolerance::probe, 0x1p25},
     {"range", "very large and very small inputs", false, Tolerance::range, 0x1p25},
     {"fresh", "data from the fresh seed", false, Tolerance::worst_case, 0x1p26},
+    {"routing", "other routings", true, Tolerance::integers},
 });
 
 constexpr const PassTraits& traits(Pass pass) { return pass_table.at(static_cast<size_t>(pass)); }
@@ -67,6 +70,11 @@ class PassDesigner {
 
   /// What is run before Pass::values.
   [[nodiscard]] virtual std::vector<PassRun> extra_passes(Mode mode) const = 0;
+  /// An input whose values no fill can give, such as indices. Nothing for any other.
+  [[nodiscard]] virtual std::optional<Array> own_data(const Tensor& /*tensor*/, PassRun /*run*/,
+                                                      std::uint64_t /*seed*/) const {
+    return {};
+  }
   /// Turns freshly generated data into what the pass needs.
   virtual void shape_data(PassRun run, Arrays& inputs) const = 0;
   /// What a kernel in fast mode may lose on that data.

@@ -90,7 +90,8 @@ VariantInfo describe(const Variant& variant, std::span<const DType> types,
                    .description = std::string(facts.description),
                    .deterministic = facts.deterministic,
                    .matrix_units = facts.matrix_units,
-                   .needs_block_weights = facts.needs_block_weights};
+                   .needs_block_weights = facts.needs_block_weights,
+                   .needs_experts = facts.needs_experts};
   std::vector<std::string> obstacles;
   for (const DType type : types) {
     const InputTypes inputs{type, facts.needs_block_weights ? DType::q4_0 : type};

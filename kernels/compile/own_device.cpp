@@ -40,6 +40,7 @@ void CommandList::gemm(const GemmProblem& problem, const GemmBuffers& buffers,
                        const KernelOptions& options, const std::optional<Scratch>& scratch) {
   std::vector operands{buffers.a, buffers.b, buffers.c, buffers.bias};
   if (problem.scales) operands.insert(operands.end(), {buffers.scale_a, buffers.scale_b});
+  if (problem.experts) operands.push_back(buffers.ids);
   call(problem, operands, buffers.prepared, options, scratch);
 }
 

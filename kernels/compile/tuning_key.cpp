@@ -77,6 +77,7 @@ ShortForm short_form(const GemmProblem& p) {
     key.field("stride_b", {*p.stride_b}, (p.trans_b ? p.n : p.k) * p.ldb);
     key.field("stride_c", {*p.stride_c}, p.m * p.ldc);
   }
+  if (p.experts) key.field("stride_b", {*p.stride_b}, (p.trans_b ? p.n : p.k) * p.ldb);
   key.offset("offset_a", p.offset_a, p.type_a()).offset("offset_b", p.offset_b, p.type_b());
   key.offset("offset_c", p.offset_c, p.dtype_c);
   key.flag("alpha=0", p.alpha == 0).flag("beta", p.beta != 0).flag("bias", p.bias);

@@ -88,6 +88,30 @@ void require_whole_blocks(const GemmProblem& p) {
   }
 }
 
+void require_no_routes(const GemmProblem& p) {
+  const std::string rule = "that needs experts";
+  if (p.experts_used != 1) refuse({"experts_used", p.experts_used}, rule);
+  if (p.a_per_expert) refuse("a_per_expert", "on", rule);
+  if (p.routing != Routing::uniform) {
+    refuse("routing", routing_names.at(static_cast<std::size_t>(p.routing)), rule);
+  }
+}
+
+void require_valid_routes(const GemmProblem& p, const Field& experts) {
+  const Field used{"experts_used", p.experts_used};
+  require_at_least(1, {experts, used});
+  if (experts.value > std::numeric_limits<std::int32_t>::max()) {
+    refuse(experts, "an id is an s32");
+  }
+  if (used.value > experts.value) {
+    refuse(used, "there are only " + std::to_string(experts.value) + " experts");
+  }
+  checked_product({{"m", p.m}, used});
+  if (p.batch != 1) refuse({"batch", p.batch}, "routed experts have no batch: add its rows to m");
+  if (p.trans_a) refuse("trans_a", "on", "with experts, each row of A lies in one piece");
+  if (p.stride_b == 0) refuse({"stride_b", 0}, "each expert has a matrix of its own");
+}
+
 }  // namespace
 
 GemmProblem resolve(const GemmProblem& problem) {
@@ -112,9 +136,14 @@ GemmProblem resolve(const GemmProblem& problem) {
     require_whole_blocks(p);
     p.trans_b = true;
   }
-  resolve_layout(p.trans_a ? k : m, p.trans_a ? m : k, batch, "lda", p.lda, "stride_a", p.stride_a);
-  resolve_layout(p.trans_b ? n : k, p.trans_b ? k : n, batch, "ldb", p.ldb, "stride_b", p.stride_b);
-  resolve_layout(m, n, batch, "ldc", p.ldc, "stride_c", p.stride_c);
+  const Field b_count = p.experts ? Field{"experts", *p.experts} : batch;
+  p.experts ? require_valid_routes(p, b_count) : require_no_routes(p);
+  const Field a_rows{"m", p.rows_of_a()};
+  resolve_layout(p.trans_a ? k : a_rows, p.trans_a ? a_rows : k, batch, "lda", p.lda, "stride_a",
+                 p.stride_a);
+  resolve_layout(p.trans_b ? n : k, p.trans_b ? k : n, b_count, "ldb", p.ldb, "stride_b",
+                 p.stride_b);
+  resolve_layout({"m", p.rows_of_c()}, n, batch, "ldc", p.ldc, "stride_c", p.stride_c);
   require_distinct_outputs(p, *p.stride_c);
   return p;
 }

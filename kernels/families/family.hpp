@@ -22,6 +22,7 @@ struct FamilyFacts {
   bool deterministic = false;
   bool matrix_units = false;
   bool needs_block_weights = false;
+  bool needs_experts = false;
 };
 
 /// What can be asked of a family without a problem. Listing and profiles need no more.

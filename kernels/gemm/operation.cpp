@@ -64,6 +64,7 @@ OperationInfo describe_operation(const GemmProblem& blank) {
   using P = GemmProblem;
   constexpr FieldRules side{
       .required = true, .minimum = 1, .shorthand = "square", .spelled_out = true};
+  constexpr FieldRules with_experts{.minimum = 1, .needs = "experts"};
   return {
       .name = "gemm",
       .summary = "Run, verify and time C = activation(alpha op(A) op(B) + beta C + bias)",
@@ -103,8 +104,17 @@ OperationInfo describe_operation(const GemmProblem& blank) {
               field("bias", &P::bias, "Add one value a column"),
               field("activation", &P::activation, "Applied last, as in relu or clip:0:6"),
               field("offset_bias", &P::offset_bias, "Elements before the bias", library_only),
+              field("experts", &P::experts,
+                    "B holds so many matrices, and the tensor ids names those of each row",
+                    optional_size),
+              field("experts_used", &P::experts_used, "Experts that each row of A goes to",
+                    with_experts),
+              field("a_per_expert", &P::a_per_expert,
+                    "A has a row for each expert that is used, as in a down projection",
+                    with_experts),
+              field("routing", &P::routing, "How ids is generated", with_experts, routing_names),
           },
-      .inputs = {"a", "b", "c", "bias", "scale_a", "scale_b"},
+      .inputs = {"a", "b", "c", "bias", "scale_a", "scale_b", "ids"},
       .variants = gemm_variants,
       .table = [] { return planning::gemm_table().variants(); },
       .known_answers = &trust::answers,

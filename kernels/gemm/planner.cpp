@@ -6,6 +6,7 @@
 #include "core/rules.hpp"
 #include "families/fallback.hpp"
 #include "families/families.hpp"
+#include "onegpu/error.hpp"
 #include "onegpu/gemm.hpp"
 #include "planning/pieces.hpp"
 
@@ -100,6 +101,7 @@ std::array<Stored, 3> matrices_of(const GemmProblem& p) {
 Task task_of(const GemmProblem& problem, const KernelOptions& options) {
   const GemmProblem p = resolve(problem);
   require_permitted(options.mode, p.narrow_to, p.accumulate);
+  if (p.experts) throw Unsupported("there is no kernel for routed experts");
   const auto [a, b, c] = matrices_of(p);
   const Stored bias{"bias", p.dtype_c, 1, p.n, p.n, p.offset_bias};
   const bool reads_inputs = p.alpha != 0;

@@ -43,6 +43,14 @@ struct Epilogue {
   Activation activation;
 };
 
+/// Makes a product one of routed experts. A slot is an entry of `ids`, and has one row of C. It
+/// names one of B's matrices, and takes row slot / slots_a_row of A.
+struct Routes {
+  Address ids;
+  std::uint64_t slots = 1, slots_a_row = 1;
+  std::uint64_t used = 1;  ///< The slots of one token.
+};
+
 struct Product {
   View a, b;
   Output c;
@@ -50,6 +58,7 @@ struct Product {
   std::uint64_t batch = 1;
   std::optional<Windows> windows;  ///< If it is a convolution; see planning/windows.hpp.
   Narrowing narrow_to = Narrowing::none;
+  std::optional<Routes> routes;
 
   [[nodiscard]] std::uint64_t m() const { return a.rows; }
   [[nodiscard]] std::uint64_t n() const { return b.rows; }

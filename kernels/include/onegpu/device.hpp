@@ -88,7 +88,7 @@ struct Scratch {
 };
 
 struct GemmBuffers {
-  BufferSlice a, b, c, bias, scale_a, scale_b, prepared;
+  BufferSlice a, b, c, bias, scale_a, scale_b, prepared, ids;
 };
 
 struct ConvBuffers {

@@ -1,9 +1,11 @@
 // C = activation(alpha * op(A) * op(B) + beta * C + bias), row-major.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "onegpu/capabilities.hpp"
@@ -11,6 +13,10 @@
 #include "onegpu/types.hpp"
 
 namespace onegpu {
+
+/// How rows are spread over experts: evenly, most on a few, or all on the same ones.
+enum class Routing { uniform, skewed, same };
+inline constexpr std::array<std::string_view, 3> routing_names{"uniform", "skewed", "same"};
 
 /// Sizes, leading dimensions, offsets and strides count elements.
 struct GemmProblem {
@@ -34,9 +40,17 @@ struct GemmProblem {
   /// For integer inputs: a sum is multiplied by scale_a of its row, then by scale_b of its column.
   /// Both are f32, and shared by the batch.
   bool scales = false;
+  /// B holds so many matrices, stride_b apart, and the bias and scale_b so many rows. Row t of A is
+  /// multiplied by the matrices ids[t, 0], ids[t, 1] and so on. An id out of range gives zeros.
+  std::optional<std::uint64_t> experts;
+  std::uint64_t experts_used = 1;      ///< `ids` is s32 of shape (m, used), and C is (m, used, n).
+  bool a_per_expert = false;           ///< A is (m, used, k), as in a down projection.
+  Routing routing = Routing::uniform;  ///< For generating ids. Every plan takes any ids.
 
   [[nodiscard]] DType type_a() const { return dtype_a.value_or(dtype); }
   [[nodiscard]] DType type_b() const { return dtype_b.value_or(dtype); }
+  [[nodiscard]] std::uint64_t rows_of_a() const { return a_per_expert ? rows_of_c() : m; }
+  [[nodiscard]] std::uint64_t rows_of_c() const { return m * experts_used; }
 
   bool operator==(const GemmProblem&) const = default;
 };
@@ -45,8 +59,8 @@ struct GemmProblem {
 /// Throws InvalidArgument.
 GemmProblem resolve(const GemmProblem& problem);
 
-/// Its operands are a, b, c and bias; then scale_a and scale_b if it has scales; then `prepared`
-/// if the options say so. Throws InvalidArgument or Unsupported.
+/// Its operands are a, b, c and bias; then scale_a and scale_b if it has scales; then ids if it
+/// has experts; then `prepared` if the options say so. Throws InvalidArgument or Unsupported.
 Plan plan(const GemmProblem& problem, const Capabilities& device,
           const KernelOptions& options = {});
 

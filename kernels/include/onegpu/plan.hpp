@@ -42,6 +42,7 @@ struct VariantInfo {
   bool matrix_units = false;
   std::string unavailable_reason;    ///< Why the device runs it for no problem; else empty.
   bool needs_block_weights = false;  ///< It takes no B but one of a block type.
+  bool needs_experts = false;        ///< It takes no product but a routed one.
 };
 
 /// The bytes of a buffer that a plan touches.
