@@ -15,7 +15,9 @@ const ProductFamily& gemm_fused_split();
 const ProductFamily& gemm_rows();
 const ProductFamily& gemm_integer();
 const ProductFamily& gemm_block_rows();
+const ProductFamily& gemm_block_dots();
 const ProductFamily& gemm_block_matrix();
+const ProductFamily& gemm_block_split();
 const ProductFamily& gemm_block_streamed();
 
 const ProductFamily& conv_plain();

@@ -31,8 +31,11 @@ Blocks blocks_of(const View& view) {
           .RUN_SPAN = block.coding.span,
           .ROWS_ALIGNED = (view.address.offset | view.ld | view.stride) % chunk_bytes == 0,
           .LINEAR_CODES = block.coding.levels == Levels::linear,
-          .CODE_BOOK_ENTRIES = block.coding.code_book_entries,
-          .SCALES_IN_F16 = block.coding.scales_in_f16};
+          .CODE_BOOK_WORDS = block.coding.code_book_words,
+          .SCALES_IN_F16 = block.coding.scales_in_f16,
+          .SCALE_SPAN = block.coding.scale_span,
+          .HAS_MINIMUMS = block.coding.has_minimums,
+          .E2M1_CODES = block.coding.levels == Levels::e2m1};
 }
 
 }  // namespace onegpu::planning

@@ -82,7 +82,7 @@ Blocks blocks_of(const View& view);
 
 /// The shared memory in which a decoder keeps the type's code book. An array cannot be empty.
 constexpr std::uint32_t code_book_bytes(DType type) {
-  return std::max(traits(type).coding.code_book_entries, 1U) * sizeof(float);
+  return std::max(traits(type).coding.code_book_words, 1U) * sizeof(float);
 }
 
 }  // namespace onegpu::planning

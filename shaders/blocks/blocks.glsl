@@ -65,11 +65,11 @@ Codes unpack_run(Run run, uint number) {
 // The codes of iq4_nl stand for these levels, which are kept where a lookup is fast.
 const float IQ4_LEVELS[16] =
     float[](-127, -104, -83, -65, -49, -35, -22, -10, 1, 13, 25, 38, 53, 69, 89, 113);
-shared float code_book[CODE_BOOK_ENTRIES != 0 ? CODE_BOOK_ENTRIES : 1];
+shared float code_book[CODE_BOOK_WORDS != 0 ? CODE_BOOK_WORDS : 1];
 
 // All threads of the workgroup call this first.
 void prepare_decoding() {
-  if (CODE_BOOK_ENTRIES == 0) return;
+  if (CODE_BOOK_WORDS == 0) return;
   [[unroll]] for (uint i = 0; i < code_book.length(); ++i) {
     if (gl_LocalInvocationID.x == 0) code_book[i] = IQ4_LEVELS[i];
   }

@@ -1,4 +1,4 @@
-// Constants 8 to 14: the device's matrix unit.
+// Constants 8 to 11: the device's matrix unit.
 CONSTANT(8, SUBGROUP, 32)
 CONSTANT(9, FRAGMENT_M, 16)
 CONSTANT(10, FRAGMENT_N, 16)

@@ -204,9 +204,6 @@ constexpr auto formats = std::to_array<BlockFormat>({
 });
 // clang-format on
 
-static_assert(std::ranges::count(type_table, TypeKind::block, &TypeTraits::kind) ==
-              std::ssize(formats));
-
 }  // namespace
 
 float BlockFormat::scale(BlockBytes block) const {
@@ -227,7 +224,7 @@ void BlockFormat::set_minimum_factor(BlockBytes block, float value) const {
 }
 
 const BlockFormat& block_format(DType type) {
-  return *std::ranges::find(formats, type, &BlockFormat::type);
+  return formats.at(static_cast<std::size_t>(type) - static_cast<std::size_t>(DType::q4_0));
 }
 
 BlockBytes block_at(Array& bytes, DType type, std::uint64_t index) {

@@ -28,13 +28,26 @@ enum class DType {
   q6_k,
   iq4_nl,
   mxfp4,
+  iq4_xs,
+  iq3_s,
+  iq3_xxs,
+  iq2_s,
+  iq2_xs,
+  iq2_xxs,
+  iq1_s,
+  iq1_m,
+  nvfp4,
+  q1_0,
+  q2_0,
+  tq1_0,
+  tq2_0,
 };
 
 enum class TypeKind { floating, integer, block };
 
 /// What the codes of a block type stand for, before they are scaled.
 enum class Levels {
-  linear,     ///< Themselves, less a bias.
+  linear,     ///< Themselves, less a bias. A decoder may first look several up in a grid.
   code_book,  ///< Entries of a table.
   e2m1,       ///< Floats of four bits.
 };
@@ -44,9 +57,12 @@ struct BlockCoding {
   /// The stretch of a block over which the weights of the same bytes are spread.
   std::uint32_t span = 32;
   Levels levels = Levels::linear;
-  std::uint32_t code_book_entries = 0;
-  /// A weight is its level times the block's one scale, which f16 arithmetic can multiply.
+  /// The words of shared memory that its code book or its grid takes.
+  std::uint32_t code_book_words = 0;
+  /// A weight is its level times a scale that f16 arithmetic can multiply.
   bool scales_in_f16 = false;
+  std::uint32_t scale_span = 32;  ///< At least so many neighbours have the same scale.
+  bool has_minimums = false;      ///< With each scale comes a number that is added.
 };
 
 struct TypeTraits {
@@ -59,6 +75,7 @@ struct TypeTraits {
   BlockCoding coding;
 };
 
+// clang-format off
 /// In the order of DType.
 inline constexpr auto type_table = std::to_array<TypeTraits>({
     {"f32", TypeKind::floating, 1, 4, 24},
@@ -68,18 +85,33 @@ inline constexpr auto type_table = std::to_array<TypeTraits>({
     {"u8", TypeKind::integer, 1, 1, 8},
     {"s32", TypeKind::integer, 1, 4, 31},
     {"q4_0", TypeKind::block, 32, 18, 4, {.scales_in_f16 = true}},
-    {"q4_1", TypeKind::block, 32, 20, 4},
+    {"q4_1", TypeKind::block, 32, 20, 4, {.has_minimums = true}},
     {"q5_0", TypeKind::block, 32, 22, 5, {.scales_in_f16 = true}},
-    {"q5_1", TypeKind::block, 32, 24, 5},
+    {"q5_1", TypeKind::block, 32, 24, 5, {.has_minimums = true}},
     {"q8_0", TypeKind::block, 32, 34, 8, {.scales_in_f16 = true}},
-    {"q2_k", TypeKind::block, 256, 84, 2, {.span = 128}},
-    {"q3_k", TypeKind::block, 256, 110, 3, {.span = 128}},
-    {"q4_k", TypeKind::block, 256, 144, 4, {.span = 64}},
-    {"q5_k", TypeKind::block, 256, 176, 5, {.span = 64}},
-    {"q6_k", TypeKind::block, 256, 210, 6, {.span = 128}},
-    {"iq4_nl", TypeKind::block, 32, 18, 4, {.levels = Levels::code_book, .code_book_entries = 16}},
+    {"q2_k", TypeKind::block, 256, 84, 2, {.span = 128, .scale_span = 16, .has_minimums = true}},
+    {"q3_k", TypeKind::block, 256, 110, 3, {.span = 128, .scale_span = 16}},
+    {"q4_k", TypeKind::block, 256, 144, 4, {.span = 64, .has_minimums = true}},
+    {"q5_k", TypeKind::block, 256, 176, 5, {.span = 64, .has_minimums = true}},
+    {"q6_k", TypeKind::block, 256, 210, 6, {.span = 128, .scale_span = 16}},
+    {"iq4_nl", TypeKind::block, 32, 18, 4, {.levels = Levels::code_book, .code_book_words = 16}},
     {"mxfp4", TypeKind::block, 32, 17, 4, {.levels = Levels::e2m1, .scales_in_f16 = true}},
+    {"iq4_xs", TypeKind::block, 256, 136, 4, {.levels = Levels::code_book, .code_book_words = 16}},
+    {"iq3_s", TypeKind::block, 256, 110, 4, {.code_book_words = 512}},
+    {"iq3_xxs", TypeKind::block, 256, 98, 4, {.code_book_words = 256}},
+    {"iq2_s", TypeKind::block, 256, 82, 3, {.code_book_words = 2048, .scale_span = 16}},
+    {"iq2_xs", TypeKind::block, 256, 74, 3, {.code_book_words = 1024, .scale_span = 16}},
+    {"iq2_xxs", TypeKind::block, 256, 66, 3, {.code_book_words = 512}},
+    {"iq1_s", TypeKind::block, 256, 50, 2, {.code_book_words = 2048}},
+    {"iq1_m", TypeKind::block, 256, 56, 2, {.code_book_words = 2048, .scale_span = 16}},
+    {"nvfp4", TypeKind::block, 64, 36, 4,
+     {.levels = Levels::e2m1, .scales_in_f16 = true, .scale_span = 16}},
+    {"q1_0", TypeKind::block, 128, 18, 1, {.scales_in_f16 = true}},
+    {"q2_0", TypeKind::block, 64, 18, 2, {.scales_in_f16 = true}},
+    {"tq1_0", TypeKind::block, 256, 54, 2, {.scales_in_f16 = true}},
+    {"tq2_0", TypeKind::block, 256, 66, 2, {.span = 128, .scales_in_f16 = true}},
 });
+// clang-format on
 
 constexpr const TypeTraits& traits(DType type) { return type_table.at(static_cast<size_t>(type)); }
 constexpr bool is_floating(DType type) { return traits(type).kind == TypeKind::floating; }
