@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/layer_use.hpp"
 #include "model/producer.hpp"
 #include "onegpu/problem.hpp"
 
@@ -71,8 +72,13 @@ struct Case {
   std::string suite;
   std::string note;  ///< Shown with the result: how an imported case differs from its row.
   std::vector<std::string> tags;
-  std::uint64_t count = 1;          ///< How often the layer occurs in its model.
-  std::optional<double> threshold;  ///< The slowdown that the gate allows, as a fraction.
+  std::uint64_t count = 1;               ///< How often the layer occurs in its model.
+  std::optional<double> threshold;       ///< The slowdown that the gate allows, as a fraction.
+  std::string role;                      ///< The kind of layer, as in "feed-forward".
+  std::optional<double> recorded_us;     ///< What a log or a trace says that one call took.
+  std::optional<double> recorded_share;  ///< What all its calls have of that file's time.
+  std::vector<LayerUse>
+      uses;  ///< Empty, unless it was merged from cases of different totals or roles.
 
   /// Null unless that kind of thing produces the output.
   template <typename Kind>

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "model/layer_use.hpp"
 #include "onegpu/types.hpp"
 
 namespace onegpu::app {
@@ -55,10 +56,12 @@ struct Timing {
   double median_us = 0;
   double spread = 0;  ///< The interquartile range over the median.
   std::uint32_t calls_per_sample = 1;
-  std::optional<double> cold_us;         ///< Beside a hot time, the median with the caches evicted.
+  std::optional<double> cold_us;         ///< Beside a hot time, the median of the cold ones.
   std::optional<double> relative_clock;  ///< The GPU's, as a share of the best seen in the run.
   std::vector<double> samples_us;        ///< Each is the time of one call.
   std::optional<double> prepare_us;      ///< Of packing the weights once, if the case is prepared.
+  /// How a cold time was taken: "rotation" or "eviction". Older reports have none, and evicted.
+  std::optional<std::string> cold_method;
 };
 
 /// The measured peak that a result comes closest to.
@@ -108,6 +111,10 @@ struct Result {
   std::optional<std::string> timed_without;
   std::optional<std::uint64_t> validation_messages;  ///< If the validation layer gave any.
   std::optional<std::string> provenance;  ///< A digest of all that made it, where that is known.
+  std::optional<std::string> role;
+  std::optional<double> recorded_us, recorded_share;
+  std::vector<LayerUse> uses;
+  std::optional<double> held_bytes;  ///< Of its weights, or its K and V: what stays between calls.
 };
 
 }  // namespace onegpu::app
