@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -46,6 +47,14 @@ class FaultCatalogue {
   [[nodiscard]] virtual std::vector<Mistake> guessed_mistakes(
       const Arrays& /*inputs*/, const Block& /*block*/,
       std::span<const double> /*shortfalls*/) const {
+    return {};
+  }
+  /// One that is read off the wrong output itself, so it has only a pattern and an explanation.
+  /// `reference` is that of the inputs.
+  [[nodiscard]] virtual std::optional<Mistake> evident_mistake(const Arrays& /*inputs*/,
+                                                               const Array& /*output*/,
+                                                               Reference& /*reference*/,
+                                                               Tolerance /*tolerance*/) const {
     return {};
   }
   /// Small faults that a check ought to see. Each explanation is a noun, as in "a dropped term".
