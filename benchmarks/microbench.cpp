@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "accelerator/vulkan.hpp"
 #include "model/describe.hpp"
 #include "onegpu/detail/parallel.hpp"
 #include "run/device_subject.hpp"
@@ -43,9 +44,9 @@ void count_flops(benchmark::State& state, const Operation& operation) {
   state.counters["FLOP/s"] = {operation.flops(), benchmark::Counter::kIsIterationInvariantRate};
 }
 
-void run_to_end(CommandList& commands) {
+void run_to_end(Commands& commands) {
   commands.submit();
-  commands.wait();
+  vulkan(commands).wait();
 }
 
 /// A case that has run once, so that its pipelines are built and its data is on the device.
@@ -53,13 +54,15 @@ struct Loaded {
   Loaded(const Device& device, const Case& the_case)
       : operation(operation_of(the_case.problem)),
         inputs(make_inputs(*operation, the_case, Pass::values)),
-        subject(device, *operation, library_program(device, *operation, {the_case.mode}),
+        accelerator(device),
+        subject(accelerator, *operation, library_program(device, *operation, {the_case.mode}),
                 run_to_end) {
     subject.run(*operation, inputs);
   }
 
   std::unique_ptr<Operation> operation;
   Arrays inputs;
+  VulkanAccelerator accelerator;
   DeviceSubject subject;
 };
 
@@ -92,8 +95,8 @@ void time_recording(benchmark::State& state, const Device& device, const Case& t
   constexpr int calls_per_list = 100;
   const Loaded loaded(device, the_case);
   while (state.KeepRunningBatch(calls_per_list)) {
-    CommandList commands = device.commands();
-    for (int call = 0; call < calls_per_list; ++call) loaded.subject.record(commands);
+    const auto commands = loaded.accelerator.commands();
+    for (int call = 0; call < calls_per_list; ++call) loaded.subject.record(*commands);
   }
 }
 
@@ -101,13 +104,13 @@ void time_recording(benchmark::State& state, const Device& device, const Case& t
 void time_kernel(benchmark::State& state, const Device& device, const Case& the_case) {
   const int calls = device.info().type == DeviceType::cpu ? 1 : 200;
   const Loaded loaded(device, the_case);
-  CommandList commands = device.commands();
-  const std::uint32_t start = commands.timestamp();
-  for (int call = 0; call < calls; ++call) loaded.subject.record(commands);
-  const std::uint32_t end = commands.timestamp();
+  const auto commands = loaded.accelerator.commands();
+  const std::uint32_t start = commands->timestamp();
+  for (int call = 0; call < calls; ++call) loaded.subject.record(*commands);
+  const std::uint32_t end = commands->timestamp();
   while (state.KeepRunningBatch(calls)) {
-    run_to_end(commands);
-    state.SetIterationTime(commands.elapsed_us(start, end) * 1e-6);
+    run_to_end(*commands);
+    state.SetIterationTime(commands->elapsed_us(start, end) * 1e-6);
   }
   count_flops(state, *loaded.operation);
   state.SetLabel(loaded.operation->plan(device.capabilities(), {the_case.mode}).variant);

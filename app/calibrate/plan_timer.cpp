@@ -6,7 +6,6 @@
 #include <random>
 #include <string>
 
-#include "measure/measure.hpp"
 #include "run/compile_ahead.hpp"
 
 namespace onegpu::app {
@@ -58,15 +57,13 @@ class Bench {
     if (!plan.preparation.empty()) {
       CommandList commands = runner_.device().commands();
       commands.prepare(plan, operands);
-      runner_.execute(commands);
+      runner_.execute(std::move(commands));
     }
-    const TimedWork work{[&](CommandList& commands) { commands.record(plan, operands); },
-                         [&](CommandList& commands) { runner_.execute(commands); }};
-    const Device& device = runner_.device();
-    const Timing brief = measure(device, work, Cache::hot, few_samples);
+    const auto record = [&](CommandList& commands) { commands.record(plan, operands); };
+    const Timing brief = runner_.time(record, few_samples);
     const bool may_throttle =
-        device.info().type == DeviceType::discrete && brief.median_us > heavy_call_us;
-    return may_throttle ? measure(device, work, Cache::hot, std::nullopt) : brief;
+        runner_.device().info().type == DeviceType::discrete && brief.median_us > heavy_call_us;
+    return may_throttle ? runner_.time(record, std::nullopt) : brief;
   }
 
   std::vector<BufferSlice> operands_of(const Plan& plan) {

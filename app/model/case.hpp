@@ -65,6 +65,7 @@ struct Case {
   std::string error_map;  ///< A picture of where the errors are, unless empty.
   std::optional<std::uint32_t> repeat;  ///< Runs whose outputs are compared with each other.
   bool shrink = false;
+  bool guard_zones = true;        ///< Without them, a sanitizer sees where each tensor ends.
   bool sanitize = true;           ///< A user's shader has one run with its memory accesses checked.
   std::optional<double> timeout;  ///< Seconds that one submission may take.
 

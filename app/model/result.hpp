@@ -115,6 +115,7 @@ struct Result {
   std::optional<double> recorded_us, recorded_share;
   std::vector<LayerUse> uses;
   std::optional<double> held_bytes;  ///< Of its weights, or its K and V: what stays between calls.
+  bool ended_worker = false;  ///< By a crash, a hang or a lost device. Reports do not hold it.
 };
 
 }  // namespace onegpu::app

@@ -7,7 +7,6 @@
 #include <bit>
 #include <cmath>
 
-#include "measure/measure.hpp"
 #include "peaks/probes.hpp"
 
 namespace onegpu::app {
@@ -34,7 +33,7 @@ class Load {
     CommandList commands = runner.device().commands();
     commands.fill(source_, word_of_ones(probe_.source_type));
     commands.fill(target_, 0);
-    runner.execute(commands);
+    runner.execute(std::move(commands));
   }
 
   /// With the probe's shader, or with the driver's own copy in its place.
@@ -45,8 +44,7 @@ class Load {
       if (by == By::driver) return commands.copy(source_, target_);
       commands.record(probe_.plan, std::array<BufferSlice, 2>{source_, target_});
     };
-    const auto execute = [&](CommandList& commands) { runner_.execute(commands); };
-    return measure(runner_.device(), {record, execute}, Cache::hot, samples);
+    return runner_.time(record, samples);
   }
 
   /// In 10^9 a second.

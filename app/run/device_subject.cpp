@@ -18,15 +18,17 @@ constexpr std::uint32_t spoilt_word = 0x75a575a5;
 
 }  // namespace
 
-DeviceSubject::DeviceSubject(const Device& device, const Computation& computation, Program program,
-                             std::function<void(CommandList&)> execute)
+DeviceSubject::DeviceSubject(const Accelerator& device, const Computation& computation,
+                             Program program, std::function<void(Commands&)> execute, bool guarded)
     : device_(device),
       program_(std::move(program)),
       execute_(std::move(execute)),
+      guarded_(guarded),
       output_(computation.output().name),
       feedback_(std::abs(computation.feedback())) {
   for (const Tensor& tensor : tensors_of(computation)) {
-    const DeviceTensor& held = tensors_.try_emplace(tensor.name, device, tensor).first->second;
+    const DeviceTensor& held =
+        tensors_.try_emplace(tensor.name, device, tensor, guarded).first->second;
     slices_.emplace(tensor.name, held.slice());
   }
 }
@@ -36,23 +38,18 @@ const Array* DeviceSubject::input(const std::string& name) const {
   return found == inputs_->end() ? nullptr : &found->second;
 }
 
-void DeviceSubject::execute(const std::function<void(CommandList&)>& record) const {
-  CommandList commands = device_.commands();
-  record(commands);
-  execute_(commands);
+void DeviceSubject::execute(const std::function<void(Commands&)>& record) const {
+  const std::shared_ptr<Commands> commands = device_.commands();
+  record(*commands);
+  execute_(*commands);
 }
 
-void DeviceSubject::record(CommandList& commands) const {
-  std::optional<Scratch> scratch;
-  if (scratch_) {
-    const BufferSlice slice = scratch_->slice();
-    scratch = Scratch{slice.buffer, slice.byte_offset / sizeof(float), call_.scratch};
-  }
-  call_.record(commands, slices_, scratch);
+void DeviceSubject::record(Commands& commands) const {
+  call_.record(commands, slices_, scratch_ ? std::optional(scratch_->slice()) : std::nullopt);
 }
 
 void DeviceSubject::call() {
-  execute([this](CommandList& commands) { record(commands); });
+  execute([this](Commands& commands) { record(commands); });
 }
 
 void DeviceSubject::resize(std::optional<DeviceTensor>& memory, const std::string& name,
@@ -60,11 +57,11 @@ void DeviceSubject::resize(std::optional<DeviceTensor>& memory, const std::strin
   if (words == (memory ? memory->tensor().layout.size() : 0)) return;
   memory.reset();
   if (words > 0)
-    memory.emplace(device_, Tensor{name, DType::f32, {words}, Layout::dense(words, 0)});
+    memory.emplace(device_, Tensor{name, DType::f32, {words}, Layout::dense(words, 0)}, guarded_);
 }
 
 void DeviceSubject::renew(const std::vector<const DeviceTensor*>& tensors) const {
-  execute([&](CommandList& commands) {
+  execute([&](Commands& commands) {
     for (const DeviceTensor* held : tensors) held->poison_all(commands);
   });
   for (const DeviceTensor* held : tensors) {
@@ -76,7 +73,7 @@ Array DeviceSubject::run(const Operation& operation, const Arrays& inputs) {
   call_ = program_(operation);
   resize(scratch_, "scratch", call_.scratch);
   resize(prepared_, "prepared", ceil_div(call_.prepared_bytes, sizeof(float)));
-  if (scratch_) execute([this](CommandList& commands) { scratch_->poison_all(commands); });
+  if (scratch_) execute([this](Commands& commands) { scratch_->poison_all(commands); });
   replace_inputs(inputs);
   call();
   return tensors_.at(output_).read();
@@ -109,7 +106,7 @@ void DeviceSubject::replace_inputs(const Arrays& inputs) {
   renew(all);
   if (!prepared_) return;
   slices_.insert_or_assign("prepared", prepared_->slice());
-  execute([this](CommandList& commands) { call_.record_preparation(commands, slices_); });
+  execute([this](Commands& commands) { call_.record_preparation(commands, slices_); });
 }
 
 void DeviceSubject::spoil_scratch(Spoiling how, std::uint64_t key) {
@@ -147,13 +144,13 @@ std::vector<std::string> DeviceSubject::stray_writes() {
 }
 
 TimedWork DeviceSubject::timed_calls() const {
-  TimedWork work{[this](CommandList& commands) { record(commands); }, execute_};
+  TimedWork work{[this](Commands& commands) { record(commands); }, execute_};
   if (feedback_ <= 1) return work;
   // The output would grow until the product is lost in it, and then a call could do nothing.
   const DeviceTensor& output = tensors_.at(output_);
-  const DeviceTensor original(device_, output.tensor());
+  const DeviceTensor original(device_, output.tensor(), guarded_);
   renew({&original});
-  work.restore = [original, &output](CommandList& commands) { original.copy_to(commands, output); };
+  work.restore = [original, &output](Commands& commands) { original.copy_to(commands, output); };
   const double spare_bits = traits(output.tensor().element).precision - 4;
   work.most_calls =
       static_cast<std::uint32_t>(std::clamp(spare_bits / std::log2(feedback_), 1.0, 1e6));
@@ -162,7 +159,7 @@ TimedWork DeviceSubject::timed_calls() const {
 
 std::optional<TimedWork> DeviceSubject::timed_preparation() const {
   if (!prepared_) return {};
-  return TimedWork{[this](CommandList& commands) { call_.record_preparation(commands, slices_); },
+  return TimedWork{[this](Commands& commands) { call_.record_preparation(commands, slices_); },
                    execute_};
 }
 

@@ -18,8 +18,8 @@ namespace onegpu::app {
 class DeviceSubject final : public ResidentSubject {
  public:
   /// `execute` submits a list and waits for it.
-  DeviceSubject(const Device& device, const Computation& computation, Program program,
-                std::function<void(CommandList&)> execute);
+  DeviceSubject(const Accelerator& device, const Computation& computation, Program program,
+                std::function<void(Commands&)> execute, bool guarded = true);
 
   Array run(const Operation& operation, const Arrays& inputs) override;
   std::optional<Array> rerun(const Array& earlier) override;
@@ -34,7 +34,7 @@ class DeviceSubject final : public ResidentSubject {
   void spoil_scratch(Spoiling how, std::uint64_t key) override;
 
   /// Records the call of the last run, on its data.
-  void record(CommandList& commands) const;
+  void record(Commands& commands) const;
   /// That call, and what prepared its weights if anything did. They must not outlive the subject.
   [[nodiscard]] TimedWork timed_calls() const;
   [[nodiscard]] std::optional<TimedWork> timed_preparation() const;
@@ -45,11 +45,12 @@ class DeviceSubject final : public ResidentSubject {
   void resize(std::optional<DeviceTensor>& memory, const std::string& name, std::uint64_t words);
   /// Poisons the tensors, and gives those that are read their data.
   void renew(const std::vector<const DeviceTensor*>& tensors) const;
-  void execute(const std::function<void(CommandList&)>& record) const;
+  void execute(const std::function<void(Commands&)>& record) const;
 
-  const Device& device_;
+  const Accelerator& device_;
   Program program_;
-  std::function<void(CommandList&)> execute_;
+  std::function<void(Commands&)> execute_;
+  bool guarded_;
   std::map<std::string, DeviceTensor> tensors_;
   Slices slices_;
   std::string output_;

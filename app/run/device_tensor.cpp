@@ -54,22 +54,25 @@ double guarded_bytes(const Tensor& tensor) {
          static_cast<double>(guard_bytes + rear_guard_bytes(tensor) + 16);
 }
 
-DeviceTensor::DeviceTensor(const Device& device, Tensor tensor)
+DeviceTensor::DeviceTensor(const Accelerator& device, Tensor tensor, bool guarded)
     : tensor_(std::move(tensor)),
       width_(size_of(tensor_.element)),
       layout_(tensor_.layout),
-      buffer_(device.allocate(static_cast<std::uint64_t>(guarded_bytes(tensor_)) / 16 * 16)) {
-  layout_.offset += guard_bytes / width_;
+      front_guard_bytes_(guarded ? guard_bytes : 0),
+      buffer_(device.allocate_for(
+          tensor_, guarded ? static_cast<std::uint64_t>(guarded_bytes(tensor_)) / 16 * 16
+                           : ceil_div(layout_.end() * width_, 4) * 4)) {
+  layout_.offset += front_guard_bytes_ / width_;
 }
 
-BufferSlice DeviceTensor::slice() const { return {buffer_, guard_bytes}; }
+MemorySlice DeviceTensor::slice() const { return {buffer_, front_guard_bytes_}; }
 
 template <typename Visit>
 void DeviceTensor::each_window(Visit visit) const {
   Window window;
-  for (std::uint64_t start = 0; start < buffer_.size(); start += window_bytes) {
+  for (std::uint64_t start = 0; start < buffer_->size(); start += window_bytes) {
     window.begin = start / width_;
-    window.end = std::min(start + window_bytes, buffer_.size()) / width_;
+    window.end = std::min(start + window_bytes, buffer_->size()) / width_;
     visit(window);
   }
 }
@@ -97,7 +100,7 @@ void DeviceTensor::each_run(const Window& window, Visit visit) const {
 
 void DeviceTensor::fetch(Window& window) const {
   window.words.resize((window.end - window.begin) * width_ / 4);
-  buffer_.read(window.bytes(), window.begin * width_);
+  buffer_->read(window.bytes(), window.begin * width_);
 }
 
 void DeviceTensor::compose(Window& window, const Array* array) const {
@@ -108,8 +111,8 @@ void DeviceTensor::compose(Window& window, const Array* array) const {
   });
 }
 
-void DeviceTensor::poison_all(CommandList& commands) const {
-  commands.fill(buffer_, poison_word(tensor_));
+void DeviceTensor::poison_all(Commands& commands) const {
+  commands.fill(*buffer_, poison_word(tensor_));
 }
 
 void DeviceTensor::write(const Array& array) const {
@@ -118,7 +121,7 @@ void DeviceTensor::write(const Array& array) const {
     each_run(window, [&](auto... /*run*/) { has_data = true; });
     if (!has_data) return;
     compose(window, &array);
-    buffer_.write(window.bytes(), window.begin * width_);
+    buffer_->write(window.bytes(), window.begin * width_);
   });
 }
 
@@ -126,11 +129,11 @@ void DeviceTensor::set_bits(std::uint64_t index, std::uint32_t bits) const {
   const std::uint64_t row = index / layout_.columns;
   const std::uint64_t position =
       layout_.row_start(row / layout_.rows, row % layout_.rows) + index % layout_.columns;
-  buffer_.write(std::as_bytes(std::span(&bits, 1)).first(width_), position * width_);
+  buffer_->write(std::as_bytes(std::span(&bits, 1)).first(width_), position * width_);
 }
 
-void DeviceTensor::copy_to(CommandList& commands, const DeviceTensor& other) const {
-  commands.copy(buffer_, other.buffer_);
+void DeviceTensor::copy_to(Commands& commands, const DeviceTensor& other) const {
+  commands.copy(*buffer_, *other.buffer_);
 }
 
 Array DeviceTensor::read() {
@@ -169,8 +172,9 @@ void DeviceTensor::check_unchanged(const Array* array) {
 
 void DeviceTensor::check_guards() {
   const std::uint64_t rear = ceil_div(layout_.end() * width_, 4) * 4 / width_;
-  for (const auto& [begin, end] : {std::pair{std::uint64_t{0}, guard_bytes / width_},
-                                   std::pair{rear, buffer_.size() / width_}}) {
+  for (const auto& [begin, end] : {std::pair{std::uint64_t{0}, front_guard_bytes_ / width_},
+                                   std::pair{rear, buffer_->size() / width_}}) {
+    if (begin == end) continue;
     Window actual{begin, end};
     Window expected{begin, end};
     fetch(actual);
@@ -195,7 +199,7 @@ std::string DeviceTensor::place_of(std::uint64_t position) const {
     return fmt::format("{} past its end", position - layout_.end() + 1);
   bool data = false;
   each_run({position, position + 1}, [&](auto... /*run*/) { data = true; });
-  return fmt::format("at offset {}, in its {}", position - guard_bytes / width_,
+  return fmt::format("at offset {}, in its {}", position - front_guard_bytes_ / width_,
                      data ? "data" : "padding");
 }
 

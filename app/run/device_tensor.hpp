@@ -2,11 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
+#include "accelerator/accelerator.hpp"
 #include "arrays/tensor.hpp"
-#include "onegpu/device.hpp"
 
 namespace onegpu::app {
 
@@ -16,21 +17,21 @@ double guarded_bytes(const Tensor& tensor);
 /// It moves its data in pieces, so the host never holds a second copy of it.
 class DeviceTensor {
  public:
-  DeviceTensor(const Device& device, Tensor tensor);
+  DeviceTensor(const Accelerator& device, Tensor tensor, bool guarded = true);
 
   [[nodiscard]] const Tensor& tensor() const { return tensor_; }
   /// Starts after the first guard zone, at a multiple of any device's alignment.
-  [[nodiscard]] BufferSlice slice() const;
+  [[nodiscard]] MemorySlice slice() const;
 
   /// Records poisoning all of it.
-  void poison_all(CommandList& commands) const;
+  void poison_all(Commands& commands) const;
   /// The buffer must be poisoned already.
   void write(const Array& array) const;
 
   /// Overwrites the element with this dense index.
   void set_bits(std::uint64_t index, std::uint32_t bits) const;
   /// Records copying all of it, guards included, to another of the same tensor.
-  void copy_to(CommandList& commands, const DeviceTensor& other) const;
+  void copy_to(Commands& commands, const DeviceTensor& other) const;
 
   /// Also notes the padding and guards that have lost their poison.
   Array read();
@@ -59,7 +60,8 @@ class DeviceTensor {
   Tensor tensor_;
   std::uint64_t width_;  ///< Of an element, in bytes.
   Layout layout_;        ///< Counted from the start of the buffer.
-  Buffer buffer_;
+  std::uint64_t front_guard_bytes_;
+  std::shared_ptr<const Memory> buffer_;
   std::uint64_t damaged_ = 0, first_damaged_ = 0;
 };
 

@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 
 constexpr std::chrono::duration<double> longest_wait = 100ms;
 
-bool has_ended(const std::unique_ptr<CommandList>& commands) {
+bool has_ended(const std::shared_ptr<Commands>& commands) {
   try {
     return commands->wait_for(0ns);
   } catch (const Error&) {
@@ -23,16 +23,15 @@ bool has_ended(const std::unique_ptr<CommandList>& commands) {
 
 Executor::~Executor() {
   release_finished();
-  // Vulkan cannot stop work, and destroying it would wait for it. It ends with the process.
-  // NOLINTNEXTLINE(bugprone-unused-return-value)
-  for (auto& commands : abandoned_) static_cast<void>(commands.release());
+  // Work cannot be stopped, and destroying it would wait for it. It ends with the process.
+  if (!abandoned_.empty()) static_cast<void>(new auto(std::move(abandoned_)));
 }
 
 void Executor::checkpoint() const {
   if (interrupted_ && interrupted_()) throw Interrupted();
 }
 
-void Executor::execute(CommandList& commands, std::chrono::duration<double> limit) {
+void Executor::execute(Commands& commands, std::chrono::duration<double> limit) {
   checkpoint();
   const auto start = std::chrono::steady_clock::now();
   const auto wait = std::chrono::ceil<std::chrono::nanoseconds>(std::min(limit, longest_wait));
@@ -40,7 +39,7 @@ void Executor::execute(CommandList& commands, std::chrono::duration<double> limi
   while (!commands.wait_for(wait)) {
     const bool late = std::chrono::steady_clock::now() - start >= limit;
     if (!late && !(interrupted_ && interrupted_())) continue;
-    abandoned_.push_back(std::make_unique<CommandList>(std::move(commands)));
+    abandoned_.push_back(commands.shared_from_this());
     if (!late) throw Interrupted();
     throw Timeout(
         fmt::format("timeout: the device had not finished after {:.3g} s; --timeout sets "

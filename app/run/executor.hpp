@@ -7,7 +7,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "onegpu/device.hpp"
+#include "accelerator/accelerator.hpp"
+#include "onegpu/error.hpp"
 
 namespace onegpu::app {
 
@@ -33,15 +34,15 @@ class Executor {
   /// Throws Interrupted if the caller wishes it. For any thread.
   void checkpoint() const;
 
-  /// Submits the list and waits. On Timeout or Interrupted, it takes the running list over.
-  void execute(CommandList& commands, std::chrono::duration<double> limit);
+  /// Submits the list and waits. On Timeout or Interrupted, it keeps the running list.
+  void execute(Commands& commands, std::chrono::duration<double> limit);
 
-  /// Frees the lists that it took over and that have ended since, and with them their devices.
+  /// Frees the lists that it kept and that have ended since, and with them their devices.
   void release_finished();
 
  private:
   std::function<bool()> interrupted_;
-  std::vector<std::unique_ptr<CommandList>> abandoned_;
+  std::vector<std::shared_ptr<Commands>> abandoned_;
 };
 
 }  // namespace onegpu::app

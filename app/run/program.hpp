@@ -4,23 +4,25 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 
+#include "accelerator/accelerator.hpp"
 #include "onegpu/device.hpp"
 #include "ops/operation.hpp"
 
 namespace onegpu::app {
 
 /// By the names of the tensors.
-using Slices = std::map<std::string, BufferSlice, std::less<>>;
+using Slices = std::map<std::string, MemorySlice, std::less<>>;
 
 struct Call {
   std::string variant;
   std::uint64_t scratch = 0;  ///< In f32 elements.
-  std::function<void(CommandList&, const Slices&, const std::optional<Scratch>&)> record;
+  std::function<void(Commands&, const Slices&, const std::optional<MemorySlice>& scratch)> record;
   /// The size of the tensor `prepared`, and what writes it. 0 and empty if there is none.
   std::uint64_t prepared_bytes = 0;
-  std::function<void(CommandList&, const Slices&)> record_preparation;
+  std::function<void(Commands&, const Slices&)> record_preparation;
   std::string note;  ///< To show with the result.
 };
 

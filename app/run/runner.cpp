@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "accelerator/vulkan.hpp"
 #include "measure/measure.hpp"
 #include "model/describe.hpp"
 #include "run/attempt.hpp"
@@ -16,6 +17,20 @@
 namespace onegpu::app {
 namespace {
 
+constexpr std::chrono::minutes limit_of_short_work{1};
+
+std::function<void(CommandList&)> plain_arithmetic(const Device& device) {
+  constexpr GemmProblem problem{.m = 1024, .n = 1024, .k = 256};
+  const auto filled = [&](std::uint64_t elements) {
+    return device.upload(std::vector<float>(elements, 1));
+  };
+  const GemmBuffers buffers{filled(problem.m * problem.k), filled(problem.k * problem.n),
+                            filled(problem.m * problem.n)};
+  return [problem, buffers](CommandList& commands) {
+    commands.gemm(problem, buffers, {.matrix_units = false});
+  };
+}
+
 /// What a case shares with its shrunk forms.
 struct Setting {
   const Device& device;
@@ -27,6 +42,7 @@ class Trial {
  public:
   Trial(const Setting& setting, const Case& the_case)
       : device_(setting.device),
+        accelerator_(device_),
         executor_(setting.executor),
         case_(the_case),
         operation_(operation_of(the_case.problem)),
@@ -44,7 +60,7 @@ class Trial {
 
   /// `time_calls` is called if the kernel is right so far, and is to call measure().
   Examination examine(const std::function<void()>& time_calls) {
-    subject_.emplace(device_, *operation_, program_, execute());
+    subject_.emplace(accelerator_, *operation_, program_, execute(), case_.guard_zones);
     // Only deterministic mode asks a device to keep subnormals, and matrix units never do.
     const bool keeps_subnormals = device_.capabilities().preserve_subnormals &&
                                   case_.mode == Mode::deterministic && case_.by<OurKernel>();
@@ -54,10 +70,10 @@ class Trial {
   }
 
   Timing measure(std::optional<std::uint32_t> iterations) {
-    Timing timing = app::measure(device_, subject_->timed_calls(), case_.cache, iterations);
+    Timing timing = app::measure(accelerator_, subject_->timed_calls(), case_.cache, iterations);
     if (case_.cold_too && case_.cache == Cache::hot) {
       constexpr std::uint32_t cold_samples = 15;
-      timing.cold_us = app::measure(device_, subject_->timed_calls(), Cache::cold,
+      timing.cold_us = app::measure(accelerator_, subject_->timed_calls(), Cache::cold,
                                     iterations.value_or(cold_samples))
                            .median_us;
     }
@@ -65,7 +81,7 @@ class Trial {
     constexpr std::uint32_t samples = 5;
     const std::optional<TimedWork> preparation = subject_->timed_preparation();
     timing.prepare_us =
-        preparation ? app::measure(device_, *preparation, case_.cache, samples).median_us : 0;
+        preparation ? app::measure(accelerator_, *preparation, case_.cache, samples).median_us : 0;
     return timing;
   }
 
@@ -82,13 +98,13 @@ class Trial {
     return library_program(device_, *operation_, options);
   }
 
-  std::function<void(CommandList&)> execute() {
-    return [this](CommandList& commands) {
-      executor_.execute(commands, time_limit(*operation_, case_));
-    };
+  std::function<void(Commands&)> execute() {
+    return
+        [this](Commands& commands) { executor_.execute(commands, time_limit(*operation_, case_)); };
   }
 
   const Device& device_;
+  VulkanAccelerator accelerator_;
   Executor& executor_;
   const Case& case_;
   std::unique_ptr<Operation> operation_;
@@ -138,14 +154,25 @@ void Runner::close_device() {
   device_.reset();
 }
 
-void Runner::execute(CommandList& commands) {
-  executor_.execute(commands, std::chrono::minutes(1));
+void Runner::execute(CommandList commands) {
+  executor_.execute(*as_commands(std::move(commands)), limit_of_short_work);
+}
+
+TimedWork Runner::short_work(std::function<void(CommandList&)> record) {
+  return {[record = std::move(record)](Commands& commands) { record(vulkan(commands)); },
+          [this](Commands& commands) { executor_.execute(commands, limit_of_short_work); }};
+}
+
+Timing Runner::time(const std::function<void(CommandList&)>& record,
+                    std::optional<std::uint32_t> samples) {
+  return measure(VulkanAccelerator(device()), short_work(record), Cache::hot, samples);
 }
 
 Timing Runner::at_full_speed(const std::function<Timing()>& measure) {
   if (device().info().type == DeviceType::cpu) return measure();
   if (!clock_) {
-    clock_.emplace(fixed_burst(device(), [this](CommandList& commands) { execute(commands); }));
+    clock_.emplace(
+        fixed_burst(VulkanAccelerator(device()), short_work(plain_arithmetic(device()))));
   }
   return clock_->at_full_speed(measure);
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "measure/clock.hpp"
+#include "measure/measure.hpp"
 #include "model/case.hpp"
 #include "model/result.hpp"
 #include "onegpu/device.hpp"
@@ -42,7 +43,10 @@ class Runner {
   [[nodiscard]] bool has_device() const { return device_.has_value(); }
 
   /// Submits a list of short work and waits for it. Throws DeviceLost or Interrupted.
-  void execute(CommandList& commands);
+  void execute(CommandList commands);
+  /// Times short work, with a hot cache. Throws the same.
+  Timing time(const std::function<void(CommandList&)>& record,
+              std::optional<std::uint32_t> samples);
 
   /// Takes the measurement while a GPU's clock is up. Throws DeviceLost or Interrupted.
   Timing at_full_speed(const std::function<Timing()>& measure);
@@ -52,6 +56,7 @@ class Runner {
   Result run(const Case& the_case);
 
  private:
+  TimedWork short_work(std::function<void(CommandList&)> record);
   void run_on_device(const Case& the_case, Result& result);
   void close_device();
 

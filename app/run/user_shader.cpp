@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "accelerator/vulkan.hpp"
 #include "onegpu/shader.hpp"
 
 namespace onegpu::app {
@@ -91,13 +92,13 @@ class Pipelines {
 };
 
 void record(const ShaderPlan& plan, Pipelines& pipelines, CommandList& commands,
-            const Slices& tensors, const std::optional<Scratch>& scratch) {
+            const Slices& tensors, const std::optional<MemorySlice>& scratch) {
   const Buffers buffers = [&](const std::string& name) -> BufferSlice {
     if (const auto part = plan.scratch.find(name); part != plan.scratch.end()) {
-      return {scratch->buffer, scratch->offset * sizeof(float) + part->second.offset};
+      return {vulkan(*scratch).buffer, scratch->byte_offset + part->second.offset};
     }
     // A tensor that the problem lacks still needs a valid descriptor.
-    return tensors.at(tensors.contains(name) ? name : plan.first_tensor);
+    return vulkan(tensors.at(tensors.contains(name) ? name : plan.first_tensor));
   };
   for (const PlannedPass& pass : plan.passes) {
     for (const auto& [name, bytes] : pass.cleared) Shader::clear(commands, buffers(name), bytes);
@@ -115,9 +116,9 @@ Program shader_program(const Device& device, const UserShader& shader) {
     return Call{.variant = "shader",
                 .scratch = plan->scratch_bytes / sizeof(float),
                 .record =
-                    [plan, pipelines](CommandList& commands, const Slices& tensors,
-                                      const std::optional<Scratch>& scratch) {
-                      record(*plan, *pipelines, commands, tensors, scratch);
+                    [plan, pipelines](Commands& commands, const Slices& tensors,
+                                      const std::optional<MemorySlice>& scratch) {
+                      record(*plan, *pipelines, vulkan(commands), tensors, scratch);
                     },
                 .note = fmt::format("{}", fmt::join(plan->notes, "\n"))};
   };

@@ -1,6 +1,7 @@
 // What the runner records, and that no fault of one case reaches the next.
 #include <cstdlib>
 
+#include "accelerator/vulkan.hpp"
 #include "measure/measure.hpp"
 #include "run/device_tensor.hpp"
 #include "support/device_test.hpp"
@@ -59,11 +60,14 @@ TEST_F(Running, WithoutACheckItIsUnverifiedButTimed) {
 
 TEST_F(Running, TheClocksBurstIsOneSubmissionThatCanBeRepeated) {
   int submissions = 0;
-  const auto burst = fixed_burst(runner().device(), [&](CommandList& commands) {
+  const VulkanAccelerator device(runner().device());
+  const auto memory = device.allocate(1 << 20);
+  const auto fill = [&](Commands& commands) { commands.fill(*memory, 1); };
+  const auto execute = [&](Commands& commands) {
     ++submissions;
-    commands.submit();
-    commands.wait();
-  });
+    Executor(nullptr).execute(commands, std::chrono::minutes(1));
+  };
+  const auto burst = fixed_burst(device, {fill, execute});
   submissions = 0;
   EXPECT_GT(burst(), 0);
   EXPECT_GT(burst(), 0);
@@ -92,17 +96,17 @@ TEST_F(Running, ATensorComesBackFromAnyLayout) {
        {Layout{{2, 3, 900'001}, 5, 900'004, 7'000'001}, Layout{{3, 4, 5}, 1, 17, 5}}) {
     const Tensor tensor{"t", DType::f16, {layout.planes, layout.rows, layout.columns}, layout};
     Array data = generate(tensor, Fill::uniform, 1);
-    DeviceTensor held(runner().device(), tensor);
-    CommandList commands = runner().device().commands();
-    held.poison_all(commands);
-    commands.submit();
-    commands.wait();
+    const VulkanAccelerator device(runner().device());
+    DeviceTensor held(device, tensor);
+    const auto commands = device.commands();
+    held.poison_all(*commands);
+    Executor(nullptr).execute(*commands, std::chrono::minutes(1));
     held.write(data);
     EXPECT_TRUE(std::ranges::equal(held.read().bytes(), data.bytes()));
     EXPECT_EQ(held.take_damage(), std::nullopt);
     std::uint16_t last = 0;
-    held.slice().buffer.read(std::as_writable_bytes(std::span(&last, 1)),
-                             held.slice().byte_offset + 2 * (layout.end() - 1));
+    held.slice().memory->read(std::as_writable_bytes(std::span(&last, 1)),
+                              held.slice().byte_offset + 2 * (layout.end() - 1));
     EXPECT_EQ(last, data.bits(data.size() - 1));
     data.set_bits(data.size() - 1, last ^ 1U);
     EXPECT_FALSE(held.holds(data));

@@ -1,0 +1,2 @@
+add_library(onegpu_accelerator STATIC vulkan.cpp)
+target_link_libraries(onegpu_accelerator PUBLIC onegpu_arrays)
