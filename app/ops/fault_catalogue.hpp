@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "model/case.hpp"
 #include "ops/oracle.hpp"
+#include "ops/pass_designer.hpp"
 
 namespace onegpu::app {
 
@@ -37,10 +39,23 @@ struct Region {
   std::string rest;  ///< What lies outside it, as in "the interior", if that has a name.
 };
 
+/// The wrong output of a pass.
+struct Symptom {
+  Pass pass;
+  const Arrays& inputs;
+  const Array& output;
+  std::vector<std::uint64_t> wrong;  ///< The first wrong element, and some far from it.
+};
+
 class FaultCatalogue {
  public:
   virtual ~FaultCatalogue() = default;
 
+  /// For an operation whose passes are made to tell mistakes apart. It is asked before all else,
+  /// and its answer needs only a pattern and an explanation.
+  [[nodiscard]] virtual std::optional<Mistake> recognize(const Symptom& /*symptom*/) const {
+    return {};
+  }
   /// The most specific first.
   [[nodiscard]] virtual std::vector<Mistake> mistakes() const = 0;
   /// Those that can only be guessed from what each element of a block lacks, given row by row.

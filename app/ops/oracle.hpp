@@ -40,6 +40,8 @@ class Reference {
  public:
   virtual ~Reference() = default;
   virtual void evaluate(const Block& block, Tolerance tolerance, Expected& expected) = 0;
+  /// Whether fast mode may give NaN in place of that element, for an Inf or NaN of weight 0.
+  virtual bool may_be_nan(std::uint64_t /*index*/) { return false; }
 };
 
 /// Stands in for Oracle::reference(), to compute something else from the same tensors. It must not

@@ -12,11 +12,13 @@
 namespace onegpu::app {
 
 /// Some consecutive terms of a block's sums, as two dense matrices.
-struct Slice {
-  const float* left;   ///< The block's rows x depth.
+template <typename Left>
+struct SliceOf {
+  const Left* left;    ///< The block's rows x depth.
   const float* right;  ///< depth x the block's columns.
   std::uint64_t depth;
 };
+using Slice = SliceOf<float>;
 
 template <typename T>
 class ProductSums {
@@ -31,8 +33,8 @@ class ProductSums {
   }
 
   /// Adds the slice's product, after a map of the elements of each of its matrices.
-  template <typename LeftMap, typename RightMap>
-  void add(const Slice& slice, LeftMap map_left, RightMap map_right) {
+  template <typename Left = float, typename LeftMap, typename RightMap>
+  void add(const SliceOf<Left>& slice, LeftMap map_left, RightMap map_right) {
     const std::uint64_t depth = slice.depth;
     left_.resize(padded_rows_ * depth);
     std::fill(std::transform(slice.left, slice.left + block_.rows * depth, left_.begin(), map_left),
