@@ -78,6 +78,8 @@ struct Tensor {
   bool channels_last = false;
   /// What messages call each axis, unless the last two are rows and columns and the rest batches.
   std::vector<std::string> axes;
+  /// False if its elements mean something only where they are, so that no timed call rotates them.
+  bool movable = true;
 
   /// Without padding.
   [[nodiscard]] double bytes() const {

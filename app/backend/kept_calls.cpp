@@ -61,7 +61,7 @@ std::map<std::string, std::uint64_t> shift_steps(const Operation& operation, con
     // A filter's weights are part of its problem, and a prepared case may keep its packed weights.
     const bool is_constant = tensor.name == "weights" ||
                              (the_case.prepared && (tensor.name == "b" || tensor.name == "w"));
-    if (!tensor.read || !tensor.saved || is_constant) continue;
+    if (!tensor.read || !tensor.saved || !tensor.movable || is_constant) continue;
     steps[tensor.name] = tensor.blocks ? tensor.shape.back() : 1;
   }
   return steps;
