@@ -78,6 +78,8 @@ struct Case {
   std::string role;                      ///< The kind of layer, as in "feed-forward".
   std::optional<double> recorded_us;     ///< What a log or a trace says that one call took.
   std::optional<double> recorded_share;  ///< What all its calls have of that file's time.
+  /// Of its weights, or its K and V, the part that no other tensor of the model holds already.
+  std::optional<double> stored_share;
   std::vector<LayerUse>
       uses;  ///< Empty, unless it was merged from cases of different totals or roles.
 

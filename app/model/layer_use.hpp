@@ -15,7 +15,7 @@ struct LayerUse {
   std::vector<std::string> tags;
   std::string role;
   std::uint64_t count = 1;
-  std::optional<double> recorded_share;
+  std::optional<double> recorded_share, stored_share;
 
   bool operator==(const LayerUse&) const = default;
 };

@@ -112,7 +112,7 @@ struct Result {
   std::optional<std::uint64_t> validation_messages;  ///< If the validation layer gave any.
   std::optional<std::string> provenance;  ///< A digest of all that made it, where that is known.
   std::optional<std::string> role;
-  std::optional<double> recorded_us, recorded_share;
+  std::optional<double> recorded_us, recorded_share, stored_share;
   std::vector<LayerUse> uses;
   std::optional<double> held_bytes;  ///< Of its weights, or its K and V: what stays between calls.
   bool ended_worker = false;  ///< By a crash, a hang or a lost device. Reports do not hold it.
