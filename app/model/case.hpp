@@ -59,6 +59,7 @@ struct Case {
   std::string save;                           ///< A file for the output, unless empty.
   std::string save_inputs;                    ///< A folder for the inputs, unless empty.
   Producer producer;
+  bool peer = false;  ///< A back end is the one to beat, so it is timed even if it fails the check.
   /// Parameters of the shader. Until its sweep is expanded, a value may be a list, as in "4,8".
   std::map<std::string, std::string> defines;
   std::string alias;      ///< What the id calls the shader or the program, unless empty.
