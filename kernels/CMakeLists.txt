@@ -3,6 +3,10 @@ include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Volk.cmake)
 
 add_library(onegpu_kernels STATIC
+  attention/operation.cpp
+  attention/passes.cpp
+  attention/plain.cpp
+  attention/planner.cpp
   choice/cost.cpp
   choice/profile.cpp
   choice/selection.cpp
@@ -12,6 +16,7 @@ add_library(onegpu_kernels STATIC
   conv/planner.cpp
   conv/products.cpp
   core/activation.cpp
+  core/attention_problem.cpp
   core/conv_problem.cpp
   core/filter_problem.cpp
   core/filter_weights.cpp

@@ -44,6 +44,10 @@ foreach(method patch strip fused rows columns tiled direct)
   onegpu_module(filter/${method})
 endforeach()
 
+foreach(pass plain merge survey_mask)
+  onegpu_module(attention/${pass} DEFINE WORDS_ONLY)
+endforeach()
+
 onegpu_module(peaks/copy)
 onegpu_module(peaks/plain)
 onegpu_module(peaks/matrix ELEMENTS f16 bf16)

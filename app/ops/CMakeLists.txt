@@ -12,6 +12,7 @@ add_library(onegpu_ops STATIC
   operation.cpp
   range_data.cpp
   sparse_data.cpp
+  attention/attention.cpp
   conv/convolution.cpp
   conv/direction_loops.cpp
   conv/geometry.cpp

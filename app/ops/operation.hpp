@@ -81,6 +81,7 @@ std::vector<std::string> type_macros(const Operation& operation);
 std::unique_ptr<Operation> make_operation(const GemmProblem& problem);
 std::unique_ptr<Operation> make_operation(const ConvProblem& problem);
 std::unique_ptr<Operation> make_operation(const FilterProblem& problem);
+std::unique_ptr<Operation> make_operation(const AttentionProblem& problem);
 std::unique_ptr<Operation> operation_of(const Problem& problem);
 
 /// Puts into the problem the data that it takes from the case's input files, and returns the fields

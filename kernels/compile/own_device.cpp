@@ -55,4 +55,10 @@ void CommandList::filter(const FilterProblem& problem, const FilterBuffers& buff
   call(problem, {buffers.image, buffers.result}, {}, options, scratch);
 }
 
+void CommandList::attention(const AttentionProblem& problem, const AttentionBuffers& buffers,
+                            const KernelOptions& options, const std::optional<Scratch>& scratch) {
+  call(problem, {buffers.q, buffers.k, buffers.v, buffers.o, buffers.mask, buffers.sinks}, {},
+       options, scratch);
+}
+
 }  // namespace onegpu

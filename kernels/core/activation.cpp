@@ -1,7 +1,9 @@
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 
+#include "onegpu/attention.hpp"
 #include "onegpu/types.hpp"
 
 namespace onegpu {
@@ -15,6 +17,8 @@ uint floatBitsToUint(float x) { return std::bit_cast<uint>(x); }   // NOLINT(*-n
 float uintBitsToFloat(uint x) { return std::bit_cast<float>(x); }  // NOLINT(*-naming)
 
 #include "common/activation.glsl"
+// It builds on those.
+#include "attention/softmax.glsl"
 
 static_assert(GELU_TANH == static_cast<uint>(ActivationKind::gelu_tanh));
 
@@ -38,6 +42,16 @@ float activate(const Activation& activation, float x) {
   const auto kind = static_cast<uint>(activation.kind);
   return IS_SMOOTH(kind) ? smooth_activation(kind, x)
                          : piecewise_activation(kind, activation.first, activation.second, x);
+}
+
+float softmax_decay(float x) { return std::isnan(x) ? x : decay(x); }
+
+float softmax_reciprocal(float x) { return reciprocal_of_sum(x); }
+
+float alibi_slope(const AttentionProblem& problem, std::uint64_t head) {
+  const auto leading_heads = static_cast<uint>(std::bit_floor(problem.heads));
+  return slope_of_head(problem.alibi / static_cast<float>(leading_heads), leading_heads,
+                       static_cast<uint>(head));
 }
 
 }  // namespace onegpu

@@ -99,6 +99,11 @@ struct FilterBuffers {
   BufferSlice image, result;
 };
 
+struct AttentionBuffers {
+  BufferSlice q, k, v, o;
+  BufferSlice mask, sinks;  ///< Needed only if the problem has them.
+};
+
 /// Commands that run in the order of recording, each seeing the results of those before it.
 /// A call that throws has recorded nothing. Without a Scratch, the device keeps its own.
 class CommandList {
@@ -113,6 +118,8 @@ class CommandList {
             const KernelOptions& options = {}, const std::optional<Scratch>& scratch = {});
   void filter(const FilterProblem& problem, const FilterBuffers& buffers,
               const KernelOptions& options = {}, const std::optional<Scratch>& scratch = {});
+  void attention(const AttentionProblem& problem, const AttentionBuffers& buffers,
+                 const KernelOptions& options = {}, const std::optional<Scratch>& scratch = {});
   /// `operands` are in the order of plan.operands; those that it does not use may be empty.
   void record(const Plan& plan, std::span<const BufferSlice> operands,
               const std::optional<Scratch>& scratch = {});

@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "onegpu/attention.hpp"
 #include "onegpu/conv.hpp"
 #include "onegpu/filter.hpp"
 #include "onegpu/gemm.hpp"
@@ -11,12 +12,13 @@ namespace onegpu {
 
 struct OperationInfo;
 
-using Problem = std::variant<GemmProblem, ConvProblem, FilterProblem>;
+using Problem = std::variant<GemmProblem, ConvProblem, FilterProblem, AttentionProblem>;
 
 /// Each makes its operation's row for operations().
 OperationInfo describe_operation(const GemmProblem& blank);
 OperationInfo describe_operation(const ConvProblem& blank);
 OperationInfo describe_operation(const FilterProblem& blank);
+OperationInfo describe_operation(const AttentionProblem& blank);
 
 /// These two call the operation's own function of the same name.
 Problem resolve(const Problem& problem);
