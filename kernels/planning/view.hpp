@@ -80,9 +80,9 @@ View along_k(View view);
 /// The constants of a view of block-quantised weights.
 Blocks blocks_of(const View& view);
 
-/// The shared memory in which a decoder keeps the type's code book. An array cannot be empty.
+/// The shared memory for the type's code book. Of its two arrays, the unused one cannot be empty.
 constexpr std::uint32_t code_book_bytes(DType type) {
-  return std::max(traits(type).coding.code_book_words, 1U) * sizeof(float);
+  return (traits(type).coding.code_book_words + 4) * sizeof(float);
 }
 
 }  // namespace onegpu::planning

@@ -114,7 +114,8 @@ Capabilities capabilities_of(const Properties& properties, const FeatureChain& f
   const VkPhysicalDeviceLimits& limits = properties.head.properties.limits;
   const FloatControls floats = float_controls_of(properties, features);
   const bool is_cpu = properties.head.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-  constexpr VkFlags reductions = VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT;
+  constexpr VkFlags reductions = VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
+                                 VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
   return {
       .max_workgroup_invocations =
           std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]),

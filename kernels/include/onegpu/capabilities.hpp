@@ -28,7 +28,7 @@ struct Capabilities {
   std::uint32_t compute_units = 0;  ///< 0 where the driver does not say.
   /// Steps of one loop. Software drivers cut longer loops short, and a GPU has its watchdog.
   std::uint32_t max_loop_steps = 8192;
-  bool subgroup_arithmetic = false;  ///< And votes.
+  bool subgroup_arithmetic = false;  ///< And votes and shuffles.
   bool storage_16bit = false;
   bool exact_f16 = false;  ///< Its own f16 conversions round to nearest even and keep subnormals.
   bool round_to_nearest = false;  ///< Shaders can demand round-to-nearest-even in f32.
