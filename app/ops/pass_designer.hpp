@@ -42,7 +42,6 @@ struct PassTraits {
   /// The multiply-adds that the reference may spend on samples, where the pass's faults show in
   /// many elements at once. With 0, the case's --verify decides.
   double budget = 0;
-  bool from_uniform = false;  ///< Its data is shaped from the uniform fill, and not from signs.
 };
 
 /// In the order of Pass.
@@ -57,12 +56,12 @@ inline constexpr auto pass_table = std::to_array<PassTraits>({
     {"range", "very large and very small inputs", false, Tolerance::range, 0x1p25},
     {"fresh", "data from the fresh seed", false, Tolerance::worst_case, 0x1p26},
     {"routing", "other routings", true, Tolerance::integers},
-    {"counts", "equal scores", false, Tolerance::integers, 0, true},
-    {"sums", "the probe for 16-bit sums", false, Tolerance::integers, 0, true},
-    {"rising", "large and rising scores", false, Tolerance::worst_case, 0, true},
-    {"picks", "queries that each pick one key", false, Tolerance::worst_case, 0, true},
-    {"weights", "a few keys that share the weight", false, Tolerance::worst_case, 0, true},
-    {"scores", "the precision probe of the scores", false, Tolerance::worst_case, 0, true},
+    {"counts", "equal scores", false, Tolerance::integers},
+    {"sums", "the probe for 16-bit sums", false, Tolerance::integers},
+    {"rising", "large and rising scores", false, Tolerance::worst_case},
+    {"picks", "queries that each pick one key", false, Tolerance::worst_case},
+    {"weights", "a few keys that share the weight", false, Tolerance::worst_case},
+    {"scores", "the precision probe of the scores", false, Tolerance::worst_case},
 });
 
 constexpr const PassTraits& traits(Pass pass) { return pass_table.at(static_cast<size_t>(pass)); }
@@ -91,8 +90,6 @@ class PassDesigner {
   }
   /// Turns freshly generated data into what the pass needs.
   virtual void shape_data(PassRun run, Arrays& inputs) const = 0;
-  /// Gives a tensor that the case's fill made, and no file, the structure that it has in practice.
-  virtual void shape_fill(std::string_view /*tensor*/, Array& /*generated*/) const {}
   /// What a kernel in fast mode may lose on that data.
   [[nodiscard]] virtual Tolerance tolerance(Pass pass) const { return traits(pass).tolerance; }
   /// The same tensors and sums without the scaling and the activation that would hide a wrong term.
