@@ -32,7 +32,8 @@ std::vector<Permission> permissions_for(const Case& the_case, const Verification
     permissions.insert(permissions.end(), {{"narrow_to", "tf32"},
                                            {"narrow_to", "f16"},
                                            {"accumulate", "f16"},
-                                           {"narrow_to", "bf16"}});
+                                           {"narrow_to", "bf16"},
+                                           {"narrow_to", "q8"}});
   }
   return permissions;
 }

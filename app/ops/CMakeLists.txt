@@ -6,6 +6,7 @@ add_library(onegpu_ops STATIC
   contraction_mistakes.cpp
   contraction_passes.cpp
   contraction_reference.cpp
+  eight_bits.cpp
   epilogue.cpp
   formula.cpp
   micro_kernel.cpp

@@ -44,7 +44,9 @@ BoundedSums::BoundedSums(const Formula& formula, VectorLevel level)
       input_errors_(exact_),
       nearest_(exact_),
       cruder_(exact_),
-      squares_(exact_) {}
+      squares_(exact_),
+      in_8_bits_(exact_),
+      squared_errors_(exact_) {}
 
 void BoundedSums::reset(const Block& block, Tolerance tolerance) {
   block_ = block;
@@ -55,7 +57,9 @@ void BoundedSums::reset(const Block& block, Tolerance tolerance) {
   if (rounds_inputs()) input_errors_.reset(block);
   if (!likely()) return;
   paths_.assign(block.size(), {});
-  for (auto* sums : {&nearest_, &cruder_, &squares_}) sums->reset(block);
+  for (auto* sums : {&nearest_, &cruder_, &squares_, &in_8_bits_, &squared_errors_}) {
+    sums->reset(block);
+  }
 }
 
 void BoundedSums::add(const Slice& slice) {
@@ -98,7 +102,9 @@ void BoundedSums::add_input_errors(const Slice& slice) {
   const InputRounding right = right_;
   input_errors_.add(
       slice, [](float a) { return std::abs(a); }, [=](float b) { return right.largest_error(b); });
-  if (!left.exact()) {
+  if (may_round_to_8_bits(formula_)) {
+    add_8_bit_errors(slice);
+  } else if (!left.exact()) {
     input_errors_.add(
         slice, [=](float a) { return left.largest_error(a); },
         [=](float b) { return double{std::abs(b)} + right.largest_error(b); });
@@ -108,6 +114,30 @@ void BoundedSums::add_input_errors(const Slice& slice) {
       slice, [=](float a) { return left.nearest(a); }, [=](float b) { return right.nearest(b); });
   cruder_.add(
       slice, [=](float a) { return left.cruder(a); }, [=](float b) { return right.cruder(b); });
+}
+
+/// A kernel may multiply the codes of the weights, and their offset, each with a sum of its own.
+/// The offset is taken to be at most twice the largest weight of its run.
+void BoundedSums::add_8_bit_errors(const Slice& slice) {
+  eight_bits_.compute(slice.left, block_.rows, slice.depth);
+  for (std::size_t i = 0; i < eight_bits_.errors.size(); ++i) {
+    eight_bits_.errors[i] = std::max(eight_bits_.errors[i], left_.largest_error(slice.left[i]));
+  }
+  const auto add_errors = [&](const Slice& errors, auto weight) {
+    input_errors_.add(errors, std::identity(), weight);
+    if (!likely()) return;
+    squared_errors_.add(
+        errors, [](double e) { return e * e; }, [=](float b) { return weight(b) * weight(b); });
+  };
+  add_errors({eight_bits_.errors.data(), slice.right, slice.depth},
+             [right = right_](float b) { return double{std::abs(b)} + right.largest_error(b); });
+  if (has_offset(formula_.right.type)) {
+    add_errors({eight_bits_.sum_errors.data(), block_peaks_.data(), slice.depth},
+               [](double peak) { return 2 * peak; });
+  }
+  if (!likely()) return;
+  in_8_bits_.add({eight_bits_.rounded.data(), slice.right, slice.depth}, std::identity(),
+                 std::identity());
 }
 
 void BoundedSums::extend_paths() {
@@ -144,7 +174,11 @@ double BoundedSums::lost_in_inputs(std::uint64_t i, std::uint64_t j) const {
       std::max(std::abs(nearest_.at(i, j) - value), std::abs(cruder_.at(i, j) - value));
   const double if_some_are =
       2 * (left_.unit_roundoff() + right_.unit_roundoff()) * std::sqrt(squares_.at(i, j));
-  return std::min(worst, if_all_are_rounded + if_some_are);
+  const double if_in_8_bits =
+      may_round_to_8_bits(formula_)
+          ? std::abs(in_8_bits_.at(i, j) - value) + 6 * std::sqrt(squared_errors_.at(i, j))
+          : 0;
+  return std::min(worst, if_all_are_rounded + if_some_are + if_in_8_bits);
 }
 
 double BoundedSums::lost_in_f32_sums(std::uint64_t i, std::uint64_t j, double magnitude) const {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "ops/eight_bits.hpp"
 #include "ops/epilogue.hpp"
 #include "ops/formula.hpp"
 #include "ops/input_rounding.hpp"
@@ -42,6 +43,7 @@ class BoundedSums {
 
   void add_magnitudes(Slice slice);
   void add_input_errors(const Slice& slice);
+  void add_8_bit_errors(const Slice& slice);
   void extend_paths();
 
   [[nodiscard]] double lost_in_inputs(std::uint64_t i, std::uint64_t j) const;
@@ -57,6 +59,9 @@ class BoundedSums {
   ProductSums<double> input_errors_;  ///< The most that rounded inputs can change each sum.
   // For Tolerance::likely: the sums of inputs that are rounded either way, and of squared terms.
   ProductSums<double> nearest_, cruder_, squares_;
+  // The same where the left factor may have 8 bits: its sums, and the squares of what terms lose.
+  ProductSums<double> in_8_bits_, squared_errors_;
+  EightBitRounding eight_bits_;
   std::vector<Path> paths_;
   std::vector<float> block_peaks_;
 };

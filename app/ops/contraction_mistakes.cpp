@@ -7,6 +7,7 @@
 #include <limits>
 #include <optional>
 
+#include "arrays/rewrite.hpp"
 #include "model/values.hpp"
 #include "ops/contraction.hpp"
 #include "ops/input_rounding.hpp"
@@ -157,7 +158,13 @@ std::vector<Mistake> Contraction::subtle_mistakes() const {
     return random_bits(0, row) % depth;
   };
   std::vector<Mistake> subtle{{"dropped-term", "a dropped term", dropping(formula_, any_term)}};
-  if (is_block(formula_.right.type)) {
+  if (formula_.narrow_to == Narrowing::q8) {
+    subtle.push_back(
+        {"narrowed-input", "activations with fewer than 8 bits", [this](Arrays& inputs) {
+           rewrite(inputs.at(formula_.left.tensor),
+                   [](auto /*i*/, float x) { return InputRounding{.precision = 5}.nearest(x); });
+         }});
+  } else if (is_block(formula_.right.type)) {
     subtle.push_back({"narrowed-input", "activations that were rounded to 8 bits",
                       rounding_to_8_bits(formula_, run_weights, DType::f32)});
   } else if (const auto rounding = forbidden_rounding(formula_)) {

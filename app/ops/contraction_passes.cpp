@@ -4,6 +4,7 @@
 
 #include "arrays/rewrite.hpp"
 #include "ops/contraction.hpp"
+#include "ops/eight_bits.hpp"
 #include "ops/epilogue.hpp"
 #include "ops/input_rounding.hpp"
 #include "ops/quantised/block_data.hpp"
@@ -45,6 +46,7 @@ void make_bytes_small(const Formula& formula, Arrays& inputs) {
 /// code of its own, so every row has the last term.
 void keep_probe_terms(const Formula& formula, Arrays& inputs) {
   const std::uint64_t depth = formula.depth;
+  if (may_round_to_8_bits(formula)) return keep_8_bit_probe_terms(formula.left, depth, inputs);
   if (depth <= probe_terms) return;
   // An activation that is alone in its block would come through 8 bits unharmed.
   const std::uint64_t together = is_block(formula.right.type) ? 2 : 1;
@@ -91,7 +93,8 @@ void scale_terms(const Formula& formula, Arrays& inputs, double wanted) {
   if (formula.accumulate == DType::f16) exponent = std::clamp(exponent, -14, 4);
   const bool needs_f16 = formula.left.type == DType::f16 || formula.right.type == DType::f16 ||
                          is_block(formula.right.type) || permits_f16(formula.narrow_to);
-  const int left = needs_f16 ? std::clamp(exponent, -14, 14) : std::clamp(exponent, -50, 50);
+  const int highest = may_round_to_8_bits(formula) ? 8 : 14;
+  const int left = needs_f16 ? std::clamp(exponent, -14, highest) : std::clamp(exponent, -50, 50);
   const int right =
       needs_f16 ? std::clamp(exponent - left, -13, 6) : std::clamp(exponent - left, -50, 50);
   multiply(inputs.at(formula.left.tensor), std::ldexp(1.0, left));
@@ -113,6 +116,13 @@ void thin_out_terms(const Formula& formula, Arrays& inputs, double share) {
   });
 }
 
+/// Keeps the sums of dense signs exact, whatever is permitted. Returns the size of a typical term.
+double keep_signs_exact(const Formula& formula, Arrays& inputs) {
+  if (!may_round_to_8_bits(formula) || !formula.sums_signs_exactly()) return 1;
+  make_signs_exact_in_8_bits(formula.left, formula.depth, inputs);
+  return rms_of_marked_signs;
+}
+
 /// From signs, makes alpha times the product spread as widely as the activation's curve.
 void spread_product(const Formula& formula, Arrays& inputs) {
   const double depth = static_cast<double>(formula.depth) / static_cast<double>(formula.phases);
@@ -121,7 +131,8 @@ void spread_product(const Formula& formula, Arrays& inputs) {
     const double weight = is_block(formula.right.type)
                               ? typical_weight(inputs.at(formula.right.tensor), formula.right.type)
                               : 1;
-    scale_terms(formula, inputs, wanted / (weight * std::sqrt(depth)));
+    const double term = weight * keep_signs_exact(formula, inputs);
+    scale_terms(formula, inputs, wanted / (term * std::sqrt(depth)));
     return;
   }
   const bool one_sided = formula.left.type == DType::u8 && formula.right.type == DType::u8;
@@ -205,7 +216,9 @@ void Contraction::shape_data(PassRun run, Arrays& inputs) const {
   make_bytes_small(f, inputs);
   switch (pass) {
     case Pass::integers:
-      return cancel_terms(inputs);
+      cancel_terms(inputs);
+      keep_signs_exact(f, inputs);
+      return;
     case Pass::sparse:
       make_sparse(f, run.round, inputs);
       return cancel_terms(inputs);
@@ -225,6 +238,7 @@ void Contraction::shape_data(PassRun run, Arrays& inputs) const {
 }
 
 Tolerance Contraction::tolerance(Pass pass) const {
+  if (pass == Pass::fused_sparse && may_round_to_8_bits(formula_)) return Tolerance::likely;
   const bool dense_signs = pass == Pass::integers || pass == Pass::epilogue;
   return dense_signs && !formula_.sums_signs_exactly() ? Tolerance::likely : traits(pass).tolerance;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "onegpu/detail/parallel.hpp"
+#include "ops/eight_bits.hpp"
 
 namespace onegpu::app {
 
@@ -44,6 +45,7 @@ bool Formula::is_plain() const {
 }
 
 bool Formula::sums_signs_exactly() const {
+  if (may_round_to_8_bits(*this)) return accumulate == DType::f32 && depth <= most_marked_signs;
   return accumulate == DType::f32 ||
          (!is_block(right.type) && depth <= most_signs_within(accumulate));
 }

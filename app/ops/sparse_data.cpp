@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "onegpu/detail/parallel.hpp"
+#include "ops/eight_bits.hpp"
 #include "ops/quantised/block_data.hpp"
 
 namespace onegpu::app {
@@ -23,7 +24,8 @@ struct Shares {
 };
 
 Shares shares_of(const Formula& formula) {
-  const std::uint64_t signs = most_signs_within(formula.accumulate);
+  const std::uint64_t signs =
+      may_round_to_8_bits(formula) ? most_plain_signs : most_signs_within(formula.accumulate);
   const DType type = formula.right.type;
   if (!is_block(type)) return {ceil_div(formula.depth, signs), formula.extent.rows};
   const std::uint64_t largest = block_format(type).small_weights.largest;
@@ -38,6 +40,7 @@ Shares shares_of(const Formula& formula) {
 
 bool needs_sparse_data(const Formula& formula) {
   if (formula.alpha == 0) return false;
+  if (may_round_to_8_bits(formula) && formula.output != DType::f32) return true;
   return !formula.sums_signs_exactly() ||
          (is_block(formula.right.type) &&
           (formula.output != DType::f32 || formula.extent.columns < columns_to_meet_every_term));

@@ -18,7 +18,7 @@ float narrowed(Narrowing narrowing, float value) {
   if (narrowing == Narrowing::tf32) {
     return std::bit_cast<float>(std::bit_cast<std::uint32_t>(value) & 0xffffe000);
   }
-  return rounded_to(narrowing == Narrowing::f16 ? DType::f16 : DType::bf16, value);
+  return rounded_to(permits_f16(narrowing) ? DType::f16 : DType::bf16, value);
 }
 
 void narrow_factors(const Formula& f, std::vector<float>& left, std::vector<float>& right) {

@@ -10,7 +10,8 @@ namespace onegpu::app {
 namespace {
 
 Formula completed(Formula formula, const ConvProblem& p) {
-  formula.narrow_to = p.narrow_to;
+  // Only a matrix has runs of 32 terms.
+  formula.narrow_to = permits_f16(p.narrow_to) ? Narrowing::f16 : p.narrow_to;
   formula.accumulate = p.accumulate;
   formula.activation = p.activation;
   if (p.bias) formula.addends.push_back({"bias", Addend::Per::row});

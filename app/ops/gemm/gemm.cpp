@@ -154,6 +154,7 @@ class Gemm final : public Contraction {
   }
 
   [[nodiscard]] Tolerance tolerance(Pass pass) const override {
+    if (!keeps_8_bit_data()) return Tolerance::worst_case;
     if (pass != Pass::range) return Contraction::tolerance(pass);
     // No kernel for products mixes neighbouring outputs, as an FFT does.
     return overlaps(a_) ? Tolerance::worst_case : Tolerance::probe;
@@ -186,6 +187,11 @@ class Gemm final : public Contraction {
     return matrices.tensor(true).layout.planes_interleave();
   }
 
+  /// Rows that share elements cannot each be made exact in 8 bits.
+  [[nodiscard]] bool keeps_8_bit_data() const {
+    return p_.narrow_to != Narrowing::q8 || !overlaps(a_);
+  }
+
   [[nodiscard]] bool multiplies_signs() const {
     return !is_block(b_.type) && a_.type != DType::u8 && b_.type != DType::u8;
   }
@@ -196,8 +202,9 @@ class Gemm final : public Contraction {
   }
 
   [[nodiscard]] bool holds_integer_sums() const override {
-    if (size_of(p_.dtype_c) == 4) return true;
-    return multiplies_signs() && (cancelling_pairs() == 0 || !(overlaps(a_) || overlaps(b_)));
+    if (size_of(p_.dtype_c) == 4) return keeps_8_bit_data();
+    return multiplies_signs() && p_.narrow_to != Narrowing::q8 &&
+           (cancelling_pairs() == 0 || !(overlaps(a_) || overlaps(b_)));
   }
 
   void cancel_terms(Arrays& inputs) const override {

@@ -113,10 +113,13 @@ std::vector<Mistake> block_mistakes(const Formula& formula) {
                                          {run_weights, DType::f16},
                                          {256, DType::f32},
                                          {formula.depth, DType::f32}}) {
-    known.push_back({"activations-in-8-bits",
-                     fmt::format("{} was rounded to 8 bits, with one scale for {} terms",
-                                 formula.left.tensor, std::min(group, formula.depth)),
-                     rounding_to_8_bits(formula, group, step_type)});
+    const bool is_q8 = std::min(group, formula.depth) == run_weights;
+    if (is_q8 && formula.narrow_to == Narrowing::q8) continue;
+    known.push_back(
+        {"activations-in-8-bits",
+         fmt::format("{} was rounded to 8 bits, with one scale for {} terms{}", formula.left.tensor,
+                     std::min(group, formula.depth), is_q8 ? ", which --narrow-to q8 permits" : ""),
+         rounding_to_8_bits(formula, group, step_type)});
     known.back().roughly = true;  // Ties go either way.
   }
   return known;
