@@ -4,6 +4,7 @@ add_library(onegpu_shader STATIC
   manifest.cpp
   parameters.cpp
   pass_planner.cpp
+  placeholders.cpp
   shader_plan.cpp
   spirv_reflection.cpp)
 target_link_libraries(onegpu_shader

@@ -9,6 +9,7 @@
 
 #include "model/text.hpp"
 #include "shader/expression.hpp"
+#include "shader/placeholders.hpp"
 #include "suite/tree.hpp"
 
 namespace onegpu::app {
@@ -105,9 +106,11 @@ class Reader {
   }
 
   [[nodiscard]] Word existing_path(const Word& word) const {
-    const fs::path path = manifest_.file->folder.value_or("") / word.text;
-    if (std::error_code unknown; !fs::exists(path, unknown)) {
-      fail(word.place, fmt::format("there is no {}", shell_word(path.string())));
+    const fs::path path = manifest_.file->folder.value_or("") / with_environment(word);
+    // Which file a name with a placeholder means is known only for a problem.
+    const fs::path known = has_placeholder(path.filename().string()) ? path.parent_path() : path;
+    if (std::error_code unknown; !known.empty() && !fs::exists(known, unknown)) {
+      fail(word.place, fmt::format("there is no {}", shell_word(known.string())));
     }
     return {path.string(), word.place};
   }
@@ -232,7 +235,8 @@ Manifest manifest_of(const std::string& path) {
 }
 
 void check_parameter_name(const Word& name) {
-  if (names_in(name.text) != std::vector{name.text}) {
+  const std::string text = with_placeholders(name.text, std::identity());
+  if (names_in(text) != std::vector{text}) {
     fail(name.place, in_quotes(name.text) + " is not a name that a macro can have");
   }
 }

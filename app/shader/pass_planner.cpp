@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
 #include <cmath>
 #include <filesystem>
 
@@ -11,6 +12,7 @@
 #include "onegpu/detail/parallel.hpp"
 #include "ops/shader_parameters.hpp"
 #include "shader/compiler.hpp"
+#include "shader/placeholders.hpp"
 #include "shader/spirv_reflection.hpp"
 
 namespace onegpu::app {
@@ -47,8 +49,9 @@ class PassPlanner : PassSetting {
       : PassSetting(setting), given_(given), plan_(plan) {}
 
   void add() {
-    PlannedPass pass{.source = given_.source.text, .options = {.entry_point = given_.entry_point}};
     const Compilation how = compilation();
+    source_ = how.path;
+    PlannedPass pass{.source = source_, .options = {.entry_point = given_.entry_point}};
     about_the_shader([&] {
       pass.code = compile(how);
       declared_ = reflect(pass.code, given_.entry_point);
@@ -73,7 +76,7 @@ class PassPlanner : PassSetting {
   [[nodiscard]] std::string refusal(std::string_view cause) const {
     const std::string place = given_.source.place.text();
     return fmt::format("{}{}cannot use the shader {}: {}", place, place.empty() ? "" : ": ",
-                       given_.source.text, cause);
+                       source_, cause);
   }
 
   void about_the_shader(const auto& step) const {
@@ -92,7 +95,28 @@ class PassPlanner : PassSetting {
     for (const auto& [name, values] : given_.defines)
       how.macros[name.text] = scope.macro_text(values.front());
     for (const auto& [name, text] : defines) how.macros[name] = text;
+    if (manifest.file) fill_placeholders(how);
     return how;
+  }
+
+  void fill_placeholders(Compilation& how) const {
+    const auto value_of = [&](const std::string& name) {
+      if (how.macros.contains(name)) return how.macros.at(name);
+      std::string value = scope.macro_text({name, given_.source.place});
+      if (value == name) fail(given_.source.place, "{" + name + "} names no field or macro");
+      return value;
+    };
+    std::filesystem::path path = how.path;
+    how.path =
+        path.replace_filename(with_placeholders(path.filename().string(), value_of)).string();
+    for (const auto& [name, values] : given_.defines) {
+      if (!has_placeholder(name.text)) continue;
+      auto macro = how.macros.extract(name.text);
+      if (macro.empty()) continue;
+      macro.key() = with_placeholders(name.text, value_of);
+      for (char& letter : macro.key()) letter = static_cast<char>(std::toupper(letter));
+      how.macros.insert(std::move(macro));
+    }
   }
 
   /// A negative number is in two's complement.
@@ -154,7 +178,7 @@ class PassPlanner : PassSetting {
     plan_.notes.push_back(fmt::format(
         "{} runs with the default values of its specialization constants ({}); 'spec' in a "
         "manifest sets them",
-        std::filesystem::path(given_.source.text).filename().string(), fmt::join(defaults, ", ")));
+        std::filesystem::path(source_).filename().string(), fmt::join(defaults, ", ")));
   }
 
   [[nodiscard]] std::array<std::uint64_t, 3> groups() const {
@@ -238,6 +262,7 @@ class PassPlanner : PassSetting {
 
   const ManifestPass& given_;
   ShaderPlan& plan_;
+  std::string source_;  ///< With its placeholders filled in.
   SpirvInterface declared_;
 };
 
