@@ -117,6 +117,18 @@ install_gguf() {
     say "going on without ggml's gguf package, which needs micromamba, mamba or conda"
 }
 
+# Without it, onegpu-ggml is built only if the system has ggml.
+install_ggml() {
+  local prefix package=llama.cpp=9222
+  prefix=$(realpath -m "$toolchain")-ggml
+  if conda_has "$prefix" "$package"; then return; fi
+  if conda_install "$prefix" "$package"; then
+    touch -c "$root/build/CMakeCache.txt"  # So that the build looks for it again.
+  else
+    say "going on without llama.cpp, which needs micromamba, mamba or conda"
+  fi
+}
+
 # configure PRESET FOLDER. After the first time, Ninja does it when a CMake file changes.
 configure() {
   local manifest=$root/$2/build.ninja
@@ -156,6 +168,7 @@ prepare() {
   if [[ " $* " == *" test "* ]]; then
     install_actionlint
     install_gguf
+    install_ggml
   fi
   choose_tests "$@"
   configure default build
