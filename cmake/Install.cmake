@@ -40,8 +40,7 @@ install(FILES reports/report.schema.json reports/comparison.schema.json reports/
               reports/history.schema.json
               reports/profile.schema.json
         DESTINATION ${data_folder})
-install(PROGRAMS scripts/slurm_run.sh scripts/vendor_baseline.py DESTINATION ${data_folder})
-install(DIRECTORY scripts/baseline DESTINATION ${data_folder} PATTERN __pycache__ EXCLUDE)
+install(PROGRAMS scripts/slurm_run.sh DESTINATION ${data_folder})
 install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)
 install(FILES README.md CHANGELOG.md DESTINATION ${doc_folder} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${doc_folder})

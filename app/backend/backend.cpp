@@ -88,6 +88,8 @@ Array BackendSubject::run_job(bool timed) {
   // Written anew each time, since the program may have changed the files.
   Json job = write_job(case_, *operation_, *inputs_, {}, backend_.empty_folder());
   job["case"] = case_id(case_);
+  if (case_.peer) job["peer"] = true;
+  if (case_.like_pytorch) job["like_pytorch"] = true;
   if (timed) {
     job["timed"] = true;
     job["cache"] = name(case_.cache);

@@ -3,6 +3,7 @@
 #include "backend/claimed_times.hpp"
 #include "backend/permissions.hpp"
 #include "model/describe.hpp"
+#include "model/text.hpp"
 #include "onegpu/error.hpp"
 #include "run/attempt.hpp"
 #include "run/case_files.hpp"
@@ -11,6 +12,20 @@
 namespace onegpu::app {
 
 Result BackendRunner::run(const Case& the_case, const GuestProgram& program) {
+  Result checked = check_and_time(the_case, program);
+  if (!the_case.peer || checked.status != Status::failed) return checked;
+  // A library that is less accurate than we are is still the one to beat.
+  Case unchecked = the_case;
+  unchecked.verify = Verify::off;
+  Result timed = check_and_time(unchecked, program);
+  if (!timed.timing) return checked;
+  const std::string failure = checked.message.substr(the_case.note.size());
+  add_line(timed, "it failed the check: " + std::string(split(trim(failure), '\n').front()));
+  timed.command = checked.command;
+  return timed;
+}
+
+Result BackendRunner::check_and_time(const Case& the_case, const GuestProgram& program) {
   return attempt_on_host(the_case, options_, [&](const Operation& operation, Result& result) {
     result.variant = "backend";
     const auto wait = checkpoint_of(options_);
@@ -24,6 +39,7 @@ Result BackendRunner::run(const Case& the_case, const GuestProgram& program) {
     record(subject.answer(), result);
     save_outputs(operation, the_case, examination);
     if (result.status == Status::failed) {
+      if (the_case.peer) return;
       const auto hint =
           permission_hint(the_case, examination.verification, subject.narrow_type(),
                           [&](const Case& other) { return passes_as(other, backend, the_case); });

@@ -19,6 +19,7 @@ class BackendRunner {
   Result run(const Case& the_case, const GuestProgram& program);
 
  private:
+  Result check_and_time(const Case& the_case, const GuestProgram& program);
   /// Whether the back end passes the check of `other`, which is tried for the sake of `the_case`.
   bool passes_as(Case other, Backend& backend, const Case& the_case) const;
 

@@ -77,6 +77,7 @@ Answer answer_from(const Json& json) {
                                  call.at("output").get<std::string>()});
   }
   answer.damaged = json.value("damaged", answer.damaged);
+  answer.timed_without = json.value("timed_without", "");
   return answer;
 }
 
@@ -121,6 +122,9 @@ void record(const Answer& answer, Result& result) {
   if (!answer.message.empty()) add_line(result, answer.message);
   if (!answer.variant.empty()) result.variant = answer.variant;
   if (result.status != Status::failed) result.timing = answer.timing;
+  if (!result.timing || answer.timed_without.empty()) return;
+  result.timed_without = answer.timed_without;
+  add_line(result, "timed without its " + answer.timed_without);
 }
 
 Answer parse_answer(std::string_view text) {

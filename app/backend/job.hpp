@@ -39,6 +39,7 @@ struct Answer {
   std::optional<Timing> timing;  ///< If it gave samples.
   std::vector<KeptCall> kept_calls;
   std::vector<std::string> damaged;  ///< The inputs that its kernel wrote to.
+  std::string timed_without;         ///< The steps of the problem that its time lacks.
 };
 
 /// Adds it to a result that has its status.

@@ -43,6 +43,7 @@ std::vector<Option> guest_flags() {
   return {
       {"--backend", "COMMAND", "Check and time this program beside our kernel; repeatable", group,
        true},
+      {"--peer", "", "Time the back ends also where they fail the check", group},
       {"--alone", "", "Run the shaders and back ends without our kernel", group},
       {"--export", "DIR", "Write the inputs of every pass and DIR/jobs.json; needs no device",
        group},
@@ -60,8 +61,12 @@ GuestOptions guest_options(const Arguments& arguments) {
       if (trim(value).empty()) throw InputError(fmt::format("{}: has no value", flag));
     }
   }
+  if (arguments.is_on("--peer") && !arguments.has("--backend")) {
+    throw InputError("--peer needs a --backend");
+  }
   return {.backends = arguments.values("--backend"),
           .alias = arguments.value("--alias"),
+          .peers = arguments.is_on("--peer"),
           .alone = arguments.is_on("--alone"),
           .export_folder = arguments.value("--export"),
           .candidates_folder = arguments.value("--candidates")};
@@ -74,6 +79,7 @@ void add_guests(Workload& workload, const GuestOptions& options) {
   expand_parameters(workload);
   add_cases_beside_shaders(workload);
   add_backends(workload, options.backends, options.alias);
+  if (options.peers) make_backends_peers(workload);
   if (options.alone) keep_only_guests(workload);
 }
 

@@ -13,6 +13,7 @@ namespace onegpu::app {
 struct GuestOptions {
   std::vector<std::string> backends;
   std::string alias;
+  bool peers = false;
   bool alone = false;
   std::string export_folder;
   std::string candidates_folder;

@@ -34,6 +34,7 @@ void like_pytorch(AnyOther& /*problem*/) {}
 void run_like_pytorch(Workload& workload) {
   for (Entry& entry : workload) {
     if (entry.refusal || entry.the_case.mode != Mode::fast) continue;
+    entry.the_case.like_pytorch = true;
     std::visit([](auto& problem) { like_pytorch(problem); }, entry.the_case.problem);
   }
 }

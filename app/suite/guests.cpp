@@ -127,6 +127,16 @@ void add_backends(Workload& workload, std::span<const std::string> commands,
   workload = std::move(all);
 }
 
+void make_backends_peers(Workload& workload) {
+  for (Entry& entry : workload) {
+    Case& the_case = entry.the_case;
+    if (!the_case.by<GuestProgram>()) continue;
+    the_case.peer = true;
+    // A vendor's library may choose Winograd or FFT.
+    if (std::holds_alternative<ConvProblem>(the_case.problem)) the_case.bound = Bound::normwise;
+  }
+}
+
 void keep_only_guests(Workload& workload) {
   std::erase_if(workload, [](const Entry& entry) { return !is_guest(entry.the_case); });
   if (workload.empty()) throw InputError("--alone needs a --shader or a --backend");

@@ -20,6 +20,9 @@ void add_cases_beside_shaders(Workload& workload);
 void add_backends(Workload& workload, std::span<const std::string> commands,
                   const std::string& alias);
 
+/// For --peer.
+void make_backends_peers(Workload& workload);
+
 /// Throws InputError if no guest is left.
 void keep_only_guests(Workload& workload);
 

@@ -89,7 +89,7 @@ class TimedCall:
     def keep(self, output: Array) -> None:
         """At once, so that work which is still under way shows."""
         if not self.operands.by_name:
-            return  # The vendor baseline times calls that have no job.
+            return  # NPP's calls are tried outside any job.
         copy = self.operands.arrays.to_numpy(output)
         if copy.size + sum(it.size for it in self.operands.by_name.values()) > MOST_KEPT_ELEMENTS:
             self.kept.clear()

@@ -1,19 +1,23 @@
 """PyTorch as a back end: onegpu-bench run headline --backend 'python3 -m onegpu.torch'
 
 On CUDA it passes products to cuBLAS and convolutions to cuDNN. All that a problem asks is done and
-timed, even where PyTorch needs further kernels for what the vendor's library could fuse.
+timed, even where PyTorch needs further kernels for what the vendor's library could fuse. With
+onegpu-bench's --peer, only the vendor's call is timed.
 """
 
 import argparse
 import functools
+from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from . import _npp as npp
 from ._arrays import Array
 from ._job import Json, Worker
+from ._operands import Operands, TimedCall
 from ._problem import (
     Problem,
     Unsupported,
@@ -24,8 +28,16 @@ from ._problem import (
 )
 from ._serve import answer_jobs
 from ._torch_conv import Convolution
+from ._vendor import Part, vendors_part
 
 TYPES = {"f32": torch.float32, "f16": torch.float16, "bf16": torch.bfloat16, "s32": torch.int32}
+SWITCHES = (
+    (torch.backends.cuda.matmul, "allow_tf32"),
+    (torch.backends.cudnn, "allow_tf32"),
+    (torch.backends.cuda.matmul, "allow_fp16_reduced_precision_reduction"),
+    (torch.backends.cuda.matmul, "allow_bf16_reduced_precision_reduction"),
+)
+USUAL_SWITCHES = [getattr(owner, switch) for owner, switch in SWITCHES]
 CONV_OUTPUTS = {"forward": "y", "backward-data": "dx", "backward-weights": "dw"}
 ACTIVATIONS: dict[str, Any] = {
     "none": lambda x: x,
@@ -47,12 +59,13 @@ def activate(x: Tensor, problem: Problem) -> Tensor:
     return ACTIVATIONS[kind](x, *constants)
 
 
-def allow_what_the_problem_allows(problem: Problem) -> None:
+def set_precision(job: Json) -> None:
+    """What the problem allows. With --like-pytorch, also what PyTorch allows itself by default."""
+    problem = job["problem"]
     tf32 = problem.get("narrow_to") == "tf32"
-    matmul = torch.backends.cuda.matmul
-    matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = tf32
-    matmul.allow_fp16_reduced_precision_reduction = problem.get("accumulate") == "f16"
-    matmul.allow_bf16_reduced_precision_reduction = False
+    allowed = (tf32, tf32, problem.get("accumulate") == "f16", False)
+    for (owner, switch), usual, allows in zip(SWITCHES, USUAL_SWITCHES, allowed, strict=True):
+        setattr(owner, switch, allows or (usual and job.get("like_pytorch", False)))
 
 
 def integer_product(a: Tensor, b: Tensor) -> Tensor:
@@ -92,7 +105,6 @@ def gemm(
     scale_b: Tensor | None,
 ) -> Tensor:
     require_plain_weights(problem)
-    allow_what_the_problem_allows(problem)
     a = a.mT if problem["trans_a"] else a
     b = b.mT if problem["trans_b"] else b
     output = TYPES[problem.get("dtype_c", "f32")]
@@ -131,7 +143,6 @@ def conv_sum_type(problem: Problem, tensors: list[Tensor]) -> torch.dtype:
 
 
 def conv(problem: Problem, **given: Array) -> Tensor:
-    allow_what_the_problem_allows(problem)
     channel_axis = -1 if problem.get("layout") == "nhwc" else 1
     images = {name: given[name] for name in ("x", "w", "dy", "residual") if given[name] is not None}
     dtype = conv_sum_type(problem, list(images.values()))
@@ -158,7 +169,6 @@ def border_tensor(size: int, radius: int, border: str, device: torch.device) -> 
 
 
 def filter(problem: Problem, image: Tensor, weights: Tensor) -> Tensor:
-    allow_what_the_problem_allows(problem)
     height, width = image.shape[:2]
     planes = image.reshape(height, width, -1).permute(2, 0, 1)[:, None].float()
     for kernel in [weights] if weights.dim() == 2 else [weights[None, :], weights[:, None]]:
@@ -186,6 +196,10 @@ def laid_out(matrix: Tensor, problem: Problem, name: str) -> Tensor:
 
 
 class TorchWorker(Worker):
+    def do(self, job: Json) -> Json:
+        set_precision(job)
+        return super().do(job)
+
     def tensor(self, problem: Json, name: str, array: Array) -> Array:
         tensor = super().tensor(problem, name, array)
         is_float_matrix = name in ("a", "b", "c") and tensor.is_floating_point()
@@ -201,6 +215,47 @@ class TorchWorker(Worker):
         return "cuBLAS" if is_cublas else "PyTorch"
 
 
+class PeerWorker(TorchWorker):
+    """For --peer, it times the vendor's call alone, and gives filters to NPP."""
+
+    uses_npp = False
+
+    @functools.cached_property
+    def npp_calls(self) -> npp.FastestCalls:
+        def time_us(call: npp.Call) -> float:
+            timing = self.timer.time(TimedCall(call.run, Operands(self.arrays)), "hot", 10)
+            return float(timing["median_us"])
+
+        return npp.FastestCalls(time_us)
+
+    def do(self, job: Json) -> Json:
+        self.uses_npp = job.get("peer", False) and job["op"] == "filter" and self.arrays.on_gpu
+        if not job.get("peer"):
+            return super().do(job)
+        part = vendors_part(job) if job["op"] in ("gemm", "conv") else Part(job, [])
+        answer = super().do(part.job if job["timed"] else job)
+        if job["timed"] and part.job != job:
+            # The output that is checked is that of the whole problem.
+            super().do(job | {"timed": False})
+            answer["kept_calls"] = []
+        name, left_out = answer["variant"], part.left_out
+        if self.uses_npp:
+            name, left_out = self.npp_call.name, self.npp_call.left_out
+        answer["variant"] = f"{name} of PyTorch {torch.__version__}"
+        return answer | ({"timed_without": " and ".join(left_out)} if left_out else {})
+
+    def tensor(self, problem: Json, name: str, array: Array) -> Array:
+        tensor = super().tensor(problem, name, array)
+        is_for_npp = self.uses_npp and name == "image"
+        return npp.with_pitch(tensor, problem["pitch"]) if is_for_npp else tensor
+
+    def bound(self, op: str, problem: Json, tensors: Json) -> Callable[[], Array]:
+        if not self.uses_npp:
+            return super().bound(op, problem, tensors)
+        self.npp_call = self.npp_calls.call_for(problem, tensors["image"], tensors["weights"])
+        return self.npp_call.run
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m onegpu.torch", description=__doc__)
     parser.add_argument("--device", help="as in cpu or cuda:1 (default: CUDA if there is any)")
@@ -208,7 +263,7 @@ def main() -> None:
     # cuDNN times all its algorithms for each problem, and not only the ten that it expects most of.
     torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.benchmark_limit = 0
-    answer_jobs(TorchWorker({"gemm": gemm, "conv": conv, "filter": filter}, device))
+    answer_jobs(PeerWorker({"gemm": gemm, "conv": conv, "filter": filter}, device))
 
 
 if __name__ == "__main__":

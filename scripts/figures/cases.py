@@ -1,10 +1,11 @@
 """Our timed cases, each beside a peer's."""
 
+import json
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from baseline.reports import Json
+from .reports import Json
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,23 @@ def cold_time_of(result: Json | None) -> float | None:
     return time
 
 
-def pairs_of(ours: Json, peer: Json | None) -> list[Pair]:
-    peers = {result["id"]: result for result in peer["results"]} if peer else {}
+def is_of_back_end(result: Json) -> bool:
+    return str(result.get("guest", {}).get("name", "")).startswith("backend=")
+
+
+def pairs_of(ours: Json, peer: Json | None = None) -> list[Pair]:
+    """The peer's results are in a report of their own, or else those of a back end in ours."""
+
+    def key(result: Json) -> str:
+        # A back end declines our deterministic cases, so those stand beside its fast ones.
+        return json.dumps(result["id"] if peer else [result["op"], result["problem"]])
+
+    theirs = peer["results"] if peer else filter(is_of_back_end, ours["results"])
+    peers = {key(result): result for result in theirs if "timing" in result}
     return [
-        Pair(result, peers.get(result["id"])) for result in ours["results"] if result["problem"]
+        Pair(result, peers.get(key(result)))
+        for result in ours["results"]
+        if result["problem"] and not is_of_back_end(result)
     ]
 
 

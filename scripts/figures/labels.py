@@ -1,6 +1,6 @@
 """A problem in a few words."""
 
-from baseline.reports import Json
+from .reports import Json
 
 # These are spelled out by a label, or go without saying. Any other part of an id is added as it is.
 SAID = {

@@ -1,9 +1,12 @@
-"""A folder of reports: NAME.json is ours, and NAME.vendor.json or NAME.ggml.json the peer's."""
+"""A folder of reports: NAME.json has our results and those of a peer.
+
+In older recordings the peer's are in NAME.vendor.json or NAME.ggml.json.
+"""
 
 import re
 from pathlib import Path
 
-from baseline.reports import Json, read_report
+from .reports import Json, read_report
 
 from .cases import Pair, pairs_of
 
@@ -26,6 +29,14 @@ class Recordings:
 
     def peer(self, name: str) -> Json | None:
         return self.report(f"{name}.vendor") or self.report(f"{name}.ggml")
+
+    def peer_version(self, name: str) -> str:
+        """As in "ggml 0.27.0". A back end's variants end in that."""
+        if peer := self.peer(name):
+            libraries = f", {peer['device']['driver']}" if peer["tool"]["name"] == "PyTorch" else ""
+            return f"{peer['tool']['name']} {peer['tool']['version']}{libraries}"
+        variants = (pair.peer["variant"] for pair in self.pairs(name) if pair.peer)
+        return ", ".join(sorted({variant.rpartition(" of ")[2] for variant in variants}))
 
     def pairs(self, name: str) -> list[Pair]:
         ours = self.report(name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from baseline.reports import Json
+from .reports import Json
 
 from . import markdown
 from .cases import Pair, group_of, mean, ratios_of, tenth_percentile

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from baseline.reports import Json
+from .reports import Json
 
 from .cases import Pair, cold_time_of, distances_from_best, hot_time_of, mean, ratios_of, time_of
 from .labels import label_of
@@ -112,7 +112,7 @@ def by_weights_and_rows(
 
 
 def quantised_ratios(recordings: Recordings) -> str:
-    if recordings.peer("quantised") is None:
+    if not ratios_of(recordings.pairs("quantised")):
         return table([], [])
     return by_weights_and_rows(recordings, lambda pair: ratio(pair.ratio), with_mean=True)
 
@@ -194,13 +194,10 @@ def peaks(recordings: Recordings) -> str:
 def sources(recordings: Recordings) -> str:
     rows = []
     for name in recordings.names():
-        ours, peer = recordings.report(name) or {}, recordings.peer(name)
+        ours = recordings.report(name) or {}
         device = f"{ours['device']['name']}, {ours['device']['driver']}"
         row = [f"[{name}](../reports/h100/{name}.json)", device, code(ours["tool"]["commit"][:7])]
-        if peer:
-            libraries = f", {peer['device']['driver']}" if peer["tool"]["name"] == "PyTorch" else ""
-            row.append(f"{peer['tool']['name']} {peer['tool']['version']}{libraries}")
-        rows.append(row)
+        rows.append([*row, recordings.peer_version(name)])
     return table(["report", "device and driver", "commit", "peer"], rows)
 
 

@@ -1,5 +1,7 @@
 onegpu_add_python_test(test_check)
+onegpu_add_python_test(test_ggml)
 onegpu_add_python_test(test_manifests)
+onegpu_add_python_test(test_peers)
 onegpu_add_python_test(test_programs)
 onegpu_add_python_test(test_python_package)
 onegpu_add_python_test(test_timed_functions)

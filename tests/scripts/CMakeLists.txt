@@ -1,5 +1,3 @@
-onegpu_add_python_test(test_vendor_baseline)
 onegpu_add_python_test(test_setup)
-onegpu_add_python_test(test_ggml_baseline)
 onegpu_add_python_test(test_sampled)
 onegpu_add_python_test(test_figures)

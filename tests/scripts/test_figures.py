@@ -73,6 +73,15 @@ class Figures(ToolTest):
             "| `q4_k` | 10.0 / 20.0 / 10.0 | 10.0 / 20.0 / 40.0 |", self.table("quantised-times")
         )
 
+    def test_a_back_end_in_the_same_report_is_the_peer(self):
+        report = self.report("run", "quantised", "--backend", "onegpu-ggml", "--dry-run")
+        for result in report["results"]:
+            time, variant = (30, "Vulkan0 of ggml 0.27.0") if "guest" in result else (10, "ours")
+            result.update(status="passed", variant=variant, timing={"median_us": time})
+        self.write("reports/h100/quantised.json", report)
+        self.assertIn("| mean ratio | 3.00 | 3.00 |", self.table("quantised-ratios"))
+        self.assertIn("| ggml 0.27.0 |", self.table("sources"))
+
     def test_a_models_total_is_of_its_cold_times(self):
         self.record("llama3-8b", ["llama3-8b"], lambda p: 1000, "vendor", lambda p: 500)
         self.assertIn("| `llama3-8b`, prefill | cold | 448 | 224 | 0.50 |", self.table("models"))

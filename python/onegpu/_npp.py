@@ -11,11 +11,11 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import torch
+from torch import Tensor
 
-Problem = dict[str, Any]
+from ._problem import Problem, Unsupported
 
 REPLICATE = 2
 # NppiMaskSize by radius. These masks have a sigma of NPP's choosing.
@@ -26,7 +26,7 @@ CHECKED_SIDE = 48
 @dataclass(frozen=True)
 class Call:
     name: str
-    run: Callable[[], Any]
+    run: Callable[[], Tensor]
     left_out: list[str]
 
 
@@ -61,7 +61,7 @@ def library() -> ctypes.CDLL:
         return ctypes.CDLL(str(path))
     if name := ctypes.util.find_library("nppif"):
         return ctypes.CDLL(name)
-    raise OSError("NPP is not installed: set CUDA_HOME, or pip install nvidia-npp")
+    raise Unsupported("NPP is not installed: set CUDA_HOME, or pip install nvidia-npp")
 
 
 def stream_context() -> StreamContext:
@@ -81,33 +81,28 @@ def stream_context() -> StreamContext:
     )
 
 
+def with_pitch(image: Tensor, pitch: int) -> Tensor:
+    """A copy whose rows are so many bytes apart. A pixel has four."""
+    rows = image.new_empty((image.shape[0], pitch // 4, *image.shape[2:]))
+    return rows[:, : image.shape[1]].copy_(image)
+
+
 class Filter:
-    def __init__(self, problem: Problem) -> None:
+    """The image has the problem's pitch. The weights are a grid, or the factors along one axis."""
+
+    def __init__(self, problem: Problem, image: Tensor, weights: Tensor) -> None:
         self.problem = problem
         self.bytes = problem["pixel"] == "rgba8"
         self.size = Pair(problem["width"], problem["height"])
         self.context = stream_context()
-        self.image, self.between, self.result = (self.noise() for _ in range(3))
-        radius = problem["radius"]
-        distances = torch.arange(-radius, radius + 1, device="cuda")
-        heights = torch.exp(-((distances / (problem["sigma"] or float("inf"))) ** 2) / 2)
-        self.factors = heights / heights.sum()
-        self.weights = torch.outer(self.factors, self.factors)
-        if problem["kind"] == "custom":
-            grid = torch.rand(problem["kernel_h"], problem["kernel_w"], device="cuda")
-            grid += grid.flip(0, 1)  # NPP flips its weights.
-            self.weights = grid / grid.sum()
+        self.image = image
+        self.between, self.result = (with_pitch(image, problem["pitch"]) for _ in range(2))
+        self.grid = weights if weights.dim() == 2 else torch.outer(weights, weights)
+        # NPP flips its weights.
+        self.flipped_grid = self.grid.flip(0, 1).contiguous()
+        self.factors = weights.flip(0).contiguous()
 
-    def noise(self) -> torch.Tensor:
-        """Rows by columns by channels, with the problem's pitch."""
-        shape = (self.size.y, self.problem["pitch"] // 4)
-        if self.bytes:
-            rows = torch.randint(256, (*shape, 4), dtype=torch.uint8, device="cuda")
-        else:
-            rows = torch.empty((*shape, 1), device="cuda").uniform_(-1, 1)
-        return rows[:, : self.size.x]
-
-    def invoke(self, name: str, source: torch.Tensor, target: torch.Tensor, *mask: object) -> None:
+    def invoke(self, name: str, source: Tensor, target: Tensor, *mask: object) -> Tensor:
         pitch, size = self.problem["pitch"], self.size
         full_name = f"nppiFilter{name}_{'8u_C4R' if self.bytes else '32f_C1R'}_Ctx"
         from_ = (ctypes.c_void_p(source.data_ptr()), pitch, size, Pair(0, 0))
@@ -115,6 +110,7 @@ class Filter:
         status = getattr(library(), full_name)(*from_, *to, *mask, REPLICATE, self.context)
         if status != 0:
             raise RuntimeError(f"{full_name} returned {status}")
+        return target
 
     def call(self, name: str, *mask: object, left_out: tuple[str, ...] = ()) -> Call:
         run = functools.partial(self.invoke, name, self.image, self.result, *mask)
@@ -122,21 +118,26 @@ class Filter:
 
     def left_out(self) -> list[str]:
         """NPP's filters have no border but clamp."""
-        other_border = self.problem["border"] != "clamp"
-        return ["border"] * other_border + ["keep_alpha"] * self.problem["keep_alpha"]
+        asked = {
+            "border": self.problem["border"] != "clamp",
+            "keep_alpha": self.problem["keep_alpha"],
+            "set_alpha": self.problem.get("set_alpha") is not None,
+        }
+        return [step for step, is_asked in asked.items() if is_asked]
 
     def calls(self) -> Iterator[Call]:
         kind, radius = self.problem["kind"], self.problem["radius"]
         with_floats = "Border32f" if self.bytes else "Border"
         factors, taps = ctypes.c_void_p(self.factors.data_ptr()), len(self.factors)
-        height, width = self.weights.shape
+        height, width = self.grid.shape
         window = (Pair(width, height), Pair(width // 2, height // 2))
 
-        def two_passes() -> None:
-            self.invoke(f"Row{with_floats}", self.image, self.between, factors, taps, radius)
-            self.invoke(f"Column{with_floats}", self.between, self.result, factors, taps, radius)
+        def two_passes() -> Tensor:
+            line = (factors, taps, taps // 2)
+            self.invoke(f"Row{with_floats}", self.image, self.between, *line)
+            return self.invoke(f"Column{with_floats}", self.between, self.result, *line)
 
-        if kind != "custom":
+        if self.factors.dim() == 1:
             yield Call("nppiFilterRowBorder+ColumnBorder", two_passes, self.left_out())
         if kind == "box":
             yield self.call("BoxBorder", *window)
@@ -144,34 +145,47 @@ class Filter:
             yield self.call("GaussAdvancedBorder", taps, factors)
         if kind == "gaussian" and radius in FIXED_MASKS:
             yield self.call("GaussBorder", FIXED_MASKS[radius], left_out=("sigma",))
-        if kind == "custom" or radius in FIXED_MASKS:
-            yield self.call(with_floats, ctypes.c_void_p(self.weights.data_ptr()), *window)
+        if self.factors.dim() == 2 or radius in FIXED_MASKS:
+            yield self.call(with_floats, ctypes.c_void_p(self.flipped_grid.data_ptr()), *window)
 
-    def check(self, call: Call) -> None:
+    def works(self, call: Call) -> bool:
         """Compares a corner of the result with PyTorch's, so that no idle call wins."""
         self.result.copy_(self.image)
-        call.run()
-        down, across = (side // 2 for side in self.weights.shape)
+        try:
+            call.run()
+        except RuntimeError:
+            return False
+        down, across = (side // 2 for side in self.grid.shape)
         corner = self.image[-CHECKED_SIDE - down :, -CHECKED_SIDE - across :]
-        planes = corner.permute(2, 0, 1)[:, None].float()
+        planes = torch.atleast_3d(corner).permute(2, 0, 1)[:, None].float()
         padded = torch.nn.functional.pad(planes, (across, across, down, down), mode="replicate")
-        expected = torch.conv2d(padded, self.weights[None, None])[:, 0].permute(1, 2, 0)
+        expected = torch.conv2d(padded, self.grid[None, None])[:, 0].permute(1, 2, 0)
         inside = (slice(-CHECKED_SIDE, None),) * 2
-        error = (self.result[inside] - expected[inside]).abs().max().item()
+        error = (torch.atleast_3d(self.result)[inside] - expected[inside]).abs().max().item()
         # NPP truncates to bytes, and does so after each pass.
         share_of_range = 0.2 if "sigma" in call.left_out else 0.01
-        if not error <= share_of_range * (255 if self.bytes else 2):
-            raise RuntimeError(f"{call.name} is wrong by {error:.3g}")
+        return bool(error <= share_of_range * 255)
 
 
-def candidates(problem: Problem) -> Iterator[Call | str]:
-    """Each call that works, and for each other the reason."""
-    library()
-    vendor_filter = Filter(problem)
-    for call in vendor_filter.calls():
-        try:
-            vendor_filter.check(call)
-        except RuntimeError as error:
-            yield str(error)
-        else:
-            yield call
+class FastestCalls:
+    """Tries NPP's calls once for each problem, so that the one that is timed is the one checked."""
+
+    def __init__(self, time_us: Callable[[Call], float]) -> None:
+        self.time_us = time_us
+        self.names: dict[str, str] = {}
+
+    def call_for(self, problem: Problem, image: Tensor, weights: Tensor) -> Call:
+        if problem.get("axis", "both") != "both" or problem["border"] == "skip":
+            raise Unsupported("NPP is asked only for both axes and the whole image")
+        if (key := repr(problem)) not in self.names:
+            self.names[key] = self.fastest(problem, image, weights)
+        calls = Filter(problem, image, weights).calls()
+        return next(call for call in calls if call.name == self.names[key])
+
+    def fastest(self, problem: Problem, image: Tensor, weights: Tensor) -> str:
+        """On noise, and with weights that keep its range."""
+        noise = with_pitch(torch.randint_like(image, 256), problem["pitch"])
+        trial = Filter(problem, noise, weights.abs() / weights.abs().sum())
+        if working := [call for call in trial.calls() if trial.works(call)]:
+            return min(working, key=self.time_us).name
+        raise Unsupported("none of NPP's calls gives the right pixels")
