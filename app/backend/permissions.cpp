@@ -35,6 +35,8 @@ std::vector<Permission> permissions_for(const Case& the_case, const Verification
                                            {"narrow_to", "bf16"},
                                            {"narrow_to", "q8"}});
   }
+  if (std::ranges::count(failure.patterns, "sums-in-16-bits") > 0)
+    permissions.push_back({"accumulate", "f16"});
   return permissions;
 }
 

@@ -14,6 +14,18 @@ add_library(onegpu_ops STATIC
   range_data.cpp
   sparse_data.cpp
   attention/attention.cpp
+  attention/bounded_output.cpp
+  attention/deterministic.cpp
+  attention/masks.cpp
+  attention/misreadings.cpp
+  attention/mistakes.cpp
+  attention/passes.cpp
+  attention/permissions.cpp
+  attention/reference.cpp
+  attention/scores.cpp
+  attention/signs.cpp
+  attention/softmax.cpp
+  attention/tensors.cpp
   conv/convolution.cpp
   conv/direction_loops.cpp
   conv/geometry.cpp
@@ -33,5 +45,7 @@ target_link_libraries(onegpu_ops
 # The loops that pack operands are vectorised only at this level.
 set_source_files_properties(block_sums.cpp bounded_sums.cpp contraction_reference.cpp
                             filter/stencil.cpp quantised/block_format.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(attention/bounded_output.cpp attention/deterministic.cpp
+                            attention/permissions.cpp attention/scores.cpp PROPERTIES COMPILE_OPTIONS -O3)
 # Unoptimised, Highway's loop is too slow for any build, and would hide a wrongly fused product.
 set_source_files_properties(micro_kernel.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -14,7 +14,9 @@ namespace {
 
 /// The inputs, the output, and the marks of a diagnosis.
 double host_bytes(const Operation& operation) {
-  return operation.bytes() + static_cast<double>(operation.output().layout.size());
+  double total = operation.output().bytes() + static_cast<double>(operation.output().layout.size());
+  for (const Tensor& input : operation.inputs()) total += input.read ? input.bytes() : 0;
+  return total;
 }
 
 void require(std::string_view what, double needed, std::string_view where, double available) {

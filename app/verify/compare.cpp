@@ -103,6 +103,7 @@ class Judge {
   }
 
   bool is_within_bound(std::uint64_t at, WrongElement& element) {
+    if (std::isnan(element.actual) && reference_->may_be_nan(element.index)) return true;
     const double bound = expected_.bounds[at] + (element_ == DType::s32 ? 0 : rules_.allowance);
     if (!std::isfinite(element.expected)) {
       return identical(element.expected, element.actual) ||

@@ -83,6 +83,23 @@ std::optional<Pattern> known_mistake(const Evidence& evidence, const Rules& rule
       evidence.operation.guessed_mistakes(evidence.inputs, block, shortfalls_in(block, evidence)));
 }
 
+/// An output that was not written is no evidence of any mistake.
+std::optional<Pattern> recognized(const Evidence& evidence, const Findings& findings, Pass pass) {
+  constexpr std::size_t most_blocks = 4;
+  if (findings.unwritten > 0) return {};
+  Symptom symptom{pass, evidence.inputs, evidence.output, {findings.first.front().index}};
+  const std::size_t step = findings.wrong_blocks.size() / most_blocks + 1;
+  for (std::size_t i = 0; i < findings.wrong_blocks.size(); i += step) {
+    const auto& [block, wrong] = findings.wrong_blocks[i];
+    const auto last = static_cast<std::uint64_t>(wrong.rend() - std::find(wrong.rbegin(), wrong.rend(), true) - 1);
+    symptom.wrong.push_back(
+        evidence.operation.extent().index(block, last / block.columns, last % block.columns));
+  }
+  const std::optional<Mistake> mistake = evidence.operation.recognize(symptom);
+  if (!mistake) return {};
+  return Pattern{mistake->pattern, mistake->explanation};
+}
+
 double relative_error(const Findings& findings) {
   return std::sqrt(findings.error_squares / findings.expected_squares);
 }
@@ -150,6 +167,7 @@ Marks marks_of(const Evidence& evidence, const Findings& findings) {
 std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
                               const Findings& findings, Clues clues) {
   if (findings.mismatches == 0) return {};
+  if (const auto mistake = recognized(evidence, findings, clues.pass)) return {*mistake};
   // Where its elements are wrong says more of that data than of the kernel.
   if (clues.pass == Pass::range) return {lost_range(findings)};
   std::optional<Pattern> what = poisoned(findings, clues);

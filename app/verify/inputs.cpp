@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "arrays/npy.hpp"
 #include "ops/random.hpp"
@@ -47,7 +49,8 @@ Array load(const Operation& operation, const Tensor& tensor, const std::string& 
 
 std::string why_absent(const std::string& name, const std::vector<Tensor>& inputs) {
   if (name.starts_with("scale_")) return fmt::format("has no {} unless --scales is set", name);
-  if (name == "bias" || name == "residual") {
+  if (name == "ids") return "has no ids unless --experts is set";
+  if (name == "bias" || name == "residual" || name == "mask" || name == "sinks") {
     return fmt::format("has no {0} unless --{0} is set", name);
   }
   std::vector<std::string_view> names;
@@ -82,12 +85,14 @@ Arrays make_inputs(const Operation& operation, const Case& the_case, PassRun run
   for (const Tensor& tensor : tensors) {
     if (!tensor.read) continue;
     const auto file = the_case.inputs.find(tensor.name);
-    if (run.pass != Pass::values && run.pass != Pass::fresh) {
-      inputs.emplace(tensor.name, generate(tensor, run, seed));
-    } else if (file == the_case.inputs.end()) {
-      inputs.emplace(tensor.name, generate(tensor, the_case.fill, seed));
-    } else {
+    const bool is_extra = run.pass != Pass::values && run.pass != Pass::fresh;
+    if (!is_extra && file != the_case.inputs.end()) {
       inputs.emplace(tensor.name, load(operation, tensor, file->second));
+    } else if (std::optional<Array> own = operation.own_data(tensor, run, seed)) {
+      inputs.emplace(tensor.name, std::move(*own));
+    } else {
+      inputs.emplace(tensor.name, is_extra ? generate(tensor, run, seed)
+                                           : generate(tensor, the_case.fill, seed));
     }
   }
   operation.shape_data(run, inputs);
