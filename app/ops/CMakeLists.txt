@@ -38,13 +38,15 @@ add_library(onegpu_ops STATIC
   gemm/gemm.cpp
   quantised/block_data.cpp
   quantised/block_format.cpp
+  quantised/decoders.cpp
+  quantised/grid_decoders.cpp
   quantised/mistakes.cpp)
 target_link_libraries(onegpu_ops
   PUBLIC onegpu_arrays Threads::Threads
   PRIVATE onegpu::highway onegpu::png)
 # The loops that pack operands are vectorised only at this level.
 set_source_files_properties(block_sums.cpp bounded_sums.cpp contraction_reference.cpp
-                            filter/stencil.cpp quantised/block_format.cpp PROPERTIES COMPILE_OPTIONS -O3)
+                            filter/stencil.cpp quantised/decoders.cpp PROPERTIES COMPILE_OPTIONS -O3)
 set_source_files_properties(attention/bounded_output.cpp attention/deterministic.cpp
                             attention/permissions.cpp attention/scores.cpp PROPERTIES COMPILE_OPTIONS -O3)
 # Unoptimised, Highway's loop is too slow for any build, and would hide a wrongly fused product.

@@ -1,8 +1,11 @@
 // The loader of a view whose rows are blocks of quantised weights. A run is fetched, later unpacked
 // into codes, and then gives its weights four at a time: each the very f32 that ggml gives.
 #include "blocks/run.glsl"
+#include "blocks/code_book.glsl"
 #include "blocks/small_blocks.glsl"
 #include "blocks/super_blocks.glsl"
+#include "blocks/grid_blocks.glsl"
+#include "blocks/low_bit_blocks.glsl"
 
 const uint RUNS_A_BLOCK = BLOCK_WEIGHTS / RUN_WEIGHTS;
 
@@ -20,12 +23,25 @@ Run load_run_of(BlockStart first, uint number) {
   block.byte += number / RUNS_A_BLOCK * BLOCK_BYTES;
   uint part = number % RUNS_A_BLOCK;
   Run run = empty_run();
-  run.skew = block.byte % 4;
+  run.skew = BLOCK_BYTES % 4 == 0 ? 0 : block.byte % 4;
   if (BLOCK_TYPE == Q2_K) fetch_q2_k(run, block, part);
   else if (BLOCK_TYPE == Q3_K) fetch_q3_k(run, block, part);
   else if (BLOCK_TYPE == Q4_K) fetch_q4_k(run, block, part);
   else if (BLOCK_TYPE == Q5_K) fetch_q5_k(run, block, part);
   else if (BLOCK_TYPE == Q6_K) fetch_q6_k(run, block, part);
+  else if (BLOCK_TYPE == IQ4_XS) fetch_iq4_xs(run, block, part);
+  else if (BLOCK_TYPE == IQ3_S) fetch_iq3_s(run, block, part);
+  else if (BLOCK_TYPE == IQ3_XXS) fetch_iq3_xxs(run, block, part);
+  else if (BLOCK_TYPE == IQ2_S) fetch_iq2_s(run, block, part);
+  else if (BLOCK_TYPE == IQ2_XS) fetch_iq2_xs(run, block, part);
+  else if (BLOCK_TYPE == IQ2_XXS) fetch_iq2_xxs(run, block, part);
+  else if (BLOCK_TYPE == IQ1_S) fetch_iq1_s(run, block, part);
+  else if (BLOCK_TYPE == IQ1_M) fetch_iq1_m(run, block, part);
+  else if (BLOCK_TYPE == NVFP4) fetch_nvfp4(run, block, part);
+  else if (BLOCK_TYPE == Q1_0) fetch_q1_0(run, block, part);
+  else if (BLOCK_TYPE == Q2_0) fetch_q2_0(run, block, part);
+  else if (BLOCK_TYPE == TQ1_0) fetch_tq1_0(run, block, part);
+  else if (BLOCK_TYPE == TQ2_0) fetch_tq2_0(run, block, part);
   else fetch_small_block(run, block);
   return run;
 }
@@ -47,7 +63,7 @@ Codes unpack_run(Run run, uint number) {
   codes.shifts = uvec4(0);
   codes.bias = 0.0;
   codes.minimums = vec4(0);
-  codes.has_minimums = false;
+  codes.has_minimums = HAS_MINIMUMS != 0;
   if (BLOCK_TYPE == Q4_0 || BLOCK_TYPE == IQ4_NL) unpack_q4_0(codes, run);
   else if (BLOCK_TYPE == Q4_1) unpack_q4_1(codes, run);
   else if (BLOCK_TYPE == Q5_0) unpack_q5_0(codes, run);
@@ -58,22 +74,21 @@ Codes unpack_run(Run run, uint number) {
   else if (BLOCK_TYPE == Q4_K) unpack_q4_k(codes, run, part);
   else if (BLOCK_TYPE == Q5_K) unpack_q5_k(codes, run, part);
   else if (BLOCK_TYPE == Q6_K) unpack_q6_k(codes, run, part);
+  else if (BLOCK_TYPE == IQ4_XS) unpack_iq4_xs(codes, run, part);
+  else if (BLOCK_TYPE == IQ3_S) unpack_iq3_s(codes, run, part);
+  else if (BLOCK_TYPE == IQ3_XXS) unpack_iq3_xxs(codes, run);
+  else if (BLOCK_TYPE == IQ2_S) unpack_iq2_s(codes, run, part);
+  else if (BLOCK_TYPE == IQ2_XS) unpack_iq2_xs(codes, run, part);
+  else if (BLOCK_TYPE == IQ2_XXS) unpack_iq2_xxs(codes, run);
+  else if (BLOCK_TYPE == IQ1_S) unpack_iq1_s(codes, run, part);
+  else if (BLOCK_TYPE == IQ1_M) unpack_iq1_m(codes, run, part);
+  else if (BLOCK_TYPE == NVFP4) unpack_nvfp4(codes, run, part);
+  else if (BLOCK_TYPE == Q1_0) unpack_q1_0(codes, run);
+  else if (BLOCK_TYPE == Q2_0) unpack_q2_0(codes, run);
+  else if (BLOCK_TYPE == TQ1_0) unpack_tq1_0(codes, run, part);
+  else if (BLOCK_TYPE == TQ2_0) unpack_tq2_0(codes, run);
   else unpack_mxfp4(codes, run);
   return codes;
-}
-
-// The codes of iq4_nl stand for these levels, which are kept where a lookup is fast.
-const float IQ4_LEVELS[16] =
-    float[](-127, -104, -83, -65, -49, -35, -22, -10, 1, 13, 25, 38, 53, 69, 89, 113);
-shared float code_book[CODE_BOOK_WORDS != 0 ? CODE_BOOK_WORDS : 1];
-
-// All threads of the workgroup call this first.
-void prepare_decoding() {
-  if (CODE_BOOK_WORDS == 0) return;
-  [[unroll]] for (uint i = 0; i < code_book.length(); ++i) {
-    if (gl_LocalInvocationID.x == 0) code_book[i] = IQ4_LEVELS[i];
-  }
-  barrier();
 }
 
 // Converting an integer is slow, so a code goes into the mantissa of a power of two whose last
@@ -98,15 +113,21 @@ uvec2 e2m1_halves(Codes codes, uint quad) {
   return uvec2(high_bytes << 8, high_bytes) & 0x8e008e00u;
 }
 
-vec4 iq4_levels_of(Codes codes, uint quad) {
-  uvec4 at = uvec4(codes.quads[quad]) >> (uvec4(0, 8, 16, 24) + codes.shifts[quad / 2]) & 15u;
-  return vec4(code_book[at.x], code_book[at.y], code_book[at.z], code_book[at.w]);
+// The codes of a quad, each alone in its byte.
+uint plain_codes(Codes codes, uint quad) {
+  return bits_of_bytes(codes.quads[quad], codes.shifts[quad / 2], codes.bits);
+}
+
+uvec4 looked_up(Codes codes, uint quad) {
+  uint at = plain_codes(codes, quad);
+  return uvec4(code_book[byte_of(at, 0)], code_book[byte_of(at, 1)], code_book[byte_of(at, 2)],
+               code_book[byte_of(at, 3)]);
 }
 
 // The small whole numbers that the scale multiplies.
 vec4 levels_of(Codes codes, uint quad) {
-  if (BLOCK_TYPE == IQ4_NL) return iq4_levels_of(codes, quad);
-  if (BLOCK_TYPE != MXFP4) return codes_less_bias(codes, quad);
+  if (LINEAR_CODES != 0) return codes_less_bias(codes, quad);
+  if (E2M1_CODES == 0) return uintBitsToFloat(looked_up(codes, quad));
   precise vec4 doubled = 32768.0 * widen_quad(F16, e2m1_halves(codes, quad).xyxy).xzyw;
   return doubled;
 }

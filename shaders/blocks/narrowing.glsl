@@ -52,7 +52,7 @@ uvec2 narrow_quad(Codes codes, uint quad) {
     vec4 weights = by_subnormals ? weights_by_subnormals(codes, quad) : weights_of(codes, quad);
     return uvec2(narrow_weights(weights.xy), narrow_weights(weights.zw));
   }
-  if (BLOCK_TYPE == MXFP4) {
+  if (E2M1_CODES != 0) {
     uvec2 halves = e2m1_halves(codes, quad);
     return uvec2(scaled_e2m1_pair(halves.x, scale), scaled_e2m1_pair(halves.y, scale));
   }

@@ -56,6 +56,17 @@ void load_words(inout Run run, uint first, uint count, BlockStart block, uint by
   }
 }
 
+// The same for two words of a block that is aligned to 8 bytes.
+void load_two_words(inout Run run, uint first, BlockStart block, uint byte) {
+  if (block.is_staged) {
+    load_words(run, first, 2, block, byte);
+    return;
+  }
+  uvec2 pair = InputPairs(advance(block.address, block.byte + byte)).at[0];
+  run.words[first] = pair.x;
+  run.words[first + 1] = pair.y;
+}
+
 // The same for four words of a block that is aligned to 16 bytes.
 void load_four_words(inout Run run, uint first, BlockStart block, uint byte) {
   if (block.is_staged) {
@@ -95,3 +106,18 @@ uint joined_bytes(uint low, uint low_start, uint count, uint high, uint high_sta
 }
 
 float half_at(Run run, uint first, uint byte) { return widen(F16, word_at(run, first, byte), 0); }
+
+// Starts with the one or two bytes at that place in the block, for which words[word] was loaded.
+uint field_at(Run run, uint word, uint byte) {
+  return run.words[word] >> (8 * ((run.skew + byte) % 4));
+}
+
+uint byte_of(uint word, uint i) { return bitfieldExtract(word, int(8 * i), 8); }
+
+// The lowest four bits, each in a byte of its own.
+uint bits_as_bytes(uint bits) { return (bits & 15u) * 0x00204081u & 0x01010101u; }
+
+// In each byte, 128 plus or minus its magnitude. That of `negative` is 0 or 1.
+uint biased_levels(uint magnitudes, uint negative) {
+  return (magnitudes ^ (0x80808080u - negative)) + negative;
+}

@@ -1,4 +1,4 @@
-// The decoders of the types with 32 weights a block. A run is one whole block.
+// The decoders of the types with 32 weights a block, whose run is one whole block, and of nvfp4.
 
 void fetch_small_block(inout Run run, BlockStart block) {
   load_words(run, 0, (BLOCK_BYTES + 3) / 4, block, 0);
@@ -39,7 +39,6 @@ void unpack_q5_0(inout Codes codes, Run run) {
 void unpack_scale_and_minimum(inout Codes codes, Run run) {
   codes.scales = vec4(widen(F16, run.words[0], 0));
   codes.minimums = vec4(widen(F16, run.words[0], 1));
-  codes.has_minimums = true;
 }
 
 // Scale, minimum, nibbles.
@@ -68,4 +67,21 @@ void unpack_mxfp4(inout Codes codes, Run run) {
   uint exponent = bitfieldExtract(run.words[0], int(8 * run.skew), 8);
   codes.scales = vec4(uintBitsToFloat(exponent < 2 ? 0x200000u << exponent : (exponent - 1) << 23));
   unpack_nibbles(codes, run, 1);
+}
+
+// nvfp4 has two runs: four scales, and for each of them 8 bytes with 16 codes.
+void fetch_nvfp4(inout Run run, BlockStart block, uint part) {
+  load_words(run, 0, 1, block, 0);
+  load_words(run, 1, 4, block, 4 + 16 * part);
+}
+
+// Half of an unsigned e4m3, which is 2^8 times the f16 with the same bits. ggml takes NaN as 0.
+float nvfp4_scale(uint byte) { return byte == 0x7f ? 0.0 : 128.0 * widen(F16, byte << 7 & 0x3f80u, 0); }
+
+void unpack_nvfp4(inout Codes codes, Run run, uint part) {
+  uint scales = run.words[0] >> (16 * part);
+  codes.scales = vec2(nvfp4_scale(byte_of(scales, 0)), nvfp4_scale(byte_of(scales, 1))).xxyy;
+  [[unroll]] for (uint i = 0; i < 8; ++i) codes.quads[i] = run.words[1 + i / 4 * 2 + i % 2];
+  codes.bits = 4;
+  codes.shifts = uvec4(0, 4, 0, 4);
 }

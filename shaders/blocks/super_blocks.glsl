@@ -1,4 +1,4 @@
-// The decoders of the K types, whose blocks of 256 weights have small scales for every 16 or 32.
+// The decoders of the K types and iq4_xs, whose blocks of 256 have small scales for every 16 or 32.
 // `part` counts the eight runs of a block. Scale times code is always exact in f32.
 
 // q4_k: scale, minimum, 12 bytes of 6-bit pairs, 128 bytes of nibbles. 32 bytes hold 64 weights.
@@ -23,7 +23,6 @@ void unpack_q4_k(inout Codes codes, Run run, uint part) {
   vec2 low = vec2(pairs & 63u), high = vec2((pairs >> 8) & 63u);
   codes.scales = widen(F16, run.words[0], 0) * vec4(low.xx, high.xx);
   codes.minimums = -widen(F16, run.words[0], 1) * vec4(low.yy, high.yy);
-  codes.has_minimums = true;
   [[unroll]] for (uint i = 0; i < 8; ++i) codes.quads[i] = run.words[4 + i % 4];
   codes.bits = 4;
   codes.shifts = uvec4(0, 0, 4, 4);
@@ -57,7 +56,6 @@ void unpack_q2_k(inout Codes codes, Run run, uint part) {
   uvec4 pairs = scale_bytes(run.words[0], run.words[1], part);
   codes.scales = widen(F16, run.words[4], 0) * vec4(pairs & 15u);
   codes.minimums = -widen(F16, run.words[4], 1) * vec4(pairs >> 4);
-  codes.has_minimums = true;
   [[unroll]] for (uint i = 0; i < 8; ++i) codes.quads[i] = run.words[2 + i % 2];
   codes.bits = 2;
   codes.shifts = uvec4(0, 2, 4, 6);
@@ -104,4 +102,17 @@ void unpack_q6_k(inout Codes codes, Run run, uint part) {
     uint nibbles = word_at(run, octet % 2 * 3, i % 2 * 4);
     codes.quads[i] = joined_bytes(nibbles, octet / 2 * 4, 4, word_at(run, 6, i % 2 * 4), 2 * octet);
   }
+}
+
+// iq4_xs: scale, the top two bits of eight scales, their low nibbles, and runs like iq4_nl's.
+void fetch_iq4_xs(inout Run run, BlockStart block, uint part) {
+  load_two_words(run, 0, block, 0);
+  load_two_words(run, 2, block, 8 + 16 * part);
+  load_two_words(run, 4, block, 16 + 16 * part);
+}
+
+void unpack_iq4_xs(inout Codes codes, Run run, uint part) {
+  uint part_scale = run.words[1] >> (4 * part) & 15u | run.words[0] >> (12 + 2 * part) & 0x30u;
+  codes.scales = vec4(half_at(run, 0, 0) * float(int(part_scale) - 32));
+  unpack_nibbles(codes, run, 8);
 }

@@ -17,36 +17,28 @@ except ImportError:
     gguf = None
 
 needs_gguf = unittest.skipUnless(gguf, "scripts/test installs gguf where there is a conda client")
-BLOCK_BYTES = {
-    "q4_0": 18,
-    "q4_1": 20,
-    "q5_0": 22,
-    "q5_1": 24,
-    "q8_0": 34,
-    "iq4_nl": 18,
-    "mxfp4": 17,
+# The weights and the bytes of a block. conda-forge's gguf is older than the other four types, which
+# only tests/ops/block_decoders_test.cpp holds to ggml.
+IN_GGUF = {
+    name: (weights, size)
+    for weights, sizes in {
+        32: {"q4_0": 18, "q4_1": 20, "q5_0": 22, "q5_1": 24, "q8_0": 34, "iq4_nl": 18},
+        256: {"q2_k": 84, "q3_k": 110, "q4_k": 144, "q5_k": 176, "q6_k": 210, "iq4_xs": 136}
+        | {"iq3_s": 110, "iq3_xxs": 98, "iq2_s": 82, "iq2_xs": 74, "iq2_xxs": 66}
+        | {"iq1_s": 50, "iq1_m": 56, "tq1_0": 54, "tq2_0": 66},
+    }.items()
+    for name, size in sizes.items()
 }
-BLOCK_BYTES |= {"q2_k": 84, "q3_k": 110, "q4_k": 144, "q5_k": 176, "q6_k": 210}
+BLOCKS = IN_GGUF | {"mxfp4": (32, 17), "nvfp4": (64, 36), "q1_0": (128, 18), "q2_0": (64, 18)}
 
 
 def row_bytes(name, k):
-    return k // (256 if name.endswith("_k") else 32) * BLOCK_BYTES[name]
-
-
-def mxfp4_by_its_definition(stored):
-    """E2M1 numbers times 2^(e - 127). conda-forge's gguf is older than this type."""
-    blocks = stored.reshape(-1, 17).astype(int)
-    codes = np.hstack([blocks[:, 1:] & 15, blocks[:, 1:] >> 4])
-    exponent, fraction = codes >> 1 & 3, (codes & 1) / 2
-    sizes = np.where(exponent == 0, fraction, (1 + fraction) * 2.0 ** (exponent - 1))
-    weights = np.where(codes < 8, sizes, -sizes) * 2.0 ** (blocks[:, :1] - 127)
-    return weights.reshape(len(stored), -1).astype("f4")
+    weights, size = BLOCKS[name]
+    return k // weights * size
 
 
 def decoded(name, stored):
     with np.errstate(all="ignore"):
-        if name == "mxfp4":
-            return mxfp4_by_its_definition(stored)
         return gguf.dequantize(stored, gguf.GGMLQuantizationType[name.upper()])
 
 
@@ -65,7 +57,7 @@ class AgainstGgml(CandidateTest):
         return (np.load(self.folder / "data" / name) for name in ["a.npy", "b.npy"])
 
     def test_random_bytes_of_every_type_decode_to_the_same_bits(self):
-        for name in BLOCK_BYTES:
+        for name in IN_GGUF:
             with self.subTest(name):
                 stored = np.random.default_rng(1).integers(0, 256, (48, row_bytes(name, 512)), "u1")
                 stored = stored[np.isfinite(decoded(name, stored)).all(axis=1)]
@@ -75,7 +67,7 @@ class AgainstGgml(CandidateTest):
                 self.judged(problem, decoded(name, stored).T + 0)
 
     def test_generated_weights_use_every_bit_and_are_counted_as_stored(self):
-        for name, size in BLOCK_BYTES.items():
+        for name, (_, size) in BLOCKS.items():
             with self.subTest(name):
                 problem = ["gemm", *flags(m=1, n=64, k=1024, dtype_b=name)]
                 _, stored = self.generated(problem)
@@ -85,8 +77,10 @@ class AgainstGgml(CandidateTest):
                 )
                 # Only the top bits of the scales' exponents may stand still.
                 bits = np.unpackbits(stored.reshape(-1, size), axis=1)
-                self.assertLessEqual((bits.min(axis=0) == bits.max(axis=0)).sum(), 8)
-                self.assertTrue(0.05 < decoded(name, stored).std() < 1)
+                still = (bits.min(axis=0) == bits.max(axis=0)).sum()
+                self.assertLessEqual(still, 4 * 3 if name == "nvfp4" else 8)
+                if name in IN_GGUF:
+                    self.assertTrue(0.05 < decoded(name, stored).std() < 1)
 
     def test_planted_faults_in_a_candidate_are_named(self):
         for dtype in ["f32", "f16", "bf16"]:

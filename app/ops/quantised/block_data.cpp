@@ -86,16 +86,8 @@ void scale_blocks(Array& bytes, DType type, const std::function<float(std::uint6
 
 void make_weights_small(Array& bytes, DType type) {
   const BlockFormat& format = block_format(type);
-  for_each_block(bytes, type, [&](std::uint64_t /*index*/, BlockBytes block) {
-    for (const BytePattern& pattern : format.small_weights.patterns) {
-      for (std::uint8_t& byte : block.subspan(pattern.bytes.start, pattern.bytes.size)) {
-        byte = (byte & pattern.kept) | pattern.value;
-      }
-    }
-    const float unit = std::copysign(1.0F, format.scale(block));
-    format.set_scale(block, unit);
-    if (format.minimum) format.set_minimum_factor(block, unit);
-  });
+  for_each_block(bytes, type,
+                 [&](std::uint64_t /*index*/, BlockBytes block) { format.make_small(block); });
 }
 
 double typical_weight(const Array& bytes, DType type) {

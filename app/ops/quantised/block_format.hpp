@@ -1,5 +1,4 @@
-// ggml's block types as the reference reads them. The kernels have decoders of their own, so that
-// the two share no mistake.
+// What the check knows of ggml's block types: how to read their weights, and how to shape them.
 #pragma once
 
 #include <array>
@@ -15,10 +14,23 @@ namespace onegpu::app {
 /// Every block is a whole number of runs of so many consecutive weights.
 inline constexpr std::uint64_t run_weights = 32;
 
+/// The block types are the last of DType.
+constexpr std::size_t block_type_number(DType type) {
+  return static_cast<std::size_t>(type) - static_cast<std::size_t>(DType::q4_0);
+}
+inline constexpr std::size_t block_type_count =
+    type_table.size() - static_cast<std::size_t>(DType::q4_0);
+
 using BlockBytes = std::span<std::uint8_t>;
 
 struct ByteRange {
   std::size_t start = 0, size = 0;
+};
+
+/// A block's scale: the unit of which its weights are whole multiples, before their minimum.
+struct ScaleField {
+  float (*get)(BlockBytes block);
+  void (*set)(BlockBytes block, float value);
 };
 
 /// The factor of a block's minimum, or of the minima of its parts.
@@ -31,20 +43,20 @@ struct MinimumField {
 struct BytePattern {
   ByteRange bytes;
   std::uint8_t value = 0, kept = 0;
+  std::size_t step = 1;  ///< From one of those bytes to the next.
 };
 
 /// What turns a random block into small whole weights, none of them zero, if its scale and the
-/// factor of its minimum are 1.
+/// factor of its minimum are `scale`.
 struct SmallWeights {
-  std::array<BytePattern, 4> patterns;
+  std::array<BytePattern, 5> patterns;
   std::uint32_t largest = 2;
+  float scale = 1;
 };
 
 struct BlockFormat {
   DType type;
-  /// Writes the weights of one run of the block.
-  void (*decode)(const std::uint8_t* block, std::size_t run, float* out);
-  std::size_t scale_at;    ///< An f16, or in mxfp4 a byte that holds an exponent.
+  ScaleField scale_field;
   float largest_multiple;  ///< No weight is more times the scale, before its minimum.
   std::optional<MinimumField> minimum;
   ByteRange nibbles;  ///< The bytes that hold two codes each; none if the size is 0.
@@ -53,12 +65,14 @@ struct BlockFormat {
   /// most 256 times the block's scale, and so is exact in bf16.
   void (*limit_part_scales)(BlockBytes block) = nullptr;
 
-  [[nodiscard]] float scale(BlockBytes block) const;
-  /// In mxfp4, it loses its sign and becomes a power of two.
-  void set_scale(BlockBytes block, float value) const;
+  [[nodiscard]] float scale(BlockBytes block) const { return scale_field.get(block); }
+  /// In mxfp4 and nvfp4, it loses its sign and becomes a power of two.
+  void set_scale(BlockBytes block, float value) const { scale_field.set(block, value); }
   /// These two need a format that has a minimum.
   [[nodiscard]] float minimum_factor(BlockBytes block) const;
   void set_minimum_factor(BlockBytes block, float value) const;
+  /// See SmallWeights. The block keeps the sign of its scale.
+  void make_small(BlockBytes block) const;
 };
 
 const BlockFormat& block_format(DType type);
