@@ -24,6 +24,9 @@ add_library(onegpu_kernels STATIC
   core/half.cpp
   core/parallel.cpp
   core/rules.cpp
+  experts/direct.cpp
+  experts/passes.cpp
+  experts/shared_loops.cpp
   families/block_matrix.cpp
   families/block_rows.cpp
   families/block_streamed.cpp

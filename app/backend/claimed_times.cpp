@@ -34,7 +34,7 @@ constexpr double clock_slack = 1.05;
 double shortest_possible_us(const Operation& operation) {
   const auto inputs = operation.inputs();
   const bool has_bytes =
-      std::ranges::any_of(inputs, [](const Tensor& input) { return is_integer(input.element); });
+      std::ranges::any_of(inputs, [](const Tensor& input) { return size_of(input.element) == 1; });
   return std::max((has_bytes ? any_device_on_bytes : any_device).time_us(operation),
                   std::min(shortest_launch_us, any_core.time_us(operation)));
 }

@@ -62,7 +62,7 @@ std::map<std::string, std::uint64_t> shift_steps(const Operation& operation, con
     const bool is_constant = tensor.name == "weights" ||
                              (the_case.prepared && (tensor.name == "b" || tensor.name == "w"));
     if (!tensor.read || !tensor.saved || !tensor.movable || is_constant) continue;
-    steps[tensor.name] = tensor.blocks ? tensor.shape.back() : 1;
+    steps[tensor.name] = tensor.blocks || tensor.name == "ids" ? tensor.shape.back() : 1;
   }
   return steps;
 }

@@ -241,7 +241,7 @@ class Calibrator {
         compiled -= std::min(compiled, plans.size());
         TimedProblem& problem = problems[done++];
         if (plans.empty()) continue;
-        const std::vector<double> times = timer.time(plans);
+        const std::vector<double> times = timer.time(*problem.operation, plans);
         for (std::size_t i = 0; i < times.size(); ++i) {
           problem.times[choice_of(plans[i])] = {times[i]};
         }

@@ -14,13 +14,15 @@
 
 namespace onegpu::app {
 
+class Operation;
+
 /// All that a calibration needs of a device.
 struct PlanTimer {
   /// Compiles them ahead, so that the device does not idle between two times. Returns how many it
   /// came to while `go_on` was true.
   std::function<std::size_t(std::span<const Plan>, const std::function<bool()>& go_on)> compile;
   /// Of the plans of one problem, in microseconds. Empty if the problem does not fit in memory.
-  std::function<std::vector<double>(std::span<const Plan>)> time;
+  std::function<std::vector<double>(const Operation&, std::span<const Plan>)> time;
 };
 
 struct Calibration {

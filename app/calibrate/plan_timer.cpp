@@ -6,6 +6,7 @@
 #include <random>
 #include <string>
 
+#include "ops/operation.hpp"
 #include "run/compile_ahead.hpp"
 
 namespace onegpu::app {
@@ -32,9 +33,10 @@ class Bench {
  public:
   explicit Bench(Runner& runner) : runner_(runner) {}
 
-  std::vector<double> time(std::span<const Plan> plans) try {
+  std::vector<double> time(const Operation& operation, std::span<const Plan> plans) try {
     std::vector<std::vector<BufferSlice>> operands;
     for (const Plan& plan : plans) operands.push_back(operands_of(plan));
+    write_indices(operation);
     std::vector<double> times(plans.size());
     runner_.at_full_speed([&] {
       Timing timing;
@@ -76,6 +78,16 @@ class Bench {
     return slices;
   }
 
+  /// Noise would name no expert, and leave nothing to time.
+  void write_indices(const Operation& operation) {
+    for (const Tensor& tensor : operation.inputs()) {
+      if (tensor.element != DType::s32) continue;
+      if (const auto indices = operation.own_data(tensor, Pass::values, 0)) {
+        buffers_.at(tensor.name).write(indices->bytes());
+      }
+    }
+  }
+
   Buffer filled(std::uint64_t bytes) {
     const std::span pattern = std::as_bytes(std::span(noise_));
     Buffer buffer = runner_.device().allocate(bytes);
@@ -98,7 +110,8 @@ PlanTimer timer_on(Runner& runner) {
                 return compile_ahead(runner.device(), plans, go_on);
               },
           .time = [bench = std::make_shared<Bench>(runner)](
-                      std::span<const Plan> plans) { return bench->time(plans); }};
+                      const Operation& operation,
+                      std::span<const Plan> plans) { return bench->time(operation, plans); }};
 }
 
 }  // namespace onegpu::app

@@ -108,7 +108,8 @@ FieldValues changed_fields(const Problem& problem) {
   values.reserve(model.fields.size());
   for (const Field& row : model.fields) {
     // Beside required siblings, a field shows also at its default, as kernel_d does in kernel=1.
-    const bool with_siblings = !row.needs.empty() && has_field(full, row) &&
+    const bool with_siblings = !row.needs.empty() && !row.shorthand.empty() &&
+                               has_field(full, row) &&
                                fields_for(model, row.shorthand).front()->required;
     if (row.same(full, usual) && !with_siblings) continue;
     if (row.derived && (row.same(given, usual) || follows_from_the_rest(row, full))) continue;

@@ -36,6 +36,9 @@ add_library(onegpu_ops STATIC
   filter/png.cpp
   filter/stencil.cpp
   gemm/gemm.cpp
+  gemm/routed_gemm.cpp
+  gemm/routing.cpp
+  gemm/routing_mistakes.cpp
   quantised/block_data.cpp
   quantised/block_format.cpp
   quantised/decoders.cpp

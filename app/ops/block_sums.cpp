@@ -15,12 +15,20 @@ BlockSums::BlockSums(const Contraction& operation, const Formula& formula, const
                      VectorLevel level)
     : operation_(operation), formula_(formula), inputs_(inputs), level_(level) {}
 
+void BlockSums::Part::reset(const Block& size, Tolerance tolerance) {
+  tolerance == Tolerance::none ? textbook.reset(size) : exact.reset(size, tolerance);
+}
+
+void BlockSums::Part::add(const Slice& slice, Tolerance tolerance) {
+  tolerance == Tolerance::none ? textbook.add(slice, std::identity(), std::identity())
+                               : exact.add(slice);
+}
+
 void BlockSums::compute(const Block& block, Tolerance tolerance) {
-  const bool textbook = tolerance == Tolerance::none;
+  if (formula_.routed) return compute_by_expert(block, tolerance);
   divide(block);
   for (const auto& [phase, part] : parts_) {
-    const Block size{.rows = block.rows, .columns = part->columns.size()};
-    textbook ? part->textbook.reset(size) : part->exact.reset(size, tolerance);
+    part->reset({.rows = block.rows, .columns = part->columns.size()}, tolerance);
   }
   for (std::uint64_t k = 0; k < formula_.depth && formula_.alpha != 0; k += slice_depth) {
     const std::uint64_t depth = std::min(slice_depth, formula_.depth - k);
@@ -32,10 +40,34 @@ void BlockSums::compute(const Block& block, Tolerance tolerance) {
     assign_terms(k, depth);
     for (const auto& [phase, part] : parts_) {
       if (part->terms.empty()) continue;
-      const Slice share = share_of(*part, {left_.data(), right_.data(), depth}, block);
-      textbook ? part->textbook.add(share, std::identity(), std::identity())
-               : part->exact.add(share);
+      part->add(share_of(*part, {left_.data(), right_.data(), depth}, block), tolerance);
     }
+  }
+}
+
+void BlockSums::compute_by_expert(const Block& block, Tolerance tolerance) {
+  std::map<std::uint64_t, std::vector<std::uint64_t>> rows_of_expert;
+  for (std::uint64_t i = 0; i < block.rows; ++i) {
+    rows_of_expert[formula_.right_plane(inputs_, block.plane, block.row + i)].push_back(i);
+  }
+  while (stock_.size() < rows_of_expert.size()) stock_.emplace_back(formula_, level_);
+  places_.resize(block.rows);
+  auto part = stock_.begin();
+  for (const auto& [expert, rows] : rows_of_expert) {
+    for (std::uint64_t i = 0; i < rows.size(); ++i) places_[rows[i]] = {&*part, i, 0};
+    part->reset({.rows = rows.size(), .columns = block.columns}, tolerance);
+    for (std::uint64_t k = 0; k < formula_.depth && formula_.alpha != 0; k += slice_depth) {
+      const std::uint64_t depth = std::min(slice_depth, formula_.depth - k);
+      left_.resize(rows.size() * depth);
+      right_.resize(depth * block.columns);
+      for (std::uint64_t i = 0; i < rows.size(); ++i) {
+        operation_.read_left(inputs_, {0, block.row + rows[i], k, 1, depth}, &left_[i * depth]);
+      }
+      operation_.read_right(inputs_, {expert, k, block.column, depth, block.columns},
+                            right_.data());
+      part->add({left_.data(), right_.data(), depth}, tolerance);
+    }
+    ++part;
   }
 }
 
@@ -49,7 +81,7 @@ void BlockSums::divide(const Block& block) {
       part = &stock_[parts_.size() - 1];
       part->columns.clear();
     }
-    places_.push_back({part, part->columns.size()});
+    places_.push_back({part, 0, part->columns.size()});
     part->columns.push_back(j);
   }
 }

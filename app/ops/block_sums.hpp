@@ -22,21 +22,27 @@ class BlockSums {
 
   /// After the first of those.
   [[nodiscard]] float textbook(std::uint64_t i, std::uint64_t j) const {
-    return places_[j].part->textbook.at(i, places_[j].column);
+    const Place place = place_of(i, j);
+    return place.part->textbook.at(place.row, place.column);
   }
   /// These two after the second.
   [[nodiscard]] Bounded exact(std::uint64_t i, std::uint64_t j) const {
-    return places_[j].part->exact.at(i, places_[j].column);
+    const Place place = place_of(i, j);
+    return place.part->exact.at(place.row, place.column);
   }
   [[nodiscard]] double magnitude(std::uint64_t i, std::uint64_t j) const {
-    return places_[j].part->exact.magnitude(i, places_[j].column);
+    const Place place = place_of(i, j);
+    return place.part->exact.magnitude(place.row, place.column);
   }
 
  private:
-  /// The columns of one phase. Most blocks are a single part.
+  /// The columns of one phase, or the rows of one expert. Most blocks are a single part.
   struct Part {
     Part(const Formula& formula, VectorLevel level)
         : textbook(textbook_kernel(level)), exact(formula, level) {}
+
+    void reset(const Block& size, Tolerance tolerance);
+    void add(const Slice& slice, Tolerance tolerance);
 
     ProductSums<float> textbook;
     BoundedSums exact;
@@ -45,9 +51,15 @@ class BlockSums {
   };
   struct Place {
     const Part* part;
-    std::uint64_t column;
+    std::uint64_t row, column;
   };
 
+  [[nodiscard]] Place place_of(std::uint64_t i, std::uint64_t j) const {
+    if (formula_.routed) return {places_[i].part, places_[i].row, j};
+    return {places_[j].part, i, places_[j].column};
+  }
+
+  void compute_by_expert(const Block& block, Tolerance tolerance);
   void divide(const Block& block);
   void assign_terms(std::uint64_t first, std::uint64_t count);
   /// The part's terms and columns of the slice.
@@ -59,7 +71,7 @@ class BlockSums {
   VectorLevel level_;
   std::deque<Part> stock_;  ///< Parts keep their memory from block to block.
   std::map<Phase, Part*> parts_;
-  std::vector<Place> places_;  ///< Of each column.
+  std::vector<Place> places_;  ///< Of each column; with experts, of each row.
   std::vector<float> left_, right_, left_share_, right_share_;
 };
 

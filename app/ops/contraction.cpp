@@ -1,6 +1,7 @@
 #include "ops/contraction.hpp"
 
 #include <algorithm>
+#include <vector>
 
 namespace onegpu::app {
 namespace {
@@ -12,6 +13,45 @@ constexpr double rows_to_hide_reading = 32;
 /// Checksums read the whole right matrix. With many phases, that is nearly all zeros and can cost
 /// far more than the product itself.
 constexpr double most_phased_elements = 0x1p34;
+
+/// As for a dense product, with a plane of the right matrix for each expert that has rows.
+void add_routed_product(const Contraction& operation, const Arrays& inputs,
+                        const Checksums& weights, Checksums& sums) {
+  const Formula& formula = operation.formula();
+  const Extent whole = formula.extent;
+  const std::uint64_t depth = formula.depth;
+  std::vector<std::uint64_t> experts(whole.rows);
+  for (std::uint64_t i = 0; i < whole.rows; ++i) experts[i] = formula.right_plane(inputs, 0, i);
+  std::ranges::sort(experts);
+  experts.erase(std::ranges::unique(experts).begin(), experts.end());
+  std::vector<float> terms(depth);
+  const auto each_left_element = [&](auto visit) {
+    for (std::uint64_t row = 0; row < whole.rows; ++row) {
+      const auto expert = std::ranges::lower_bound(experts, formula.right_plane(inputs, 0, row));
+      const std::uint64_t start = (expert - experts.begin()) * depth;
+      operation.read_left(inputs, {0, row, 0, 1, depth}, terms.data());
+      for (std::uint64_t k = 0; k < depth; ++k) visit(row, start + k, terms[k]);
+    }
+  };
+
+  const Extent right{experts.size(), depth, whole.columns};
+  Checksums factors = Checksums::zeros(right);
+  each_left_element(
+      [&](auto row, auto term, double x) { factors.rows[term] += weights.rows[row] * x; });
+  for (std::uint64_t j = 0; j < factors.columns.size(); ++j) {
+    factors.columns[j] = weights.columns[j % whole.columns];
+  }
+  const BlockReader right_reader = [&](Block block, float* out) {
+    block.plane = experts[block.plane];
+    operation.read_right(inputs, block, out);
+  };
+  Checksums inner = Checksums::zeros(right);
+  add_products(right, right_reader, factors, inner);
+  each_left_element([&](auto row, auto term, double x) { sums.rows[row] += x * inner.rows[term]; });
+  for (std::uint64_t j = 0; j < inner.columns.size(); ++j) {
+    sums.columns[j % whole.columns] += inner.columns[j];
+  }
+}
 
 }  // namespace
 
@@ -40,7 +80,9 @@ OtherReference Contraction::reference_if(const std::function<void(Formula&)>& ch
 }
 
 double Contraction::reference_cost() const {
-  const auto thinnest = static_cast<double>(std::min(extent().rows, extent().columns));
+  // Neighbouring rows seldom have the same expert.
+  const std::uint64_t rows = formula_.routed ? 1 : extent().rows;
+  const auto thinnest = static_cast<double>(std::min(rows, extent().columns));
   return element_overhead +
          static_cast<double>(formula_.depth) * std::max(1.0, rows_to_hide_reading / thinnest);
 }
@@ -62,6 +104,10 @@ Checksums Contraction::checksums(const Arrays& inputs) const {
     add_products(whole, read, weights, sums);
   }
   if (formula_.alpha == 0) return sums;
+  if (formula_.routed) {
+    add_routed_product(*this, inputs, weights, sums);
+    return sums;
+  }
 
   // (L R) w = L (R w) and v (L R) = (v L) R, so the product itself is never formed.
   const Extent left{whole.planes, whole.rows, formula_.depth};

@@ -75,9 +75,11 @@ class ContractionReference final : public Reference {
       formula_.addends[a].read(inputs_, formula_.extent, block, i, addends_[a].data());
     }
     if (!scaled()) return;
-    row_scale_ = inputs_.at("scale_a").get(block.row + i);
+    row_scale_ = inputs_.at("scale_a").get((block.row + i) / formula_.rows_a_left_row);
     column_scales_.resize(block.columns);
-    inputs_.at("scale_b").read(block.column, 1, block.columns, column_scales_.data());
+    const std::uint64_t expert = formula_.right_plane(inputs_, 0, block.row + i);
+    inputs_.at("scale_b").read(expert * formula_.extent.columns + block.column, 1, block.columns,
+                               column_scales_.data());
   }
 
   Bounded finish(std::uint64_t i, std::uint64_t j) {

@@ -25,6 +25,9 @@ void Addend::read(const Arrays& inputs, const Extent& whole, const Block& block,
     array.read((block.plane * whole.rows + block.row + i) % array.size(), 0, block.columns, out);
   } else if (per == Per::column) {
     array.read(block.column, 1, block.columns, out);
+  } else if (per == Per::column_of_expert) {
+    const std::uint64_t expert = inputs.at("ids").bits(block.row + i);
+    array.read(expert * whole.columns + block.column, 1, block.columns, out);
   } else {
     array.read(whole.index(block, i), whole.column_step(), block.columns, out);
   }

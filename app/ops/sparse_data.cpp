@@ -27,7 +27,8 @@ Shares shares_of(const Formula& formula) {
   const std::uint64_t signs =
       may_round_to_8_bits(formula) ? most_plain_signs : most_signs_within(formula.accumulate);
   const DType type = formula.right.type;
-  if (!is_block(type)) return {ceil_div(formula.depth, signs), formula.extent.rows};
+  if (!is_block(type))
+    return {ceil_div(formula.depth, signs), formula.extent.rows / formula.rows_a_left_row};
   const std::uint64_t largest = block_format(type).small_weights.largest;
   const std::uint64_t terms =
       std::min(signs, most_signs_within(formula.output)) / largest / largest;

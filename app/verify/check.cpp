@@ -110,7 +110,8 @@ bool checks_in_full(const Oracle& oracle, Verify verify, double budget) {
 
 CheckScope scope_of(Pass pass, const Oracle& oracle, bool full, std::uint64_t seed) {
   const double budget = traits(pass).budget;
-  if (budget == 0) return {full, sample_budget, pass == Pass::integers, seed};
+  const bool has_checksums = pass == Pass::integers || pass == Pass::routing;
+  if (budget == 0) return {full, sample_budget, has_checksums, seed};
   const bool deep = pass == Pass::epilogue && oracle.reference_cost() >= deep_sum_cost;
   return {cost_of(oracle) <= budget || (full && deep), budget, false, seed};
 }

@@ -100,6 +100,15 @@ std::optional<Pattern> recognized(const Evidence& evidence, const Findings& find
   return Pattern{mistake->pattern, mistake->explanation};
 }
 
+std::optional<Pattern> evident_mistake(const Evidence& evidence, const Rules& rules) {
+  const auto reference = evidence.instead ? evidence.instead(evidence.inputs)
+                                          : evidence.operation.reference(evidence.inputs);
+  const std::optional<Mistake> mistake = evidence.operation.evident_mistake(
+      evidence.inputs, evidence.output, *reference, rules.tolerance);
+  if (!mistake) return {};
+  return Pattern{mistake->pattern, mistake->explanation};
+}
+
 double relative_error(const Findings& findings) {
   return std::sqrt(findings.error_squares / findings.expected_squares);
 }
@@ -170,6 +179,7 @@ std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
   if (const auto mistake = recognized(evidence, findings, clues.pass)) return {*mistake};
   // Where its elements are wrong says more of that data than of the kernel.
   if (clues.pass == Pass::range) return {lost_range(findings)};
+  if (const auto evident = evident_mistake(evidence, rules)) return {*evident};
   std::optional<Pattern> what = poisoned(findings, clues);
   // One element can fit a mistake by chance.
   if (!what && findings.mismatches > 1) {
@@ -182,7 +192,7 @@ std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
   // a column whose terms are all zero.
   const bool nearly_everywhere = findings.mismatches > findings.checked / 8 * 7;
   if (!what && (!where || nearly_everywhere) && clues.pass != Pass::integers &&
-      clues.pass != Pass::sparse) {
+      clues.pass != Pass::sparse && clues.pass != Pass::routing) {
     what = imprecision(evidence, rules, findings, clues);
     if (what) where.reset();
   }

@@ -1,6 +1,7 @@
 // One thread an output, with no shared memory: any shape and type on the smallest device.
 #include "families/fallback.hpp"
 
+#include "experts/passes.hpp"
 #include "families/families.hpp"
 #include "planning/packing.hpp"
 #include "planning/tiling.hpp"
@@ -9,17 +10,20 @@ namespace onegpu::planning {
 namespace {
 
 constexpr Tile only_tile{.m = 8, .n = 16};
+/// Each slot has tiles of its own, so nothing needs grouping.
+constexpr Tile routed_tile{.m = 1, .n = 128};
 
 void add_fallback(Draft& draft, Product product) {
   // It reads single elements, up to the very last row.
   product.a.aligned = product.b.aligned = false;
-  add_tiles(draft, product,
-            {.shader = product.windows ? "conv/fallback" : "gemm/fallback",
-             .tile = only_tile,
-             .threads = only_tile.parts(),
-             .speed = draft.cost().speed(),
-             .longest_k = longest_k(draft.device(), 1),
-             .keeps_order = true});
+  const Loop loop{.shader = product.windows ? "conv/fallback" : "gemm/fallback",
+                  .tile = product.routes ? routed_tile : only_tile,
+                  .threads = only_tile.parts(),
+                  .speed = draft.cost().speed(),
+                  .longest_k = longest_k(draft.device(), 1),
+                  .keeps_order = true};
+  if (product.routes) return add_decoding_tiles(draft, product, loop);
+  add_tiles(draft, with_weights_decoded(draft, product, DType::f32), loop);
 }
 
 class Fallback : public ProductFamily {
@@ -41,7 +45,7 @@ class Fallback : public ProductFamily {
     return {.rate = 4, .resident = estimated_residents(tile.parts(), 0, device)};
   }
   void add_passes(Draft& draft, const Tile& /*tile*/, const Product& product) const override {
-    add_fallback(draft, with_weights_decoded(draft, product, DType::f32));
+    add_fallback(draft, product);
   }
 };
 

@@ -26,7 +26,7 @@ std::uint32_t threads_of(const Tile& tile) { return tile.k / 8 * (tile.n / tile.
 
 /// A product with one dense column as its transpose, which has one row. Any other stays as it is.
 Product with_few_rows(Product product) {
-  const bool has_one_column = product.n() == 1 && product.c.ld == 1;
+  const bool has_one_column = product.n() == 1 && product.c.ld == 1 && !product.routes;
   // A bias for each row would be read for each matrix of a batch.
   const bool keeps_bias = product.epilogue.bias_for == BiasFor::none || product.b.matrices == 1;
   if (!has_one_column || !keeps_bias || size_of(product.a.type) != size_of(product.b.type)) {

@@ -1,7 +1,9 @@
 // GEMM in the table of operations: its fields, and its known answers.
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "core/fields.hpp"
 #include "families/families.hpp"
@@ -26,19 +28,34 @@ std::vector<Problem> questions(const Arithmetic& arithmetic) {
                        .dtype_b = arithmetic.weights,
                        .narrow_to = arithmetic.narrow_to};
   };
-  return {with_rows(72), with_rows(1)};
+  GemmProblem routed = with_rows(72);
+  routed.experts = 3;
+  routed.experts_used = 2;
+  return {with_rows(72), with_rows(1), routed};
 }
 
 KnownAnswer solve(const Problem& question) {
   const auto& p = std::get<GemmProblem>(question);
   const Values a = small_numbers(p.type_a(), p.m * p.k, 1);
-  const Values b = small_numbers(p.type_b(), p.n * p.k, 2);
-  Values c(p.m * p.n);
-  for (std::uint64_t at = 0; at < c.size(); ++at) {
-    for (std::uint64_t k = 0; k < p.k; ++k) c[at] += a[at / p.n * p.k + k] * b[at % p.n * p.k + k];
+  const std::uint64_t experts = p.experts.value_or(1);
+  const Values b = small_numbers(p.type_b(), experts * p.n * p.k, 2);
+  std::vector<std::int32_t> ids(p.rows_of_c());
+  Values c(p.rows_of_c() * p.n);
+  for (std::uint64_t row = 0; row < ids.size(); ++row) {
+    const std::uint64_t expert = row % 5 % experts;
+    ids[row] = static_cast<std::int32_t>(expert);
+    for (std::uint64_t j = 0; j < p.n; ++j) {
+      for (std::uint64_t k = 0; k < p.k; ++k) {
+        c[row * p.n + j] += a[row / p.experts_used * p.k + k] * b[(expert * p.n + j) * p.k + k];
+      }
+    }
   }
-  return {
-      {{"a", stored_as(p.type_a(), a)}, {"b", stored_as(p.type_b(), b)}}, p.dtype_c, std::move(c)};
+  const auto id_bytes = std::as_bytes(std::span(ids));
+  return {{{"a", stored_as(p.type_a(), a)},
+           {"b", stored_as(p.type_b(), b)},
+           {"ids", Bytes(id_bytes.begin(), id_bytes.end())}},
+          p.dtype_c,
+          std::move(c)};
 }
 
 constexpr KnownAnswers answers{arithmetic_of, questions, solve};

@@ -4,6 +4,7 @@
 
 #include "choice/selection.hpp"
 #include "core/rules.hpp"
+#include "experts/passes.hpp"
 #include "families/fallback.hpp"
 #include "families/families.hpp"
 #include "onegpu/error.hpp"
@@ -83,7 +84,8 @@ Epilogue epilogue_of(const GemmProblem& p, const Stored& bias) {
 }
 
 void add_passes(Draft& draft, const Variant& variant, const Product& product) {
-  add_pieces(draft, product, [&](Draft& piece, const Product& part) {
+  const auto add_each_piece = product.routes ? add_token_ranges : add_pieces;
+  add_each_piece(draft, product, [&](Draft& piece, const Product& part) {
     if (part.k() == 0) return add_epilogue_alone(piece, part);
     gemm_table().family_of(variant).add_passes(piece, variant.tile, part);
   });
@@ -91,19 +93,33 @@ void add_passes(Draft& draft, const Variant& variant, const Product& product) {
 
 /// The three matrices of a resolved problem.
 std::array<Stored, 3> matrices_of(const GemmProblem& p) {
-  return {Stored{"a", p.type_a(), p.trans_a ? p.k : p.m, p.trans_a ? p.m : p.k, p.lda, p.offset_a,
-                 *p.stride_a, p.batch},
+  return {Stored{"a", p.type_a(), p.trans_a ? p.k : p.rows_of_a(), p.trans_a ? p.m : p.k, p.lda,
+                 p.offset_a, *p.stride_a, p.batch},
           Stored{"b", p.type_b(), p.trans_b ? p.n : p.k, p.trans_b ? p.k : p.n, p.ldb, p.offset_b,
-                 *p.stride_b, p.batch},
-          Stored{"c", p.dtype_c, p.m, p.n, p.ldc, p.offset_c, *p.stride_c, p.batch}};
+                 *p.stride_b, p.experts.value_or(p.batch)},
+          Stored{"c", p.dtype_c, p.rows_of_c(), p.n, p.ldc, p.offset_c, *p.stride_c, p.batch}};
+}
+
+/// A family is for routed products or for dense ones. Only the fallback takes both.
+void keep_to_its_families(Task& task, bool is_routed) {
+  const auto suits = [is_routed](const Variant& variant) {
+    return variant.family->facts().needs_experts == is_routed || variant.family == &fallback();
+  };
+  task.is_candidate = [suits, is_candidate = task.is_candidate](const Variant& variant) {
+    return suits(variant) && is_candidate(variant);
+  };
+  task.shape_obstacle = [=, obstacle = task.shape_obstacle](const Variant& variant) -> std::string {
+    if (suits(variant)) return obstacle(variant);
+    return is_routed ? "does not take experts" : "needs experts";
+  };
 }
 
 Task task_of(const GemmProblem& problem, const KernelOptions& options) {
   const GemmProblem p = resolve(problem);
   require_permitted(options.mode, p.narrow_to, p.accumulate);
-  if (p.experts) throw Unsupported("there is no kernel for routed experts");
   const auto [a, b, c] = matrices_of(p);
-  const Stored bias{"bias", p.dtype_c, 1, p.n, p.n, p.offset_bias};
+  const std::uint64_t columns = p.experts.value_or(1) * p.n;
+  const Stored bias{"bias", p.dtype_c, 1, columns, columns, p.offset_bias};
   const bool reads_inputs = p.alpha != 0;
 
   Product product{.a = view_of(a, a_index, !p.trans_a),
@@ -119,11 +135,19 @@ Task task_of(const GemmProblem& problem, const KernelOptions& options) {
                        bias.operand(p.bias)};
   operands[c_index].written = true;
   if (p.scales) {
-    operands.push_back(Stored{"scale_a", DType::f32, 1, p.m}.operand(reads_inputs));
-    operands.push_back(Stored{"scale_b", DType::f32, 1, p.n}.operand(reads_inputs));
+    operands.push_back(Stored{"scale_a", DType::f32, 1, p.rows_of_a()}.operand(reads_inputs));
+    operands.push_back(Stored{"scale_b", DType::f32, 1, columns}.operand(reads_inputs));
+  }
+  if (p.experts) {
+    product.routes = {.ids = {static_cast<std::uint32_t>(operands.size())},
+                      .slots = p.rows_of_c(),
+                      .slots_a_row = p.rows_of_c() / p.rows_of_a(),
+                      .used = p.experts_used};
+    operands.push_back(Stored{"ids", DType::s32, 1, p.rows_of_c()}.operand(true));
   }
   Task task = task_for(gemm_table(), product, operands);
   task.add_passes = [product](Draft& draft, const Variant& v) { add_passes(draft, v, product); };
+  keep_to_its_families(task, p.experts.has_value());
   task.is_trivial = !reads_inputs;
   return task;
 }

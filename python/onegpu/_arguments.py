@@ -20,6 +20,7 @@ OPERANDS = {
 # These are None where a problem lacks them.
 OPTIONAL = ("c", "bias", "residual", "scale_a", "scale_b", "depth")
 OPTIONAL_IN_CONV = ("x", "w", "dy")
+WITHOUT_EXPERTS: Json = {"ids": None, "experts": None, "experts_used": 1, "a_per_expert": False}
 # Parameters that stand for several fields.
 COVERS = {
     "stride": ("stride_d", "stride_h", "stride_w"),
@@ -81,6 +82,8 @@ def require_expressible(problem: Json, names: set[str]) -> None:
     covered = names.union(*(COVERS.get(name, ()) for name in names))
     if problem.get("dtype_b", "f32") not in PLAIN_TYPES and "dtype_b" not in names:
         raise OutOfScope("the function has no parameter 'dtype_b', which a block type needs")
+    if problem.get("experts") and "ids" not in names:
+        raise OutOfScope("the function has no parameter 'ids', which experts need")
     for field, neutral in NEUTRAL.items():
         if problem.get(field, neutral) != neutral and field not in covered:
             raise OutOfScope(f"the function has no parameter '{field}'")
@@ -95,6 +98,8 @@ def bind(
     takes_rest = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
     optional = OPTIONAL + (OPTIONAL_IN_CONV if op == "conv" else ())
     offered: Json = problem | {name: None for name in optional if not problem.get(name)} | tensors
+    if op == "gemm":
+        offered = WITHOUT_EXPERTS | offered
     if op == "conv":
         offered |= geometry(problem, names)
     if not takes_rest and "problem" not in names:

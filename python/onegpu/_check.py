@@ -57,10 +57,11 @@ class CheckWorker(Worker):
         widened = {
             name: self.arrays.from_numpy(self.arrays.to_numpy(tensor).astype("f4"), "f32")
             for name, tensor in tensors.items()
+            if name != "ids"
         }
         given = Layouts("gemm", problem, self.names["gemm"]).problem
         try:
-            keeps_type = not narrow_type(self.bound("gemm", given, widened)())
+            keeps_type = not narrow_type(self.bound("gemm", given, tensors | widened)())
         except Exception:  # It takes 16-bit inputs only, so its output's type is its own choice.
             return
         if keeps_type:

@@ -80,6 +80,12 @@ def layout_of(problem: Problem, name: str, names: set[str]) -> Layout:
     )
 
 
+def dense_steps_of_experts(problem: Problem) -> Problem:
+    """The tensors of a routed product always come dense, with all their axes."""
+    n, k = problem["n"], problem["k"]
+    return {"lda": k, "ldb": k if problem["trans_b"] else n, "ldc": n, "stride_b": n * k}
+
+
 class Layouts:
     """Of one job's tensors, for a function with parameters of these names."""
 
@@ -89,6 +95,9 @@ class Layouts:
         if op == "filter":
             self.problem["pitch"] = BYTES_PER_PIXEL * problem["width"]
         if op != "gemm":
+            return
+        if problem.get("experts"):
+            self.problem |= dense_steps_of_experts(problem)
             return
         for name in "abc":
             # Without trans_a it gets a view that undoes the transposition, which no buffer can.

@@ -26,6 +26,8 @@ def stored_type(problem: Problem, tensor: str) -> str:
     """The tensor's type in the problem, which a file cannot say of bf16."""
     if tensor.startswith("scale_"):
         return "f32"
+    if tensor == "ids":
+        return "s32"
     if tensor in ("bias", "residual"):
         tensor = "c" if "dtype_c" in problem else "y"
     # A gradient, such as dy, has its tensor's type.
@@ -41,6 +43,15 @@ def activation_of(problem: Problem) -> tuple[str, list[float]]:
 def require_plain_weights(problem: Problem) -> None:
     if (dtype := problem["dtype_b"]) not in PLAIN_TYPES:
         raise Unsupported(f"it cannot read {dtype}")
+
+
+def for_each_slot(ids: Any, bias: Any, scale_a: Any, scale_b: Any) -> tuple[Any, Any, Any]:
+    """The tensors of a routed product's epilogue, with the axes of `ids` first. Any may be None."""
+    return (
+        None if bias is None else bias[ids],
+        None if scale_a is None else scale_a.reshape(len(ids), -1),
+        None if scale_b is None else scale_b[ids],
+    )
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ._arrays import Array
 from ._numpy_conv import Convolution
-from ._problem import Problem, activation_of, border_indices, require_plain_weights
+from ._problem import Problem, activation_of, border_indices, for_each_slot, require_plain_weights
 from ._serve import serve
 
 
@@ -45,19 +45,39 @@ def widened(array: Array) -> Array:
     return array.astype(np.float32 if array.dtype.kind == "f" else np.float64, copy=False)
 
 
+def routed_product(a: Array, b: Array, ids: Array) -> Array:
+    rows = np.broadcast_to(widened(a if a.ndim == 3 else a[:, None]), (*ids.shape, a.shape[-1]))
+    result = np.empty((*ids.shape, b.shape[-1]), rows.dtype)
+    for expert in np.unique(ids):
+        chosen = ids == expert
+        result[chosen] = rows[chosen] @ widened(b[expert])
+    return result
+
+
 def gemm(
-    problem: Problem, a: Array, b: Array, c: Array, bias: Array, scale_a: Array, scale_b: Array
+    problem: Problem,
+    a: Array,
+    b: Array,
+    c: Array,
+    bias: Array,
+    scale_a: Array,
+    scale_b: Array,
+    ids: Array,
 ) -> Array:
     require_plain_weights(problem)
     a = a.swapaxes(-1, -2) if problem["trans_a"] else a
     b = b.swapaxes(-1, -2) if problem["trans_b"] else b
-    result = widened(a) @ widened(b)
+    if ids is None:
+        result = widened(a) @ widened(b)
+    else:
+        result = routed_product(a, b, ids)
+        bias, scale_a, scale_b = for_each_slot(ids, bias, scale_a, scale_b)
     if problem.get("dtype_c") == "s32":
         result = result.astype(np.int32)
     else:
         result = result.astype(np.float32, copy=False)
     if scale_a is not None:
-        result = result * scale_a[:, None] * scale_b
+        result = result * scale_a[..., None] * scale_b
     if problem["alpha"] != 1:
         result = result * np.float32(problem["alpha"])
     if c is not None:

@@ -17,17 +17,20 @@ from torch.nn import functional
 from . import _npp as npp
 from ._arrays import Array
 from ._job import Json, Worker
-from ._operands import Operands, TimedCall
+from ._operands import Kept, Operands, TimedCall
 from ._problem import (
     Problem,
     Unsupported,
     activation_of,
     border_indices,
+    for_each_slot,
     require_plain_weights,
     stored_type,
 )
 from ._serve import answer_jobs
+from ._timers import timer_for
 from ._torch_conv import Convolution
+from ._torch_experts import is_grouped, routed_product
 from ._vendor import Part, vendors_part
 
 TYPES = {"f32": torch.float32, "f16": torch.float16, "bf16": torch.bfloat16, "s32": torch.int32}
@@ -103,25 +106,30 @@ def gemm(
     bias: Tensor | None,
     scale_a: Tensor | None,
     scale_b: Tensor | None,
+    ids: Tensor | None,
 ) -> Tensor:
     require_plain_weights(problem)
     a = a.mT if problem["trans_a"] else a
     b = b.mT if problem["trans_b"] else b
     output = TYPES[problem.get("dtype_c", "f32")]
-    if a.is_floating_point():
+    if ids is None and a.is_floating_point():
         # A 16-bit output is rounded once, so an epilogue needs the sums in f32.
         is_last_step = bias is None and problem["activation"] == "none"
         direct = is_last_step and a.dtype == b.dtype == output
         result = float_product(a, b, output if direct else torch.float32, problem, c)
     else:
-        result = integer_product(a, b)
+        if ids is None:
+            result = integer_product(a, b)
+        else:
+            result = routed_product(problem, a, b, ids)
+            bias, scale_a, scale_b = for_each_slot(ids, bias, scale_a, scale_b)
         if scale_a is not None and scale_b is not None:
-            result = result * scale_a[:, None] * scale_b
+            result = result * scale_a[..., None] * scale_b
         if problem["alpha"] != 1:
             result = result * problem["alpha"]
         if c is not None:
             result = result + problem["beta"] * c.float()
-        if output != torch.int32:
+        if output != torch.int32 and not result.is_floating_point():
             result = result.float()
         if problem["batch"] > 1:
             result = result.expand(problem["batch"], -1, -1)
@@ -205,12 +213,22 @@ class TorchWorker(Worker):
         is_float_matrix = name in ("a", "b", "c") and tensor.is_floating_point()
         return laid_out(tensor, problem, name) if is_float_matrix else tensor
 
+    def time(
+        self, job: Json, run: Callable[[], Array], operands: Operands
+    ) -> tuple[Json, list[Kept]]:
+        # A loop over experts reads their sizes on the host, which no graph can hold.
+        loops = job["problem"].get("experts") and not is_grouped(job["problem"])
+        self.timer = timer_for(self.arrays, graph=not loops)
+        return super().time(job, run, operands)
+
     def variant(self, job: Json, tensors: Json) -> str:
         """The library that did the sums."""
         first = next(iter(tensors.values()))
         if job["op"] == "conv":
             dtype = conv_sum_type(job["problem"], list(tensors.values()))
             return Convolution(job["problem"]).implementation(first.new_empty(0, dtype=dtype))
+        if "ids" in tensors and is_grouped(job["problem"]):
+            return "_grouped_mm"
         is_cublas = job["op"] == "gemm" and first.is_cuda and not torch.version.hip
         return "cuBLAS" if is_cublas else "PyTorch"
 

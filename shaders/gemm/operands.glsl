@@ -1,13 +1,23 @@
 // What a loop reads its operands by, where both are matrices.
 #include "loops/tile.glsl"
+#ifdef ROUTED
+#include "experts/routes.glsl"
+#include "experts/outputs.glsl"
+#else
 #include "output/matrices.glsl"
+#define stored_row(side, row) row
+#endif
 #include "loaders/only_matrices.glsl"
 
-Row locate_row(uint side, uint row) { return locate_matrix_row(view_of(side), row); }
+Row locate_row(uint side, uint row) {
+  return locate_matrix_row(view_of(side), stored_row(side, row));
+}
 
 Step locate_step(uint side, uint k) { return locate_matrix_step(view_of(side), k); }
 
-Row locate_elements(uint side, uint row) { return locate_matrix_row(element_view_of(side), row); }
+Row locate_elements(uint side, uint row) {
+  return locate_matrix_row(element_view_of(side), stored_row(side, row));
+}
 
 uint load_element_bits(uint side, Row row, uint k) {
   return load_matrix_bits(view_of(side), row, k);

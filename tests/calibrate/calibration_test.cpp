@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "model/describe.hpp"
+#include "ops/operation.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -70,15 +71,9 @@ class SimulatedDevice : public testing::Test {
     return std::exp(logarithms / static_cast<double>(cases.size()));
   }
 
-  /// It tells a plan's problem by the sizes of its operands.
-  [[nodiscard]] PlanTimer timer(const std::vector<Case>& cases) const {
-    const auto time = [this, cases](std::span<const Plan> plans) {
-      const auto is_it = [&](const Case& the_case) {
-        const auto& p = std::get<GemmProblem>(the_case.problem);
-        return plans[0].operands[0].end == 4 * p.m * p.k &&
-               plans[0].operands[1].end == 4 * p.k * p.n;
-      };
-      const auto& problem = std::get<GemmProblem>(std::ranges::find_if(cases, is_it)->problem);
+  [[nodiscard]] PlanTimer timer() const {
+    const auto time = [this](const Operation& operation, std::span<const Plan> plans) {
+      const auto problem = std::get<GemmProblem>(operation.problem());
       std::vector<double> times;
       for (const Plan& timed : plans) times.push_back(true_us(problem, timed));
       return times;
@@ -93,7 +88,7 @@ class SimulatedDevice : public testing::Test {
 TEST_F(SimulatedDevice, ItsProfileChoosesWellOnProblemsThatWereNotTimed) {
   const std::vector<Case> timed = products(256);
   const std::vector<Case> others = products(320);
-  const Calibration found = calibrate(device, timed, timer(timed), std::chrono::hours(1));
+  const Calibration found = calibrate(device, timed, timer(), std::chrono::hours(1));
   EXPECT_EQ(found.problems, timed.size());
   EXPECT_EQ(found.profile.device, "simulated");
   EXPECT_LT(found.mean_ratio, 1.01);
@@ -103,7 +98,7 @@ TEST_F(SimulatedDevice, ItsProfileChoosesWellOnProblemsThatWereNotTimed) {
 
 TEST_F(SimulatedDevice, SavedTimesGiveAProfileWithoutTheDevice) {
   const std::vector<Case> cases = products(256);
-  const Calibration first = calibrate(device, cases, timer(cases), std::chrono::hours(1));
+  const Calibration first = calibrate(device, cases, timer(), std::chrono::hours(1));
   Timings saved = first.timings;
   saved.cases.begin()->second[{"a-variant-that-is-gone"}] = {1};
   const Calibration again = refit(saved, cases, std::chrono::hours(1));
@@ -138,7 +133,7 @@ TEST_F(SimulatedDevice, AFigureOfOneFamilyIsFittedToo) {
 
 TEST_F(SimulatedDevice, ACompilerThatTakesTheWholeBudgetStillLeavesATime) {
   const std::vector<Case> cases = products(256);
-  PlanTimer slow = timer(cases);
+  PlanTimer slow = timer();
   std::size_t ready = 2;
   slow.compile = [&](std::span<const Plan> /*plans*/, const std::function<bool()>& go_on) {
     while (go_on()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
@@ -150,8 +145,8 @@ TEST_F(SimulatedDevice, ACompilerThatTakesTheWholeBudgetStillLeavesATime) {
 TEST_F(SimulatedDevice, NothingIsTimedWithoutABudgetOrThatWouldTakeLong) {
   const std::vector<Case> small = products(256);
   const std::vector<Case> huge{{GemmProblem{.m = 12000, .n = 12000, .k = 12000}}};
-  EXPECT_EQ(calibrate(device, small, timer(small), std::chrono::seconds(0)).plans, 0);
-  EXPECT_EQ(calibrate(device, huge, timer(huge), std::chrono::hours(1)).plans, 0);
+  EXPECT_EQ(calibrate(device, small, timer(), std::chrono::seconds(0)).plans, 0);
+  EXPECT_EQ(calibrate(device, huge, timer(), std::chrono::hours(1)).plans, 0);
 }
 
 }  // namespace

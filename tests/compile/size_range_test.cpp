@@ -36,7 +36,9 @@ TEST(SizeRange, EverySizeFitsTheKernelsTheScratchAndThePreparationOfTheWhole) {
   floats.dtype = DType::f32;
   GemmProblem blocks = layer;
   blocks.dtype_b = DType::q4_k;
-  for (const GemmProblem& problem : {layer, floats, blocks}) {
+  GemmProblem routed = blocks;
+  routed.experts = 16;
+  for (const GemmProblem& problem : {layer, floats, blocks, routed}) {
     const SizeRange range = range_of(problem, {.prepared = true, .varying = "m"});
     const std::vector<Kernel> kernels = range.kernels();
     for (std::uint64_t m = 1; m <= problem.m; m += 1 + m / 16) {

@@ -173,6 +173,15 @@ TEST_F(OwnDevice, AnInitialisedProductMultipliesAndOneThatReadsNothingIsRefused)
   expect_ok(onegpu_compile_gemm(device, &problem, nullptr, &call));
 }
 
+TEST_F(OwnDevice, RoutesRowsToExperts) {
+  const std::vector<onegpu_field> fields{
+      {"m", 1}, {"n", 1}, {"k", 2}, {"experts", 3}, {"experts_used", 2}};
+  expect_ok(onegpu_compile(device, "gemm", fields.data(), fields.size(), nullptr, &call));
+  EXPECT_THAT(run({upload("ids", {std::bit_cast<float>(2), std::bit_cast<float>(0)}),
+                   upload("a", {1, 10}), upload("b", {1, 2, 3, 4, 5, 6}), upload("c", {0, 0})}),
+              ElementsAre(65, 21));
+}
+
 TEST_F(OwnDevice, TakesAnyOperationByTheNamesOfItsFields) {
   const std::array weights{1.0F, 10.0F, 100.0F};
   std::vector<onegpu_field> fields{{"width", 2},

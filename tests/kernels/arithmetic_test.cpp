@@ -200,6 +200,8 @@ void add_summing_shaders(const auto& problem, auto variants_of, std::set<std::st
 TEST(Shaders, NoDeterministicSumMayBeFusedOrReordered) {
   std::set<std::string> shaders;
   add_summing_shaders(GemmProblem{64, 64, 8192}, gemm_variants, shaders);
+  add_summing_shaders(GemmProblem{.m = 64, .n = 64, .k = 256, .experts = 4}, gemm_variants,
+                      shaders);
   ConvProblem conv{1, 8, 16, 16, 8, 1, 1};
   add_summing_shaders(conv, conv_variants, shaders);
   conv.kernel_h = conv.kernel_w = 3;

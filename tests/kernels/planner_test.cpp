@@ -59,6 +59,9 @@ std::vector<Problem> problems() {
            "gemm m=4 n=14336 k=4096 dtype=f16 dtype_b=q6_k",
            "gemm m=512 n=14336 k=4096 dtype_b=q8_0",
            "gemm m=512 n=14336 k=4096 dtype=s8 dtype_c=s32",
+           "gemm m=1 n=768 k=2048 dtype_b=q4_k experts=128 experts_used=8",
+           "gemm m=300 n=768 k=2048 dtype=f16 dtype_b=mxfp4 experts=32 experts_used=4",
+           "gemm m=2048 n=1024 k=4096 dtype=bf16 trans_b experts=8 experts_used=2 a_per_expert",
            "conv batch=32 in_channels=64 height=56 width=56 out_channels=64 kernel=3 pad=1",
            "conv batch=9 in_channels=3 height=224 width=224 out_channels=64 kernel=7 dtype=f16",
            "conv batch=64 in_channels=144 groups=144 height=56 width=56 out_channels=144 kernel=3",
@@ -243,6 +246,20 @@ TEST(Refusals, NameTheFieldOfAGemm) {
   expect_refused(good, "offset_b", [](auto& p) { p.offset_b = ~std::uint64_t{0}; });
   expect_refused(good, "beta", [](auto& p) { p.beta = std::numeric_limits<float>::infinity(); });
   expect_refused(good, "activation", [](auto& p) { p.activation = {ActivationKind::clip, 6, 0}; });
+}
+
+TEST(Refusals, NameTheFieldOfRoutedExperts) {
+  const GemmProblem dense{.m = 4, .n = 5, .k = 6};
+  expect_refused(dense, "experts_used", [](auto& p) { p.experts_used = 2; });
+  expect_refused(dense, "a_per_expert", [](auto& p) { p.a_per_expert = true; });
+  expect_refused(dense, "routing", [](auto& p) { p.routing = Routing::same; });
+  const GemmProblem routed{.m = 4, .n = 5, .k = 6, .experts = 3};
+  expect_refused(routed, "experts", [](auto& p) { p.experts = 0; });
+  expect_refused(routed, "experts", [](auto& p) { p.experts = std::uint64_t{1} << 31; });
+  expect_refused(routed, "experts_used", [](auto& p) { p.experts_used = 4; });
+  expect_refused(routed, "batch", [](auto& p) { p.batch = 2; });
+  expect_refused(routed, "trans_a", [](auto& p) { p.trans_a = true; });
+  expect_refused(routed, "stride_b", [](auto& p) { p.stride_b = 0; });
 }
 
 TEST(Refusals, NameTheFieldOfAConvolution) {

@@ -45,6 +45,9 @@ std::vector<Problem> problems() {
     for (const char* layout : {"", " trans_a", " trans_b", " trans_a trans_b"}) {
       lines.push_back("gemm m=256 n=256 k=512" + type + layout);
     }
+    for (const char* layout : {"", " trans_b"}) {
+      lines.push_back("gemm m=256 n=256 k=512 experts=4" + type + layout);
+    }
     const std::string images = "conv height=16 width=16 out_channels=32" + type;
     for (const char* rest :
          {" in_channels=32 kernel=1", " in_channels=3 kernel=7 stride=2",
@@ -58,6 +61,7 @@ std::vector<Problem> problems() {
   for (const TypeTraits& type : type_table) {
     if (type.kind != TypeKind::block) continue;
     lines.push_back("gemm m=8 n=64 k=512 dtype=f16 dtype_b=" + std::string(type.name));
+    lines.push_back(lines.back() + " experts=4");
   }
   std::vector<Problem> all;
   for (const std::string& line : lines) all.push_back(parse_case(line).problem);

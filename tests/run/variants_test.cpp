@@ -37,7 +37,8 @@ class Sliced : public DeviceTest, public testing::WithParamInterface<int> {
   static void try_variants(const OperationModel& model, Problem (*draw)(std::uint64_t)) {
     const std::vector<VariantInfo> variants = model.variants(capabilities());
     for (std::size_t i = GetParam(); i < variants.size(); i += slices) {
-      if (variants[i].unavailable_reason.empty()) try_variant(variants[i], draw, i << 32);
+      if (!variants[i].unavailable_reason.empty()) continue;
+      try_variant(variants[i], variants[i].needs_experts ? random_routed_gemm : draw, i << 32);
     }
   }
 

@@ -219,6 +219,30 @@ Problem random_typed_gemm(std::uint64_t seed) {
   return p;
 }
 
+Problem random_routed_gemm(std::uint64_t seed) {
+  Dice dice(random_key(seed, "experts"));
+  auto p = std::get<GemmProblem>(dice.one_in(3) ? random_gemm(seed) : random_typed_gemm(seed));
+  p.experts = dice.pick<std::uint64_t>({1, 2, 3, 5, 9});
+  p.experts_used = dice.between(1, std::min<std::uint64_t>(*p.experts, 3));
+  p.a_per_expert = dice.one_in(3);
+  p.routing = static_cast<Routing>(dice.between(0, 2));
+  p.n = std::min(p.n, dice.size(140));
+  p.k = std::min<std::uint64_t>(p.k, 768);
+  p.batch = 1;
+  p.trans_a = false;
+  p.lda = p.k + dice.padding();
+  p.stride_a = p.stride_b = p.stride_c = std::nullopt;
+  p.ldb = 0;
+  if (dice.one_in(2)) p.ldc = 0;
+  if (!is_block(p.type_b()) && dice.one_in(2)) {  // As a model has its weights.
+    p.trans_b = true;
+    p.k = (p.k + 7) / 8 * 8;
+    p.lda = p.offset_b = 0;
+  }
+  if (dice.one_in(3)) p.stride_b = *resolve(p).stride_b + 8 * traits(p.type_b()).block_elements;
+  return p;
+}
+
 Problem random_typed_conv(std::uint64_t seed) {
   Dice dice(random_key(seed, "types"));
   auto p = std::get<ConvProblem>(random_conv(seed));

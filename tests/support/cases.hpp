@@ -20,6 +20,8 @@ Problem random_gemm(std::uint64_t seed);
 Problem random_conv(std::uint64_t seed);
 /// The same with a type for each tensor, permissions, integers and block types.
 Problem random_typed_gemm(std::uint64_t seed);
+/// With experts, in any of those types.
+Problem random_routed_gemm(std::uint64_t seed);
 Problem random_typed_conv(std::uint64_t seed);
 /// In any layout and direction, and perhaps transposed, 3-D or of several types.
 Problem random_general_conv(std::uint64_t seed);
