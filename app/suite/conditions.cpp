@@ -26,6 +26,11 @@ void like_pytorch(ConvProblem& problem) {
   if (is_f32 && problem.narrow_to == Narrowing::none) problem.narrow_to = Narrowing::tf32;
 }
 
+void like_pytorch(AttentionProblem& problem) {
+  const bool has_one_type = problem.type_k() == problem.type_q() && problem.type_v() == problem.type_q();
+  if (has_one_type && problem.dtype_o == DType::f32) problem.dtype_o = problem.type_q();
+}
+
 template <typename AnyOther>
 void like_pytorch(AnyOther& /*problem*/) {}
 

@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from ._attention import has_usual_scale, live_keys
 from ._problem import PLAIN_TYPES, OutOfScope, axes_of
 
 Json = dict[str, Any]
@@ -16,10 +17,11 @@ OPERANDS = {
     "backward-data": ("dy", "w"),
     "backward-weights": ("x", "dy"),
     "filter": ("image", "weights"),
+    "attention": ("q", "k", "v"),
 }
 # These are None where a problem lacks them.
 OPTIONAL = ("c", "bias", "residual", "scale_a", "scale_b", "depth")
-OPTIONAL_IN_CONV = ("x", "w", "dy")
+OPTIONAL_IN = {"conv": ("x", "w", "dy"), "attention": ("mask", "sinks")}
 WITHOUT_EXPERTS: Json = {"ids": None, "experts": None, "experts_used": 1, "a_per_expert": False}
 # Parameters that stand for several fields.
 COVERS = {
@@ -36,6 +38,10 @@ NEUTRAL: Json = {
     **{"groups": 1, "layout": "nchw", "direction": "forward", "transposed": False, "depth": None},
     **dict.fromkeys(COVERS["stride"] + COVERS["dilation"], 1),
     **dict.fromkeys(COVERS["padding"] + COVERS["output_padding"], 0),
+}
+NEUTRAL_IN_ATTENTION: Json = {
+    **{"causal": False, "window": 0, "mask": False, "softcap": 0, "alibi": 0, "sinks": False},
+    "layout": "bhsd",
 }
 
 
@@ -78,13 +84,16 @@ def geometry(problem: Json, names: set[str]) -> Json:
     }
 
 
-def require_expressible(problem: Json, names: set[str]) -> None:
+def require_expressible(op: str, problem: Json, names: set[str]) -> None:
     covered = names.union(*(COVERS.get(name, ()) for name in names))
-    if problem.get("dtype_b", "f32") not in PLAIN_TYPES and "dtype_b" not in names:
-        raise OutOfScope("the function has no parameter 'dtype_b', which a block type needs")
+    for field in ("dtype_b", "dtype_k", "dtype_v"):
+        if problem.get(field, "f32") not in PLAIN_TYPES and field not in names:
+            raise OutOfScope(f"the function has no parameter '{field}', which a block type needs")
     if problem.get("experts") and "ids" not in names:
         raise OutOfScope("the function has no parameter 'ids', which experts need")
-    for field, neutral in NEUTRAL.items():
+    if op == "attention" and "scale" not in names and not has_usual_scale(problem):
+        raise OutOfScope("the function has no parameter 'scale'")
+    for field, neutral in (NEUTRAL_IN_ATTENTION if op == "attention" else NEUTRAL).items():
         if problem.get(field, neutral) != neutral and field not in covered:
             raise OutOfScope(f"the function has no parameter '{field}'")
 
@@ -96,14 +105,16 @@ def bind(
     parameters = parameters_of(function)
     names = {parameter.name for parameter in parameters}
     takes_rest = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
-    optional = OPTIONAL + (OPTIONAL_IN_CONV if op == "conv" else ())
+    optional = OPTIONAL + OPTIONAL_IN.get(op, ())
     offered: Json = problem | {name: None for name in optional if not problem.get(name)} | tensors
     if op == "gemm":
         offered = WITHOUT_EXPERTS | offered
     if op == "conv":
         offered |= geometry(problem, names)
     if not takes_rest and "problem" not in names:
-        require_expressible(problem, names)
+        require_expressible(op, problem, names)
+        if op == "attention" and "keys" not in names:
+            offered |= {cache: offered[cache][live_keys(problem)] for cache in "kv"}
         for operand in ("a", "b"):
             if problem.get(f"trans_{operand}") and f"trans_{operand}" not in names:
                 offered[operand] = offered[operand].swapaxes(-1, -2)

@@ -22,7 +22,10 @@ SIZES = {
     "gemm": [{"m", "n", "k"}, {"square"}],
     "conv": [{"in_channels", "out_channels", "height", "width"}],
     "filter": [{"width", "height"}, {"input"}],
+    "attention": [{"heads", "queries", "keys", "head_dim"}],
 }
+# The inputs and the output of the operations whose functions may keep a 16-bit type.
+TYPED_TENSORS = {"gemm": "abc", "attention": "qkvo"}
 NARROW_TYPES = {"float16": "f16", "bfloat16": "bf16"}
 ALIAS = "check"
 # Without a timeout of the user's, a function may sit in a debugger for a day.
@@ -32,9 +35,9 @@ LONGEST_WAIT_SECONDS = 86400
 class KeepsItsType(OutOfScope):
     """As matmul does, the function gives its output the 16-bit type of its inputs."""
 
-    def __init__(self, dtype: str) -> None:
-        super().__init__(f"it returns {dtype} for {dtype} inputs, so it needs dtype_c='{dtype}'")
-        self.dtype = dtype
+    def __init__(self, field: str, dtype: str) -> None:
+        super().__init__(f"it returns {dtype} for {dtype} inputs, so it needs {field}='{dtype}'")
+        self.needs = [field, dtype]
 
 
 def narrow_type(array: Array) -> str | None:
@@ -42,30 +45,33 @@ def narrow_type(array: Array) -> str | None:
 
 
 class CheckWorker(Worker):
-    chooses_output_type = True
+    given_fields: frozenset[str] = frozenset()
 
     def refusal(self, reason: Unsupported) -> Json:
         """With keys that the tool ignores, and that check() reads from the records."""
         answer = super().refusal(reason) | {"declined": not isinstance(reason, OutOfScope)}
-        return answer | ({"dtype_c": reason.dtype} if isinstance(reason, KeepsItsType) else {})
+        return answer | ({"needs": reason.needs} if isinstance(reason, KeepsItsType) else {})
 
     def accept(self, output: Array, job: Json, tensors: Json) -> None:
-        problem, dtype = job["problem"], narrow_type(output)
-        types = [problem.get(f"dtype_{name}") for name in "abc"]
-        if not self.chooses_output_type or not dtype or types != [dtype, dtype, "f32"]:
+        op, problem, dtype = job["op"], job["problem"], narrow_type(output)
+        if not dtype or op not in TYPED_TENSORS:
+            return
+        *inputs, field = (f"dtype_{name}" for name in TYPED_TENSORS[op])
+        is_open = problem[field] == "f32" and field not in self.given_fields | self.names[op]
+        if not is_open or any(problem[name] != dtype for name in inputs):
             return
         widened = {
             name: self.arrays.from_numpy(self.arrays.to_numpy(tensor).astype("f4"), "f32")
             for name, tensor in tensors.items()
             if name != "ids"
         }
-        given = Layouts("gemm", problem, self.names["gemm"]).problem
+        given = Layouts(op, problem, self.names[op]).problem
         try:
-            keeps_type = not narrow_type(self.bound("gemm", given, tensors | widened)())
+            keeps_type = not narrow_type(self.bound(op, given, tensors | widened)())
         except Exception:  # It takes 16-bit inputs only, so its output's type is its own choice.
             return
         if keeps_type:
-            raise KeepsItsType(dtype)
+            raise KeepsItsType(field, dtype)
 
 
 def flags(options: dict[str, object]) -> Iterator[str]:
@@ -105,8 +111,8 @@ class Check:
             if case["op"] not in self.worker.functions:
                 continue
             refusal = self.refusal(case)
-            if "dtype_c" in refusal:
-                yield self.with_output_type(case, refusal["dtype_c"])
+            if "needs" in refusal:
+                yield self.with_output_type(case, *refusal["needs"])
             else:
                 yield self.result(case, refusal.get("declined", False))
 
@@ -116,9 +122,9 @@ class Check:
         answers = recorded_answers(self.records, case["id"])
         return next((answer for answer in answers if answer["status"] == "unsupported"), {})
 
-    def with_output_type(self, case: Json, dtype: str) -> Result:
-        (result,) = self.results([*arguments_of(case), "--dtype-c", dtype])
-        note = f"checked with dtype_c='{dtype}', the type that it returns for these inputs"
+    def with_output_type(self, case: Json, field: str, dtype: str) -> Result:
+        (result,) = self.results([*arguments_of(case), *flags({field: dtype})])
+        note = f"checked with {field}='{dtype}', the type that it returns for these inputs"
         message = "\n".join(filter(None, [result.message, note]))
         labels = {key: case[key] for key in ("name", "suite", "tags", "count")}
         return replace(
@@ -150,6 +156,7 @@ def check(
     gemm: Function | None = None,
     conv: Function | None = None,
     filter: Function | None = None,
+    attention: Function | None = None,
     suite: str | os.PathLike[str] | None = None,
     device: str | None = None,
     may_decline: bool = False,
@@ -169,8 +176,9 @@ def check(
     takes longer than `timeout` seconds is an error. With `timed` or `iterations` the results have
     times, taken as by serve(), which also explains `graph`.
     """
-    worker = CheckWorker({"gemm": gemm, "conv": conv, "filter": filter}, device, graph)
-    worker.chooses_output_type = "dtype_c" not in options.keys() | worker.names.get("gemm", set())
+    functions = {"gemm": gemm, "conv": conv, "filter": filter, "attention": attention}
+    worker = CheckWorker(functions, device, graph)
+    worker.given_fields = frozenset(options)
     usual: dict[str, object] = {"mode": "fast", "timeout": timeout or LONGEST_WAIT_SECONDS}
     timed = timed or "iterations" in options
     if not timed:

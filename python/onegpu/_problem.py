@@ -24,7 +24,7 @@ class OutOfScope(Unsupported):
 
 def stored_type(problem: Problem, tensor: str) -> str:
     """The tensor's type in the problem, which a file cannot say of bf16."""
-    if tensor.startswith("scale_"):
+    if tensor.startswith("scale_") or tensor == "sinks":
         return "f32"
     if tensor == "ids":
         return "s32"

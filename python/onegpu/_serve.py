@@ -12,6 +12,7 @@ def serve(
     gemm: Function | None = None,
     conv: Function | None = None,
     filter: Function | None = None,
+    attention: Function | None = None,
     device: str | None = None,
     deterministic: bool = False,
     graph: bool = True,
@@ -22,8 +23,8 @@ def serve(
     `deterministic` is true. On CUDA, `graph=False` times plain launches, for a function that
     cannot be captured in a graph.
     """
-    worker = Worker({"gemm": gemm, "conv": conv, "filter": filter}, device, graph)
-    answer_jobs(worker, deterministic)
+    functions = {"gemm": gemm, "conv": conv, "filter": filter, "attention": attention}
+    answer_jobs(Worker(functions, device, graph), deterministic)
 
 
 def answer_jobs(worker: Worker, deterministic: bool = False) -> None:

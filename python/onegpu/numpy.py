@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Array
+from ._numpy_attention import attention
 from ._numpy_conv import Convolution
 from ._problem import Problem, activation_of, border_indices, for_each_slot, require_plain_weights
 from ._serve import serve
@@ -133,4 +134,4 @@ def filter(problem: Problem, image: Array, weights: Array) -> Array:
 
 
 if __name__ == "__main__":
-    serve(gemm=gemm, conv=conv, filter=filter)
+    serve(gemm=gemm, conv=conv, filter=filter, attention=attention)

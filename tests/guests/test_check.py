@@ -261,3 +261,29 @@ class Types(CheckTest):
     def test_a_failure_that_no_field_allows_names_none(self):
         failure = self.expect_failure(lambda a, b: (a[:, 1:] @ b[1:]).astype("f2"), "wrong")
         self.assertNotIn("it passes with", failure.message)
+
+
+def plain_attention(q, k, v):
+    wide_q, wide_k, wide_v = (x.astype("f4") for x in (q, k, v))
+    scores = wide_q @ wide_k.swapaxes(-1, -2) / np.float32(q.shape[-1] ** 0.5)
+    weights = np.exp(scores - scores.max(-1, keepdims=True))
+    return (weights @ wide_v / weights.sum(-1, keepdims=True)).astype(q.dtype)
+
+
+class Attention(CheckTest):
+    def check(self, function, **more):
+        return onegpu.check(attention=function, heads=2, queries=3, keys=20, head_dim=8, **more)
+
+    def test_a_plain_function_gets_the_live_keys_and_keeps_its_type(self):
+        results = self.check(plain_attention, capacity=32, dtype=["f32", "f16"])
+        self.assertEqual(len(results.passed), 2, results)
+        self.assertIn("dtype_o='f16'", results.passed[1].message)
+
+    def test_it_gets_no_problem_that_it_cannot_express(self):
+        for field, value in [("causal", True), ("scale", 2), ("sinks", True), ("layout", "bshd")]:
+            (case,) = self.check(plain_attention, **{field: value}).unsupported
+            self.assertIn(f"no parameter '{field}'", case.message)
+
+    def test_one_that_takes_the_keys_must_stop_at_them(self):
+        results = self.check(lambda q, k, v, keys: plain_attention(q, k, v), capacity=32)
+        self.assertIn("keys beyond length", results.failed[0].message)

@@ -27,6 +27,11 @@ cases:
   - {{<<: *conv, depth: 3, kernel_d: 2, pad_back: 1, transposed: [false, true], dtype_w: f16}}
   - {{<<: *conv, direction: forward, transposed: true, bias: true, residual: true, dtype: f16}}
   - {{op: filter, width: 5, height: 1, radius: 3, border: [clamp, zero, reflect, wrap]}}
+  - &attention {{op: attention, batch: 2, heads: 6, kv_heads: 2, queries: 4, keys: 9, head_dim: 8}}
+  - {{<<: *attention, queries: [1, 4, 9, 11], causal: true, dtype: bf16, dtype_o: bf16}}
+  - {{<<: *attention, queries: [1, 4], window: 3, layout: bshd, capacity: 12, value_dim: 3}}
+  - {{<<: *attention, mask: true, alibi: 8, causal: true, scale: 0.5, dtype_k: f16}}
+  - {{<<: *attention, mask: true, softcap: 5, sinks: [false, true]}}
 """
 
 
