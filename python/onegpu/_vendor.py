@@ -28,8 +28,13 @@ class Part(NamedTuple):
 
 
 def vendors_part(job: Json) -> Part:
-    """Of a product or a convolution. Raises Unsupported if the vendor has no call for its types."""
+    """Raises Unsupported if the vendor has no call for its types."""
     given: Problem = job["problem"]
+    if job["op"] == "filter":
+        return Part(job, [])
+    if job["op"] == "attention":
+        in_type_of_q = job | {"problem": given | {"dtype_o": given["dtype_q"]}}
+        return Part(in_type_of_q, [] if in_type_of_q == job else ["output type"])
     left_out = [step for step, off in NO_EPILOGUE.items() if given.get(step, off) != off]
     problem = given | {step: NO_EPILOGUE[step] for step in left_out}
     first, second, output = TYPE_FIELDS[given.get("direction", "gemm")]

@@ -29,9 +29,10 @@ from ._problem import (
 )
 from ._serve import answer_jobs
 from ._timers import timer_for
+from ._torch_attention import KERNELS, Attention
 from ._torch_conv import Convolution
 from ._torch_experts import is_grouped, routed_product
-from ._vendor import Part, vendors_part
+from ._vendor import vendors_part
 
 TYPES = {"f32": torch.float32, "f16": torch.float16, "bf16": torch.bfloat16, "s32": torch.int32}
 SWITCHES = (
@@ -224,6 +225,8 @@ class TorchWorker(Worker):
     def variant(self, job: Json, tensors: Json) -> str:
         """The library that did the sums."""
         first = next(iter(tensors.values()))
+        if isinstance(attention := self.functions[job["op"]], Attention):
+            return f"{attention.kernel or 'default'} attention"
         if job["op"] == "conv":
             dtype = conv_sum_type(job["problem"], list(tensors.values()))
             return Convolution(job["problem"]).implementation(first.new_empty(0, dtype=dtype))
@@ -250,7 +253,7 @@ class PeerWorker(TorchWorker):
         self.uses_npp = job.get("peer", False) and job["op"] == "filter" and self.arrays.on_gpu
         if not job.get("peer"):
             return super().do(job)
-        part = vendors_part(job) if job["op"] in ("gemm", "conv") else Part(job, [])
+        part = vendors_part(job)
         answer = super().do(part.job if job["timed"] else job)
         if job["timed"] and part.job != job:
             # The output that is checked is that of the whole problem.
@@ -277,11 +280,17 @@ class PeerWorker(TorchWorker):
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m onegpu.torch", description=__doc__)
     parser.add_argument("--device", help="as in cpu or cuda:1 (default: CUDA if there is any)")
-    device = parser.parse_args().device or ("cuda" if torch.cuda.is_available() else "cpu")
+    parser.add_argument(
+        "--attention", choices=KERNELS, help="the kernel for attention (default: PyTorch's choice)"
+    )
+    options = parser.parse_args()
+    device = options.device or ("cuda" if torch.cuda.is_available() else "cpu")
     # cuDNN times all its algorithms for each problem, and not only the ten that it expects most of.
     torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.benchmark_limit = 0
-    answer_jobs(PeerWorker({"gemm": gemm, "conv": conv, "filter": filter}, device))
+    attention = Attention(options.attention)
+    functions: Json = {"gemm": gemm, "conv": conv, "filter": filter, "attention": attention}
+    answer_jobs(PeerWorker(functions, device))
 
 
 if __name__ == "__main__":

@@ -22,9 +22,9 @@ using Kernel = AttentionKernel;
 using Change = std::function<void(Kernel&)>;
 using P = AttentionProblem;
 
-const std::string prompt = "heads=4 kv_heads=2 queries=9 keys=150 head_dim=32 ";
-const std::string long_cache = "heads=1 queries=2 keys=131072 head_dim=8 value_dim=32 causal ";
-const std::string in_bf16 = "dtype=bf16 dtype_o=bf16 ";
+const std::string prompt = "heads=4 kv_heads=2 queries=9 keys=150 head_dim=32";
+const std::string long_cache = "heads=1 queries=2 keys=131072 head_dim=8 value_dim=32 causal";
+const std::string in_bf16 = " dtype=bf16 dtype_o=bf16";
 
 Examination examined(const Case& the_case, const Change& change) {
   Kernel kernel;
@@ -43,9 +43,9 @@ std::string failure_of(const std::string& words, const Change& change, const std
 
 /// In several types, whose bounds differ.
 void expect_named(const std::string& words, const std::string& pattern, const Change& change) {
-  for (const std::string types : {"", in_bf16.c_str(), "dtype=f16 dtype_q=f32 narrow_to=f16",
-                                  "dtype=f16 dtype_k=q4_0 dtype_v=iq4_nl"}) {
-    failure_of(words + " " + types, change, pattern);
+  for (const std::string types : {"", in_bf16.c_str(), " dtype=f16 dtype_q=f32 narrow_to=f16",
+                                  " dtype=f16 dtype_k=q4_0 dtype_v=iq4_nl"}) {
+    failure_of(words + types, change, pattern);
   }
 }
 
@@ -139,11 +139,11 @@ TEST(LongAttention, OneKeyShowsInABf16Output) {
 }
 
 TEST(LongAttention, SumsAndRescalingStillShow) {
-  failure_of(long_cache + "dtype=f16 dtype_o=f16", keeping(&Kernel::sum_type, DType::f16),
+  failure_of(long_cache + " dtype=f16 dtype_o=f16", keeping(&Kernel::sum_type, DType::f16),
              "sums-in-16-bits");
-  failure_of(long_cache + "dtype=f16", keeping(&Kernel::total_type, DType::f16), "sums-in-16-bits");
+  failure_of(long_cache + " dtype=f16", keeping(&Kernel::total_type, DType::f16), "sums-in-16-bits");
   failure_of(long_cache + in_bf16, [](Kernel& k) { k.rescales_sums = false; }, "missing-rescale");
-  failure_of(long_cache + "dtype=f16",
+  failure_of(long_cache + " dtype=f16",
              [](Kernel& k) { k.misread = [](P& p) { *p.scale *= 1.02F; }; }, "precision-lost");
 }
 
@@ -153,26 +153,26 @@ TEST(AttentionMistakes, OneKey) {
       k.times = [=](std::int64_t key, int right) { return key == which ? 0 : right; };
     });
   }
-  expect_named(prompt + "causal", "key-too-many", [](Kernel& k) {
+  expect_named(prompt + " causal", "key-too-many", [](Kernel& k) {
     k.times = [](std::int64_t key, int right) { return key == 149 ? 1 : right; };
   });
 }
 
 TEST(AttentionMistakes, TheCausalRuleAndTheWindow) {
   for (const std::int64_t step : {-1, 1}) {
-    for (const std::string rule : {"causal", "window=40"}) {
+    for (const std::string rule : {" causal", " window=40"}) {
       expect_named(prompt + rule, "causal-off-by-one", [=](Kernel& k) {
         k.place = [=](std::int64_t, std::int64_t right) { return right + step; };
       });
     }
-    expect_named(prompt + "window=40", "window-off-by-one",
+    expect_named(prompt + " window=40", "window-off-by-one",
                  [=](Kernel& k) { k.misread = [=](P& p) { p.window += step; }; });
   }
-  expect_named(prompt + "causal", "causal-from-start",
+  expect_named(prompt + " causal", "causal-from-start",
                [](Kernel& k) { k.place = [](std::int64_t query, std::int64_t) { return query; }; });
-  expect_named(prompt + "causal mask", "causal-missing",
+  expect_named(prompt + " causal mask", "causal-missing",
                [](Kernel& k) { k.misread = [](P& p) { p.causal = false; }; });
-  expect_named(prompt + "window=40", "window-missing",
+  expect_named(prompt + " window=40", "window-missing",
                [](Kernel& k) { k.misread = [](P& p) { p.window = 0; }; });
 }
 
@@ -180,7 +180,7 @@ TEST(AttentionMistakes, HeadsAndLayout) {
   expect_named(prompt, "wrong-kv-head", [](Kernel& k) {
     k.kv_head = [](std::uint64_t head, std::uint64_t) { return head % 2; };
   });
-  expect_named(prompt + "layout=bshd", "wrong-kv-head",
+  expect_named(prompt + " layout=bshd", "wrong-kv-head",
                [](Kernel& k) { k.kv_head = [](std::uint64_t, std::uint64_t) { return 0; }; });
   expect_named(prompt, "wrong-layout",
                [](Kernel& k) { k.misread = [](P& p) { p.layout = AttentionLayout::bshd; }; });
@@ -196,7 +196,7 @@ TEST(AttentionMistakes, TheMaximum) {
       });
     }
   }
-  expect_named(prompt + "causal", "missing-rescale", [](Kernel& k) {
+  expect_named(prompt + " causal", "missing-rescale", [](Kernel& k) {
     k.splits = 3;
     k.rescales_splits = false;
   });
@@ -205,16 +205,16 @@ TEST(AttentionMistakes, TheMaximum) {
 
 TEST(AttentionMistakes, RowsAndTilesThatSeeNothing) {
   const std::string one_query = "heads=2 queries=1 keys=150 head_dim=32 mask capacity=160";
-  for (const std::string& words : {prompt + "mask", one_query,
+  for (const std::string& words : {prompt + " mask", one_query,
                                    std::string("heads=1 queries=9 keys=5 head_dim=32 causal")}) {
     expect_named(words, "empty-row", [](Kernel& k) { k.guards_empty_rows = false; });
   }
-  expect_named(prompt + "mask", "empty-row", [](Kernel& k) {
+  expect_named(prompt + " mask", "empty-row", [](Kernel& k) {
     k.score = [](const P& p, float product, float bias) {
       return std::max(-1e4F, (p.narrow_to == Narrowing::none ? *p.scale : 1) * product + bias);
     };
   });
-  for (const std::string& words : {prompt + "window=40", one_query}) {
+  for (const std::string& words : {prompt + " window=40", one_query}) {
     expect_named(words, "hidden-tile", [](Kernel& k) {
       k.tile = 8;
       k.guards_hidden_tiles = false;
@@ -225,7 +225,7 @@ TEST(AttentionMistakes, RowsAndTilesThatSeeNothing) {
 TEST(AttentionMistakes, KeysBeyondTheLength) {
   using enum Kernel::Tail;
   for (const auto tail : {counts_zeros, reads_v, reads_both}) {
-    for (const std::string room : {"", "capacity=256", "layout=bshd mask"})
+    for (const std::string room : {"", " capacity=256", " layout=bshd mask"})
       expect_named(prompt + room, "keys-beyond-length", [=](Kernel& k) { k.tail = tail; });
   }
 }
@@ -242,30 +242,32 @@ TEST(AttentionMistakes, TheScaleTheCapAndTheMask) {
   expect_named(prompt, "wrong-scale", [](Kernel& k) {
     k.misread = [](P& p) { *p.scale *= std::numbers::ln2_v<float>; };
   });
-  expect_named(prompt + "mask", "wrong-scale",
+  expect_named(prompt + " mask", "wrong-scale",
                scoring([](const P& p, float x, float bias) { return *p.scale * (x + bias); }));
-  expect_named(prompt + "softcap=30", "wrong-cap",
+  expect_named(prompt + " softcap=30", "wrong-cap",
                [](Kernel& k) { k.misread = [](P& p) { p.softcap = 0; }; });
-  expect_named(prompt + "softcap=30", "wrong-cap",
-               scoring([=](const P& p, float x, float) { return *p.scale * capped(x); }));
-  expect_named(prompt + "softcap=30 mask", "wrong-cap", scoring([=](const P& p, float x, float bias) {
+  const Change cap_first = scoring([=](const P& p, float x, float) { return *p.scale * capped(x); });
+  failure_of(prompt + " softcap=30", cap_first, "wrong-cap");
+  EXPECT_THAT(failure_of(prompt + " softcap=30" + in_bf16, cap_first, "wrong-scale"),
+              HasSubstr("not before the cap"));
+  expect_named(prompt + " softcap=30 mask", "wrong-cap", scoring([=](const P& p, float x, float bias) {
                  return capped(*p.scale * x + bias);
                }));
-  expect_named(prompt + "mask", "wrong-mask",
+  expect_named(prompt + " mask", "wrong-mask",
                [](Kernel& k) { k.misread = [](P& p) { p.mask = false; }; });
-  expect_named(prompt + "mask alibi=8", "wrong-mask",
+  expect_named(prompt + " mask alibi=8", "wrong-mask",
                [](Kernel& k) { k.misread = [](P& p) { p.alibi = 0; }; });
 }
 
 TEST(AttentionMistakes, TheSink) {
-  expect_named(prompt + "sinks", "wrong-sink",
+  expect_named(prompt + " sinks", "wrong-sink",
                [](Kernel& k) { k.misread = [](P& p) { p.sinks = false; }; });
-  expect_named(prompt + "sinks", "wrong-sink",
+  expect_named(prompt + " sinks", "wrong-sink",
                [](Kernel& k) { k.sink = [](const P& p, float sink) { return *p.scale * sink; }; });
-  expect_named(prompt + "sinks softcap=10", "wrong-sink", [](Kernel& k) {
+  expect_named(prompt + " sinks softcap=10", "wrong-sink", [](Kernel& k) {
     k.sink = [](const P&, float sink) { return 10 * std::tanh(sink / 10); };
   });
-  expect_named(prompt + "sinks", "wrong-sink", [](Kernel& k) {
+  expect_named(prompt + " sinks", "wrong-sink", [](Kernel& k) {
     k.splits = 2;
     k.sink_in_every_split = true;
   });
@@ -274,14 +276,14 @@ TEST(AttentionMistakes, TheSink) {
 TEST(AttentionMistakes, WhatIsNarrowedWithoutPermission) {
   for (const DType type : {DType::f16, DType::bf16}) {
     expect_named(prompt, "sums-in-16-bits", keeping(&Kernel::sum_type, type));
-    failure_of(prompt + "dtype=f16", keeping(&Kernel::score_type, type), "sums-in-16-bits");
+    failure_of(prompt + " dtype=f16", keeping(&Kernel::score_type, type), "sums-in-16-bits");
     for (const auto what : {&Kernel::q_type, &Kernel::k_type, &Kernel::v_type, &Kernel::weight_type})
       failure_of(prompt, keeping(what, type), "precision-lost");
   }
   // As ggml has its tensors.
   failure_of("heads=2 queries=1 keys=4096 head_dim=128 dtype=f16 dtype_q=f32",
              keeping(&Kernel::q_type, DType::f16), "precision-lost");
-  failure_of(prompt + "dtype=f16", keeping(&Kernel::weight_type, DType::bf16), "precision-lost");
+  failure_of(prompt + " dtype=f16", keeping(&Kernel::weight_type, DType::bf16), "precision-lost");
 }
 
 TEST(AttentionWork, CountsOnlyWhatTheRuleLeaves) {

@@ -136,7 +136,8 @@ std::vector<Misreading> misread_scores(const AttentionProblem& p) {
   Misreadings list(p);
   const double scale = p.scale.value();
   const auto width = static_cast<double>(p.head_dim);
-  list.add_scale("the scores are not scaled", 1);
+  // Where the cap flattens every score, only a fine output tells those two apart.
+  list.add_scale(p.softcap == 0 ? "the scores are not scaled" : "the scores are not scaled, or not before the cap", 1);
   list.add_scale("the scale is 1 / sqrt(head_dim), and not the problem's", 1 / std::sqrt(width));
   list.add_scale("the scores are scaled twice", scale * scale);
   list.add_scale("the scores are divided by the scale", 1 / scale);

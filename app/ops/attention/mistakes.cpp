@@ -64,8 +64,8 @@ class Diagnosis {
     if (symptom_.pass == Pass::counts) return miscount();
     if (symptom_.pass == Pass::sums) return short_sums();
     const bool is_own_data = symptom_.pass == Pass::values || symptom_.pass == Pass::fresh;
-    if (Answer found = is_own_data ? first_fitting(misread_keys(p_)) : Answer()) return found;
-    if (Answer found = first_fitting(misread_scores(p_))) return found;
+    if (Answer found = is_own_data ? best_fitting(misread_keys(p_)) : Answer()) return found;
+    if (Answer found = best_fitting(misread_scores(p_))) return found;
     if (Answer found = symptom_.pass == Pass::rising ? wrong_maximum() : wrong_sink()) return found;
     return is_own_data ? Answer() : wrong_weights();
   }
@@ -87,23 +87,27 @@ class Diagnosis {
             std::move(expected.bounds)};
   }
 
-  /// It must explain the wrong rows, and the first and last queries, which may be right.
-  [[nodiscard]] Answer first_fitting(const std::vector<Misreading>& misreadings) const {
+  /// It must explain the wrong rows, and the first and last queries, which may be right. A later
+  /// one wins only if it is far closer.
+  [[nodiscard]] Answer best_fitting(const std::vector<Misreading>& misreadings) const {
     std::vector<std::uint64_t> others{o_.number_of({query_.batch, query_.head, 0}),
                                       o_.number_of({query_.batch, query_.head, p_.queries - 1}),
                                       o_.count() - 1};
     for (const std::uint64_t index : symptom_.wrong) others.push_back(index / p_.value_dim);
+    Answer best;
+    double least_error = row_.largest_error();
     for (const Misreading& misreading : misreadings) {
       const RowOutput assumed = row_under(misreading.formula, number_);
       const auto fits = [&](std::uint64_t number) {
         return number == number_ || row_under(misreading.formula, number).is_right();
       };
-      if (assumed.is_right() && 4 * assumed.largest_error() < row_.largest_error() &&
+      if (assumed.is_right() && 4 * assumed.largest_error() < least_error &&
           std::ranges::all_of(others, fits)) {
-        return Mistake{misreading.pattern, misreading.explanation};
+        best = Mistake{misreading.pattern, misreading.explanation};
+        least_error = assumed.largest_error();
       }
     }
-    return {};
+    return best;
   }
 
   [[nodiscard]] bool sees(const Place& query, std::uint64_t key) const {
@@ -170,9 +174,9 @@ class Diagnosis {
   }
 
   [[nodiscard]] Answer miscount() const {
-    if (Answer found = first_fitting(misread_keys(p_))) return found;
+    if (Answer found = best_fitting(misread_keys(p_))) return found;
     const std::uint64_t count = keys_seen(query_);
-    if (Answer found = p_.softcap != 0 ? first_fitting(misread_scores(p_)) : Answer()) return found;
+    if (Answer found = p_.softcap != 0 ? best_fitting(misread_scores(p_)) : Answer()) return found;
     if (count == 0) {
       return Mistake{"empty-row", fmt::format("query {} sees no key, and must give zeros",
                                               query_.position)};
@@ -276,7 +280,7 @@ class Diagnosis {
     if (share < 0x1p-6) {
       return Mistake{"precision-lost",
                      fmt::format("only about {:.0f} bits are right: inputs, weights or sums were "
-                                 "narrowed (f16 and TF32 keep 11 bits, bf16 8)",
+                                 "narrowed (f16 and TF32 keep 11 bits, bf16 8), or the scale is a little off",
                                  -std::log2(share))};
     }
     return Mistake{"wrong-scores",

@@ -108,6 +108,8 @@ class Scorer {
       const std::uint64_t at = key - group_.keys.begin;
       scores.values[at] = formula_.score ? formula_.score(product, bias) : x.value + bias;
       if (!std::isfinite(x.value + bias)) continue;
+      // Kernels scale a score and the maximum apart, so exp gets their rounding errors.
+      scores.may_overflow = scores.may_overflow || 4 * unit_roundoff * std::abs(x.value) > 1;
       scores.errors[at] = static_cast<float>(x.bound + 8 * unit_roundoff * std::abs(x.value) +
                                              bias_accuracy * std::abs(bias));
     }

@@ -50,7 +50,7 @@ Softmax::Softmax(Scores scores, const WeightRounding& rounding, Tolerance tolera
 
 bool Softmax::sees(std::size_t at) const { return scores_.values[at] != -infinity; }
 
-/// Kernels scale a score and the maximum apart, and subtract them afterwards.
+/// A mask or a sink can make the largest score so large too.
 bool Softmax::may_overflow() const {
   return scores_.may_overflow || 4 * unit_roundoff * std::abs(largest_) > 1;
 }
