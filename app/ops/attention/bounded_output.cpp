@@ -30,8 +30,8 @@ class WeightedSums {
         magnitudes_(sums_),
         errors_(sums_),
         terms_(group.queries.size()),
-        largest_sums_(group.queries.size() * group.columns),
-        non_finite_(largest_sums_.size()) {
+        partial_sums_(group.queries.size() * group.columns),
+        non_finite_(partial_sums_.size()) {
     for (Scores& scores : scores_of(formula, inputs, group))
       rows_.emplace_back(std::move(scores), rounding_, tolerance);
     for (auto* sums : {&sums_, &magnitudes_, &errors_})
@@ -58,14 +58,18 @@ class WeightedSums {
   }
 
  private:
-  /// Inf and NaN are kept apart, since they must not reach a query that does not see them.
+  /// Inf and NaN are kept apart, since they must not reach a query that does not see them. A
+  /// few huge values can overflow a sum before the maximum comes that takes their weight.
   void read_values(const Array& v, const KeyRange& slice) {
     v_.values.resize(slice.size() * p_.value_dim);
     v_rows(p_).read(v, {group_.batch, group_.kv_head, slice.begin}, slice.size(), v_.values.data());
-    const auto is_special = [](float x) { return !(std::abs(x) < infinity); };
-    const bool has_special = std::ranges::count_if(v_.values, is_special) > 0;
-    for (std::size_t i = 0; has_special && i < v_.values.size(); ++i) {
-      if (!is_special(v_.values[i])) continue;
+    const auto is_extreme = [limit = largest_sum() / 64](float x) { return !(std::abs(x) < limit); };
+    const bool has_extremes = std::ranges::count_if(v_.values, is_extreme) > 0;
+    for (std::size_t i = 0; has_extremes && i < v_.values.size(); ++i) {
+      if (std::isfinite(v_.values[i])) {
+        may_overflow_ = may_overflow_ || is_extreme(v_.values[i]);
+        continue;
+      }
       const float value = std::exchange(v_.values[i], 0);
       const std::uint64_t column = i % p_.value_dim - group_.column;
       for (std::size_t row = 0; column < group_.columns && row < rows_.size(); ++row) {
@@ -117,9 +121,9 @@ class WeightedSums {
       std::ranges::transform(weights_, weight_errors_, weights_.begin(), std::plus());
       add(errors_, weights_, v_.losses);
     }
-    for (std::size_t at = 0; tolerance_ == Tolerance::likely && at < largest_sums_.size(); ++at) {
+    for (std::size_t at = 0; tolerance_ == Tolerance::likely && at < partial_sums_.size(); ++at) {
       const double sum = sums_.at(at / group_.columns, at % group_.columns);
-      largest_sums_[at] = std::max(largest_sums_[at], std::abs(sum));
+      partial_sums_[at] = std::max(partial_sums_[at], std::abs(sum));
     }
   }
 
@@ -155,25 +159,24 @@ class WeightedSums {
     const Softmax& softmax = rows_[row];
     const double terms = terms_[row];
     const double magnitude = magnitudes_.at(row, column) + errors_.at(row, column);
-    const double largest_sum = largest_sums_[row * group_.columns + column];
+    const double partial = partial_sums_[row * group_.columns + column];
     double additions = 4 * (terms + 4) * unit_roundoff * magnitude;
     if (tolerance_ == Tolerance::likely)
-      additions = std::min(additions, 4 * unit_roundoff * (terms * largest_sum + 64 * magnitude));
+      additions = std::min(additions, 4 * unit_roundoff * (terms * partial + 64 * magnitude));
     double error = errors_.at(row, column) + softmax.total().error * std::abs(value) + additions +
                    (softmax.rescalings() * unit_roundoff + merging_error(softmax)) * magnitude +
                    terms * 0x1p-125 * (1 + magnitude);
-    double limit = std::numeric_limits<float>::max();
-    if (sums_in_f16()) {
-      const double share = (terms + softmax.rescalings()) * 0x1p-11;
-      error += share * magnitude + terms * 0x1p-13;
-      limit = share < 1 ? InputRounding::largest_f16 : 0;
-    }
+    const double lost_in_f16 = sums_in_f16() ? (terms + softmax.rescalings()) * 0x1p-11 : 0;
+    if (sums_in_f16()) error += lost_in_f16 * magnitude + terms * 0x1p-13;
     const double relative = total_error(softmax);
-    if (magnitude > limit || relative > 0.5) return infinity;
+    if (may_overflow_ || magnitude > largest_sum() || lost_in_f16 > 1 || relative > 0.5) return infinity;
     return (error / softmax.least_total() + relative * std::abs(value)) / (1 - relative);
   }
 
   [[nodiscard]] bool sums_in_f16() const { return p_.accumulate == DType::f16; }
+  [[nodiscard]] float largest_sum() const {
+    return sums_in_f16() ? InputRounding::largest_f16 : std::numeric_limits<float>::max();
+  }
 
   const AttentionProblem& p_;
   const QueryGroup& group_;
@@ -188,7 +191,9 @@ class WeightedSums {
   // Of the keys so far.
   ProductSums<double> sums_, magnitudes_, errors_;
   std::vector<double> terms_;  ///< For each query, the keys whose products are not all 0.
-  std::vector<double> largest_sums_, non_finite_;
+  std::vector<double> partial_sums_;  ///< The largest magnitude of each.
+  std::vector<double> non_finite_;
+  bool may_overflow_ = false;
 };
 
 }  // namespace
