@@ -129,6 +129,14 @@ install_ggml() {
   fi
 }
 
+# Without it, the tests of CUDA kernels are skipped. It needs no GPU.
+install_nvrtc() {
+  local prefix packages=(cuda-nvrtc=13.0 cuda-cudart-dev=13.0)
+  prefix=$(realpath -m "$toolchain")-cuda
+  conda_has "$prefix" "${packages[@]}" || conda_install "$prefix" "${packages[@]}" ||
+    say "going on without NVRTC, which needs micromamba, mamba or conda"
+}
+
 # configure PRESET FOLDER. After the first time, Ninja does it when a CMake file changes.
 configure() {
   local manifest=$root/$2/build.ninja
@@ -169,6 +177,7 @@ prepare() {
     install_actionlint
     install_gguf
     install_ggml
+    install_nvrtc
   fi
   choose_tests "$@"
   configure default build

@@ -13,7 +13,7 @@
 namespace onegpu::app {
 
 /// Device memory. Commands that use it keep it alive.
-class Memory {
+class Memory : public std::enable_shared_from_this<Memory> {
  public:
   virtual ~Memory() = default;
 

@@ -14,6 +14,7 @@
 #include "report/text.hpp"
 #include "run/runner.hpp"
 #include "session/verdict.hpp"
+#include "shader/draft.hpp"
 #include "shader/parameters.hpp"
 #include "suite/guests.hpp"
 
@@ -92,6 +93,9 @@ void check_case_files(const Workload& workload) {
     try {
       check_files(the_case);
       if (folder) folder->require_jobs_of(the_case);
+    } catch (const NeedsManifest& draft) {
+      print(draft.text());
+      throw InputError(entry.locate(draft.what()));
     } catch (const InputError& error) {
       throw InputError(entry.locate(error.what()));
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/allotment.hpp"
 #include "cli/device_choice.hpp"
 #include "cli/run_options.hpp"
 #include "cli/workload_files.hpp"
@@ -40,14 +41,23 @@ Shard keep_shard(Workload& workload, const Shard& wanted) {
   return plan.shard;
 }
 
+/// CUDA or OpenCL kernels alone need no Vulkan device, unless something else is about one.
+Api api_of_run(const Workload& workload, const Arguments& arguments, const RunOptions& options) {
+  if (arguments.has("--device") || options.peaks || !options.tuning.empty()) return Api::vulkan;
+  const Api api = only_api(workload);
+  // Not every OpenCL driver keeps to a job's GPUs by itself.
+  return api == Api::opencl && is_allotted() ? Api::vulkan : api;
+}
+
 std::vector<DeviceRun> plan_runs(const Workload& workload, const Arguments& arguments,
                                  const RunOptions& options, Claims& claims) {
-  const bool on_device = needs_device(workload);
+  const bool on_device = needs_device(workload) && options.api == Api::vulkan;
   std::vector<DeviceRun> runs;
   for (DeviceOptions& device :
        on_device ? chosen_devices(arguments) : std::vector<DeviceOptions>(1)) {
     DeviceRun run{.device = std::move(device), .outputs = options.outputs};
     run.rerun_flags = rerun_flags(arguments, run.device);
+    if (options.api != Api::vulkan) run.rerun_flags += " --alone";
     OutputPaths baseline{.json = options.baseline};
     if (options.every_device && on_device) {
       run.outputs = for_device(run.outputs, *run.device.index);
@@ -71,7 +81,7 @@ std::vector<DeviceRun> plan_runs(const Workload& workload, const Arguments& argu
 
 ExitCode run_workload(Workload workload, const Arguments& arguments,
                       const std::vector<std::string>& suite_files) {
-  const RunOptions options = run_options(arguments);
+  RunOptions options = run_options(arguments);
   if (!options.dry_run) catch_interrupts();
   Report report = start_report(arguments.command_line);
   report.tags = options.tags;
@@ -86,6 +96,8 @@ ExitCode run_workload(Workload workload, const Arguments& arguments,
   add_guests(workload, options.guests);
   if (!options.dry_run) time_models_cold_too(workload);
   select_entries(workload, options.globs);
+  // Before the shards part, since all of them must name the same device.
+  if (!options.dry_run) options.api = api_of_run(workload, arguments, options);
   if (options.shard) report.shard = keep_shard(workload, *options.shard);
   if (options.dry_run) {
     claim_outputs(claims, options.outputs, {.is_plan = true});

@@ -14,6 +14,7 @@
 #include "report/summary.hpp"
 #include "report/table.hpp"
 #include "report/text.hpp"
+#include "run/user_kernel.hpp"
 #include "run/user_shader.hpp"
 #include "shader/compiler.hpp"
 #include "suite/selection.hpp"
@@ -85,7 +86,15 @@ std::vector<Cell> row_that_cannot_run(const std::string& kernel, const std::exce
 std::vector<Cell> shader_row(const Case& the_case, const Device* compiler) {
   const std::string kernel = guest_name(the_case);
   try {
-    const ShaderPlan plan = UserShader(the_case).plan(*operation_of(the_case.problem));
+    const UserShader shader(the_case);
+    const auto operation = operation_of(the_case.problem);
+    const ShaderPlan plan = shader.plan(*operation);
+    if (shader.api() != Api::vulkan) {
+      const auto driver =
+          open_driver(shader.api(), compiler != nullptr ? &compiler->info() : nullptr);
+      return row_that_runs(kernel, "yes", plan.native.launches.size(), plan.scratch_bytes,
+                           kernel_program(*driver, shader)(*operation).resources);
+    }
     return row_that_runs(kernel, "yes", plan.passes.size(), plan.scratch_bytes,
                          compiler != nullptr ? resources_of(*compiler, plan) : Resources());
   } catch (const Unsupported& refusal) {

@@ -13,10 +13,12 @@ constexpr FieldTraits label{.many = Many::refused, .label = true};
 constexpr FieldTraits single_count{{.minimum = 1}, Many::refused};
 constexpr FieldTraits count_label{{.minimum = 1}, Many::refused, true};
 
-Field no_matrix_units_field() {
-  Field row = field("no_matrix_units", &Case::matrix_units, "Keep to plain arithmetic");
-  row.set = [](Case& c, std::string_view text) { c.matrix_units = !parse_switch(text); };
-  row.get = [](const Case& c) { return std::vector<FieldValue>{!c.matrix_units}; };
+/// A switch that turns the member off.
+Field negated_field(std::string_view name, bool Case::*member, std::string_view help,
+                    const FieldTraits& traits = {}) {
+  Field row = field(name, member, help, traits);
+  row.set = [member](Case& c, std::string_view text) { c.*member = !parse_switch(text); };
+  row.get = [member](const Case& c) { return std::vector<FieldValue>{!(c.*member)}; };
   return row;
 }
 
@@ -130,7 +132,7 @@ std::span<const Field> case_options() {
   static const std::vector<Field> options{
       field("mode", &Case::mode, "Any order of sums, or the same bits everywhere", {}, mode_names),
       field("variant", &Case::variant, "Force a kernel by name, or try 'all' that can run"),
-      no_matrix_units_field(),
+      negated_field("no_matrix_units", &Case::matrix_units, "Keep to plain arithmetic"),
       field("prepared", &Case::prepared, "Pack B or the weights once, outside the time"),
       field("verify", &Case::verify, "How much of the output is checked", single_value,
             verify_names),
@@ -153,7 +155,7 @@ std::span<const Field> case_options() {
       producer_field<OutputFile>(
           "candidate", "Check this output of another program; needs no device", Many::refused),
       producer_field<GuestShader>(
-          "shader", "Run your own shader, or a .yaml manifest of some, beside our kernel",
+          "shader", "Run your shader, or a manifest of shaders, CUDA or OpenCL, beside our kernel",
           Many::sweep),
       define_field(),
       field("alias", &Case::alias, "What ids call the shader or the back end", single_value),
@@ -162,6 +164,9 @@ std::span<const Field> case_options() {
       path_field("error_map", &Case::error_map, "Draw where the errors are, as a PNG"),
       field("shrink", &Case::shrink, "Reduce a failing problem to a small one that still fails",
             single_value),
+      negated_field("no_guard_zones", &Case::guard_zones,
+                    "Give each tensor only its own bytes, for compute-sanitizer or Oclgrind",
+                    single_value),
       timeout_field(),
       field("name", &Case::name, "A name for tables and --select", label),
       field("suite", &Case::suite, "The model or suite that the case belongs to", label),

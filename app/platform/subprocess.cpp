@@ -84,6 +84,7 @@ int reap(pid_t child) {
     dup2(socket, STDERR_FILENO);
   } else {
     fcntl(socket, F_SETFD, 0);
+    dup2(STDERR_FILENO, STDOUT_FILENO);  // What a kernel prints must stay out of a report.
   }
   execvp(file, words);
   _exit(not_executable);

@@ -8,5 +8,6 @@ add_library(onegpu_run STATIC
   memory.cpp
   program.cpp
   runner.cpp
+  user_kernel.cpp
   user_shader.cpp)
-target_link_libraries(onegpu_run PUBLIC onegpu_measure onegpu_shader onegpu_verify PRIVATE onegpu_files)
+target_link_libraries(onegpu_run PUBLIC onegpu_measure onegpu_native onegpu_shader onegpu_verify PRIVATE onegpu_files)

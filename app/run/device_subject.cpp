@@ -104,8 +104,8 @@ void DeviceSubject::replace_inputs(const Arrays& inputs) {
   for (const auto& [name, held] : tensors_) all.push_back(&held);
   if (prepared_) all.push_back(&*prepared_);
   renew(all);
-  if (!prepared_) return;
-  slices_.insert_or_assign("prepared", prepared_->slice());
+  if (prepared_) slices_.insert_or_assign("prepared", prepared_->slice());
+  if (!call_.record_preparation) return;
   execute([this](Commands& commands) { call_.record_preparation(commands, slices_); });
 }
 
@@ -145,15 +145,20 @@ std::vector<std::string> DeviceSubject::stray_writes() {
 
 TimedWork DeviceSubject::timed_calls() const {
   TimedWork work{[this](Commands& commands) { record(commands); }, execute_};
+  if (call_.restoration) work.restore = call_.restoration();
+  if (work.restore) work.most_calls = 1;
   if (feedback_ <= 1) return work;
   // The output would grow until the product is lost in it, and then a call could do nothing.
   const DeviceTensor& output = tensors_.at(output_);
   const DeviceTensor original(device_, output.tensor(), guarded_);
   renew({&original});
-  work.restore = [original, &output](Commands& commands) { original.copy_to(commands, output); };
+  work.restore = [original, &output, the_rest = work.restore](Commands& commands) {
+    if (the_rest) the_rest(commands);
+    original.copy_to(commands, output);
+  };
   const double spare_bits = traits(output.tensor().element).precision - 4;
-  work.most_calls =
-      static_cast<std::uint32_t>(std::clamp(spare_bits / std::log2(feedback_), 1.0, 1e6));
+  work.most_calls = static_cast<std::uint32_t>(
+      std::clamp<double>(spare_bits / std::log2(feedback_), 1, work.most_calls));
   return work;
 }
 

@@ -3,6 +3,8 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -10,6 +12,7 @@
 #include "measure/measure.hpp"
 #include "model/case.hpp"
 #include "model/result.hpp"
+#include "native/driver.hpp"
 #include "onegpu/device.hpp"
 #include "ops/operation.hpp"
 #include "run/executor.hpp"
@@ -29,6 +32,8 @@ struct RunnerOptions {
   std::function<void(std::string_view stage)> on_progress;
   /// Asked between the steps of a case. Once it is true, run() gives up and throws Interrupted.
   std::function<bool()> interrupted;
+  /// Any but Vulkan is for a run of only such kernels, whose device is that API's own first choice.
+  Api api = Api::vulkan;
 };
 
 class Runner {
@@ -39,8 +44,10 @@ class Runner {
 
   /// The device, opened on first use and again after it was lost. Throws NoDevice.
   const Device& device();
-  /// False after a loss or a timeout, when abandoned work may still be running.
-  [[nodiscard]] bool has_device() const { return device_.has_value(); }
+  /// True after a loss or a timeout, when abandoned work may still be running.
+  [[nodiscard]] bool was_lost() const { return was_lost_; }
+  /// CUDA's or OpenCL's way to the run's device. Throws Unsupported.
+  const Driver& driver(Api api);
 
   /// Submits a list of short work and waits for it. Throws DeviceLost or Interrupted.
   void execute(CommandList commands);
@@ -49,20 +56,22 @@ class Runner {
               std::optional<std::uint32_t> samples);
 
   /// Takes the measurement while a GPU's clock is up. Throws DeviceLost or Interrupted.
-  Timing at_full_speed(const std::function<Timing()>& measure);
+  Timing at_full_speed(const std::function<Timing()>& measure, Api api = Api::vulkan);
 
   /// Runs, checks and times the case. Whatever goes wrong with it is recorded in the result, and
   /// the next case can run. Throws only Interrupted.
   Result run(const Case& the_case);
 
  private:
-  TimedWork short_work(std::function<void(CommandList&)> record);
+  TimedWork short_work(std::function<void(Commands&)> record);
   void run_on_device(const Case& the_case, Result& result);
   void close_device();
 
   RunnerOptions options_;
   std::optional<Device> device_;
-  std::optional<ClockWatch> clock_;  ///< Of that device.
+  std::map<Api, std::unique_ptr<Driver>> drivers_;
+  std::map<Api, ClockWatch> clocks_;  ///< Of that device, as each API sees it.
+  bool was_lost_ = false;
   Executor executor_;
 };
 

@@ -1,4 +1,5 @@
 add_library(onegpu_session STATIC
+  advice.cpp
   case_claims.cpp
   device_run.cpp
   provenance.cpp

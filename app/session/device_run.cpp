@@ -3,14 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <unordered_set>
 
 #include "console/console.hpp"
 #include "model/guest.hpp"
 #include "onegpu/detail/parallel.hpp"
+#include "session/advice.hpp"
 #include "session/case_claims.hpp"
 #include "session/run_record.hpp"
 #include "session/session.hpp"
+#include "shader/manifest.hpp"
 #include "suite/selection.hpp"
 
 namespace onegpu::app {
@@ -59,7 +63,7 @@ ExitCode list_cases(Workload workload, const SessionOptions& options, Report rep
 ExitCode run_on_device(Workload workload, const DeviceRun& run, const SessionOptions& options,
                        Claims& claims, Report report) {
   Session session(run.device, options);
-  const bool on_device = needs_device(workload);
+  const bool on_device = needs_device(workload) && session.has_device();
   if (on_device) report.device = device_record(session.device());
   settle(workload, on_device ? &session.device().capabilities : nullptr, options);
   claim_case_outputs(claims, workload);
@@ -78,6 +82,7 @@ ExitCode run_on_device(Workload workload, const DeviceRun& run, const SessionOpt
     if (!result) return result;
     result->provenance = digest;
     complete_commands(*result, run.rerun_flags);
+    if (!workload[index].refusal) add_advice(workload[index].the_case, run.rerun_flags, *result);
     return result;
   };
   std::map<std::size_t, Result> kept;
@@ -112,6 +117,17 @@ ExitCode run_on_device(Workload workload, const DeviceRun& run, const SessionOpt
   if (session.validation_spoke()) code = worse(code, ExitCode::trouble);
   code = worse(code, record.publish(report, comparison ? &*comparison : nullptr));
   return stopped.value_or(code);
+}
+
+Api only_api(const Workload& workload) {
+  std::map<std::string, Api> by_file;
+  std::set<Api> apis;
+  for (const Entry& entry : workload) {
+    if (entry.refusal || !needs_device(entry.the_case)) continue;
+    const std::string file = producer_file(entry.the_case);
+    if (!by_file.contains(file)) apis.insert(by_file[file] = api_of(entry.the_case));
+  }
+  return apis.size() == 1 ? *apis.begin() : Api::vulkan;
 }
 
 bool needs_device(const Workload& workload) {

@@ -23,6 +23,9 @@ struct DeviceRun {
 /// True also for an empty shard, whose report must name the device to be merged.
 bool needs_device(const Workload& workload);
 
+/// That of all the cases which need a device, or Vulkan if they differ.
+Api only_api(const Workload& workload);
+
 /// Fills `report` and writes it. Throws NoDevice and InputError, but only before a case has run.
 ExitCode run_on_device(Workload workload, const DeviceRun& run, const SessionOptions& options,
                        Claims& claims, Report report);

@@ -31,8 +31,10 @@ std::string command_of(const Report& report) {
 bool ran_this_shader(const Result& result, const Case& the_case) {
   if (!the_case.by<GuestShader>()) return true;
   try {
-    const std::string hash = UserShader(the_case).plan(*operation_of(the_case.problem)).hash;
-    return result.guest && result.guest->hash == hash;
+    const UserShader shader(the_case);
+    // Only the worker knows which compiler and driver CUDA or OpenCL would bring today.
+    if (shader.api() != Api::vulkan) return false;
+    return result.guest && result.guest->hash == shader.plan(*operation_of(the_case.problem)).hash;
   } catch (const std::runtime_error&) {
     return false;  // Running the case will say why.
   }

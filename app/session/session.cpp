@@ -41,9 +41,9 @@ Result planned(const Entry& entry) {
 
 Session::Session(const DeviceOptions& device, const SessionOptions& options)
     : progress_(options.quiet),
-      runner_(runner_options(device, options.validate)),
-      backends_(runner_options(device, false)),
-      candidates_(runner_options(device, false)) {}
+      runner_(runner_options(device, options)),
+      backends_(runner_options(device)),
+      candidates_(runner_options(device)) {}
 
 void Session::load_tuning(const std::string& file) {
   if (tuning_.emplace(file, device()).winners() > 0) return;
@@ -104,8 +104,8 @@ void Session::compile_ahead(const Workload& workload, std::size_t first) {
   runner_.compile_ahead(cases);
 }
 
-RunnerOptions Session::runner_options(DeviceOptions device, bool validate) {
-  if (validate) {
+RunnerOptions Session::runner_options(DeviceOptions device, const SessionOptions& options) {
+  if (options.validate) {
     device.on_validation_message = [this](const std::string& message) {
       ++validation_messages_;
       log_error("validation layer: " + message);
@@ -113,7 +113,8 @@ RunnerOptions Session::runner_options(DeviceOptions device, bool validate) {
   }
   return {.device = std::move(device),
           .on_progress = [this](std::string_view stage) { progress_.stage(stage); },
-          .interrupted = [] { return interruption().has_value(); }};
+          .interrupted = [] { return interruption().has_value(); },
+          .api = options.api};
 }
 
 }  // namespace onegpu::app

@@ -23,6 +23,7 @@ class Session {
   Session(const DeviceOptions& device, const SessionOptions& options);
 
   const DeviceInfo& device() { return runner_.device(); }
+  bool has_device() { return runner_.has_device(); }
   [[nodiscard]] bool validation_spoke() const { return validation_messages_ > 0; }
 
   void load_tuning(const std::string& file);
@@ -34,7 +35,7 @@ class Session {
  private:
   Result run_on_device(const Case& the_case);
   void compile_ahead(const Workload& workload, std::size_t first);
-  RunnerOptions runner_options(DeviceOptions device, bool validate);
+  RunnerOptions runner_options(DeviceOptions device, const SessionOptions& options = {});
 
   Progress progress_;
   std::size_t validation_messages_ = 0;

@@ -6,6 +6,7 @@
 
 #include "gate/compare.hpp"
 #include "gate/outputs.hpp"
+#include "shader/api.hpp"
 
 namespace onegpu::app {
 
@@ -17,6 +18,7 @@ struct SessionOptions {
   bool peaks = false;
   bool validate = false;
   bool quiet = false;
+  Api api = Api::vulkan;  ///< As in RunnerOptions.
 };
 
 }  // namespace onegpu::app

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <limits>
 #include <regex>
+#include <utility>
 
 #include "model/text.hpp"
 #include "shader/expression.hpp"
@@ -65,6 +66,23 @@ Slot slot_of(const Word& key) {
   if (dot == std::string::npos) return {0, small_number(key, "binding")};
   return {small_number({key.text.substr(0, dot), key.place}, "set"),
           small_number({key.text.substr(dot + 1), key.place}, "binding")};
+}
+
+Api api_of_source(const std::string& path) {
+  const std::string extension = lower_case(fs::path(path).extension().string());
+  if (extension == ".cu" || extension == ".cuh") return Api::cuda;
+  return extension == ".cl" ? Api::opencl : Api::vulkan;
+}
+
+std::vector<std::string_view> keys_of_a_pass(Api api) {
+  std::vector<std::string_view> keys{"source", "entry", "defines", "groups", "clear"};
+  if (api == Api::vulkan) {
+    keys.insert(keys.end(), {"buffers", "push", "spec", "subgroup_size"});
+  } else {
+    keys.insert(keys.end(), {"arguments", "threads", "options"});
+  }
+  if (api == Api::cuda) keys.insert(keys.end(), {"shared_bytes", "template", "variables"});
+  return keys;
 }
 
 class Reader {
@@ -149,16 +167,30 @@ class Reader {
   }
 
   std::vector<Argument> arguments(const Node& node) {
-    static const std::regex address(R"(address\s*\(\s*(\w+)\s*\)\s*(?:\+(.+))?)");
     std::vector<Argument> all;
     for (const Word& word : words_of(node)) {
-      if (std::smatch parts; std::regex_match(word.text, parts, address)) {
-        const Word added{parts[2].matched ? parts.str(2) : "0", word.place};
-        all.push_back({expression(added), Word{parts.str(1), word.place}});
+      all.push_back(argument_from(word));
+      expression(all.back().value);
+    }
+    return all;
+  }
+
+  std::vector<KernelArgument> kernel_arguments(const Node& node) {
+    std::vector<KernelArgument> all;
+    std::vector<Word> pieces;
+    const auto add_pieces = [&] {
+      for (Word& word : rejoined(std::exchange(pieces, {})))
+        all.push_back({expression(std::move(word))});
+    };
+    for (const Node& item : node.items()) {
+      if (item.is(NodeKind::list)) {
+        add_pieces();
+        all.push_back({{"", item.place()}, arguments(item)});
       } else {
-        all.push_back({expression(word)});
+        pieces.push_back(item.is(NodeKind::null) ? Word{"0", item.place()} : item.word());
       }
     }
+    add_pieces();
     return all;
   }
 
@@ -181,24 +213,51 @@ class Reader {
   }
 
   ManifestPass pass(const Node& node) {
-    ManifestPass pass{.defines = shared_defines_};
-    const auto members = members_among(node, {"source", "entry", "defines", "buffers", "push",
-                                              "spec", "groups", "subgroup_size", "clear"});
-    if (find_member(members, "source") == nullptr) fail(node.place(), "a pass needs a 'source'");
-    for (const Member& member : members) {
+    ManifestPass pass{.source = source_of(node), .defines = shared_defines_};
+    if (manifest_.api == Api::vulkan) pass.entry_point = "main";
+    for (const Member& member : members_among(node, keys_of_a_pass(manifest_.api))) {
       const std::string& key = member.key.text;
       const Node& value = member.value;
-      if (key == "source") pass.source = existing_path(value.word());
       if (key == "entry") pass.entry_point = value.word().text;
       if (key == "defines") std::ranges::move(defines(value), std::back_inserter(pass.defines));
       if (key == "buffers") pass.bindings = bindings(value);
       if (key == "push") pass.push = arguments(value);
       if (key == "spec") pass.constants = constants(value);
-      if (key == "groups") pass.groups = groups(value);
+      if (key == "groups") pass.groups = sizes(member);
       if (key == "subgroup_size") pass.subgroup_size = expression(value.word());
       if (key == "clear") pass.cleared = words_of(value);
+      if (key == "arguments") pass.arguments = kernel_arguments(value);
+      if (key == "threads") pass.threads = sizes(member);
+      if (key == "shared_bytes") pass.shared_bytes = expression(value.word());
+      if (key == "template") pass.template_arguments = words_of(value);
+      if (key == "variables") pass.variables = variables(value);
+      if (key == "options") pass.options = words_of(value);
     }
     return pass;
+  }
+
+  /// The first pass's source sets the manifest's API.
+  Word source_of(const Node& pass) {
+    const std::vector<Member> members = pass.members();
+    const Member* member = find_member(members, "source");
+    if (member == nullptr) fail(pass.place(), "a pass needs a 'source'");
+    Word source = existing_path(member->value.word());
+    const Api api = api_of_source(source.text);
+    if (!manifest_.passes.empty() && api != manifest_.api) {
+      fail(source.place,
+           fmt::format("this pass is for {} and the first for {}, which share no buffers",
+                       name(api), name(manifest_.api)));
+    }
+    manifest_.api = api;
+    return source;
+  }
+
+  std::vector<std::pair<Word, Word>> variables(const Node& node) {
+    std::vector<std::pair<Word, Word>> all;
+    for (const Member& member : node.members()) {
+      all.emplace_back(name_of(member), expression(member.value.word()));
+    }
+    return all;
   }
 
   std::map<std::uint32_t, Word> constants(const Node& node) {
@@ -209,10 +268,11 @@ class Reader {
     return all;
   }
 
-  std::vector<Word> groups(const Node& node) {
-    std::vector<Word> counts = expressions(node);
+  std::vector<Word> sizes(const Member& member) {
+    std::vector<Word> counts = expressions(member.value);
     if (counts.empty() || counts.size() > 3) {
-      fail(node.place(), "'groups' has one to three counts, along x, y and z");
+      fail(member.value.place(),
+           fmt::format("'{}' has one to three counts, along x, y and z", member.key.text));
     }
     return counts;
   }
@@ -225,13 +285,29 @@ class Reader {
 
 Manifest manifest_of(const std::string& path) {
   const std::string extension = lower_case(fs::path(path).extension().string());
-  if (extension != ".yaml" && extension != ".yml") return {.passes = {{.source = {path}}}};
+  if (extension != ".yaml" && extension != ".yml") {
+    return {.api = api_of_source(path), .passes = {{.source = {path}, .entry_point = "main"}}};
+  }
   Manifest manifest{.file = std::make_shared<const Source>(open_source(path))};
   const Place start{manifest.file.get()};
   const Tree tree = parse_yaml(manifest.file->text, start);
   if (tree.documents().size() != 1) fail(start, "a manifest is one YAML document, with 'passes'");
   Reader(manifest).read(tree.documents().front());
   return manifest;
+}
+
+Api api_of(const Case& the_case) try {
+  const auto* shader = the_case.by<GuestShader>();
+  return shader == nullptr ? Api::vulkan : manifest_of(shader->path).api;
+} catch (const InputError&) {
+  return Api::vulkan;
+}
+
+Argument argument_from(const Word& word) {
+  static const std::regex address(R"(address\s*\(\s*(\w+)\s*\)\s*(?:\+(.+))?)");
+  std::smatch parts;
+  if (!std::regex_match(word.text, parts, address)) return {word};
+  return {{parts[2].matched ? parts.str(2) : "0", word.place}, Word{parts.str(1), word.place}};
 }
 
 void check_parameter_name(const Word& name) {

@@ -1,4 +1,4 @@
-// How to compile and dispatch a user's shaders. docs/your-kernel.md describes the file.
+// How to compile and dispatch a user's kernels. docs/your-kernel.md describes the file.
 // Each Word is an expression or a name, with its place in the file.
 #pragma once
 
@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "shader/api.hpp"
 #include "suite/source.hpp"
 
 namespace onegpu::app {
@@ -33,10 +34,16 @@ struct Parameter {
   std::vector<Word> values;
 };
 
+/// Of a CUDA or OpenCL kernel.
+struct KernelArgument {
+  Word value;                                    ///< For a struct, only its place counts.
+  std::optional<std::vector<Argument>> members;  ///< Of a struct or a vector.
+};
+
 /// What is absent is as for a bare shader.
 struct ManifestPass {
-  Word source;  ///< As seen from the working folder.
-  std::string entry_point = "main";
+  Word source;                     ///< As seen from the working folder.
+  std::string entry_point;         ///< Empty for the only kernel of a CUDA or OpenCL source.
   std::vector<Parameter> defines;  ///< With one value each.
   std::optional<std::map<Slot, ManifestBinding>> bindings;
   std::optional<std::vector<Argument>> push;
@@ -44,10 +51,19 @@ struct ManifestPass {
   std::optional<std::vector<Word>> groups;
   std::optional<Word> subgroup_size;
   std::vector<Word> cleared;
+
+  // For CUDA and OpenCL.
+  std::vector<KernelArgument> arguments;
+  std::optional<std::vector<Word>> threads;
+  std::optional<Word> shared_bytes;
+  std::vector<Word> template_arguments;
+  std::vector<std::pair<Word, Word>> variables;  ///< Each with the tensor that fills it.
+  std::vector<Word> options;                     ///< For the compiler.
 };
 
 struct Manifest {
   std::shared_ptr<const Source> file;  ///< Null for a bare shader.
+  Api api = Api::vulkan;               ///< Of all its passes.
   std::vector<Parameter> parameters;
   std::vector<Word> requirements;
   std::vector<std::string> include_folders;
@@ -59,6 +75,12 @@ struct Manifest {
 /// A .yaml or .yml file is read. Any other is a bare shader, which is one pass with every default.
 /// Throws InputError, with the file and the line.
 Manifest manifest_of(const std::string& path);
+
+/// Vulkan for a case that has no shader, or whose manifest cannot be read.
+Api api_of(const Case& the_case);
+
+/// Reads `address(a) + 4` too.
+Argument argument_from(const Word& word);
 
 /// Throws InputError unless the name can be a macro's and an expression's.
 void check_parameter_name(const Word& name);

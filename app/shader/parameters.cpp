@@ -8,6 +8,7 @@
 
 #include "model/text.hpp"
 #include "shader/expression.hpp"
+#include "shader/launch_planner.hpp"
 #include "suite/limits.hpp"
 
 namespace onegpu::app {
@@ -26,11 +27,20 @@ std::vector<Parameter> parameters_of(const Manifest& manifest, const Case& the_c
   return all;
 }
 
+/// A CUDA or OpenCL kernel's arguments have buffers among their values.
+bool belongs_to_buffer(const Manifest& manifest, const std::string& name) {
+  const auto is_scratch = [&](const auto& scratch) { return scratch.first.text == name; };
+  return manifest.api != Api::vulkan &&
+         (is_tensor_of_some_problem(name) || std::ranges::any_of(manifest.scratch, is_scratch) ||
+          std::ranges::count(buffer_functions, name) > 0);
+}
+
 std::vector<Word> unknown_names(const Manifest& manifest, const Names& known) {
   std::vector<Word> unknown;
   for (const Word& expression : manifest.expressions) {
     for (std::string& name : names_in(expression.text)) {
-      if (!known.contains(name)) unknown.push_back({std::move(name), expression.place});
+      if (known.contains(name) || belongs_to_buffer(manifest, name)) continue;
+      unknown.push_back({std::move(name), expression.place});
     }
   }
   return unknown;

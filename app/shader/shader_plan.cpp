@@ -10,13 +10,14 @@
 #include "model/text.hpp"
 #include "onegpu/detail/parallel.hpp"
 #include "shader/expression.hpp"
+#include "shader/launch_planner.hpp"
 #include "shader/pass_planner.hpp"
 
 namespace onegpu::app {
 namespace {
 
-/// What any device allows as the start of a binding.
-constexpr std::uint64_t binding_alignment = 256;
+/// What any device allows as the start of a binding, or of one of OpenCL's sub-buffers.
+std::uint64_t alignment_for(Api api) { return api == Api::opencl ? 4096 : 256; }
 
 Scope scope_of(const Problem& problem, const Defines& defines) {
   Scope scope(problem);
@@ -30,6 +31,7 @@ std::string hash_of(const Manifest& manifest, const ShaderPlan& plan) {
   for (const PlannedPass& pass : plan.passes) {
     hash = XXH3_64bits_withSeed(pass.code.data(), pass.code.size() * sizeof(std::uint32_t), hash);
   }
+  for (const NativeSource& source : plan.native.sources) hash = app::hash_of(source.files, hash);
   return fmt::format("{:016x}", hash);
 }
 
@@ -57,13 +59,16 @@ ShaderPlan UserShader::plan(const Operation& operation) const {
       fail(name.place, name.text + " is a tensor of the problem; give the scratch another name");
     }
     const std::uint64_t offset =
-        ceil_div(plan.scratch_bytes, binding_alignment) * binding_alignment;
+        ceil_div(plan.scratch_bytes, alignment_for(api())) * alignment_for(api());
     const std::uint64_t words = std::max<std::uint64_t>(ceil_div(scope.count(size), 4), 1);
     plan.scratch[name.text] = {offset, 4 * words};
     plan.scratch_bytes = offset + 4 * words;
   }
-  for (const ManifestPass& pass : manifest_.passes) {
-    add_pass({manifest_, defines_, operation, scope}, pass, plan);
+  const PassSetting setting{manifest_, defines_, operation, scope, plan.scratch};
+  if (api() == Api::vulkan) {
+    for (const ManifestPass& pass : manifest_.passes) add_pass(setting, pass, plan);
+  } else {
+    plan.native = plan_launches(setting);
   }
   plan.hash = hash_of(manifest_, plan);
   return plan;

@@ -10,17 +10,12 @@
 
 #include "onegpu/shader.hpp"
 #include "ops/operation.hpp"
+#include "shader/launch_plan.hpp"
 #include "shader/manifest.hpp"
 #include "shader/parameters.hpp"
+#include "shader/words.hpp"
 
 namespace onegpu::app {
-
-/// Push constants or a uniform block.
-struct Words {
-  std::vector<std::uint32_t> words;
-  /// By the index of their low word, the buffers whose addresses are still to be added.
-  std::map<std::size_t, std::string> addresses;
-};
 
 struct PlannedBinding {
   Slot slot;
@@ -43,11 +38,12 @@ struct ScratchBuffer {
 };
 
 struct ShaderPlan {
-  std::vector<PlannedPass> passes;
+  std::vector<PlannedPass> passes;               ///< For Vulkan.
+  LaunchPlan native;                             ///< For CUDA or OpenCL.
   std::map<std::string, ScratchBuffer> scratch;  ///< They lie in one buffer, of scratch_bytes.
   std::uint64_t scratch_bytes = 0;
   std::string first_tensor;        ///< One that every problem has.
-  std::string hash;                ///< Of the manifest and of the compiled code.
+  std::string hash;                ///< Of the manifest, and the SPIR-V or the sources.
   std::vector<std::string> notes;  ///< For the result's message.
 };
 
@@ -60,6 +56,9 @@ class UserShader {
   /// For the case's operation, or for the one of another pass of its check.
   /// Throws InputError, CompileError or Unsupported.
   [[nodiscard]] ShaderPlan plan(const Operation& operation) const;
+
+  [[nodiscard]] Api api() const { return manifest_.api; }
+  [[nodiscard]] bool has_manifest() const { return manifest_.file != nullptr; }
 
  private:
   Manifest manifest_;

@@ -137,17 +137,65 @@ std::array<std::uint64_t, 3> workgroup_of(const Declarations& module, Id entry_p
   throw InputError("it declares no workgroup size");
 }
 
-SpirvBinding::Kind kind_of(const Declarations& module, const Instruction& variable) {
+SpirvBinding::Kind kind_of(const Declarations& module, const Instruction& variable, Id block) {
   using Kind = SpirvBinding::Kind;
-  const auto pointer = module.type(spv::OpTypePointer, variable[0]);
-  if (!pointer) throw InputError(damaged);
-  const Id block = (*pointer)[2];
   if (!module.type(spv::OpTypeStruct, block)) return Kind::other;  // An image, or an array.
   if (variable[2] == spv::StorageClassStorageBuffer) return Kind::storage_buffer;
   if (variable[2] != spv::StorageClassUniform) return Kind::other;
   // Before SPIR-V 1.3, a storage buffer is a uniform with this decoration.
   return module.decoration(block, spv::DecorationBufferBlock) ? Kind::storage_buffer
                                                               : Kind::uniform_block;
+}
+
+Id block_of(const Declarations& module, const Instruction& variable) {
+  const auto pointer = module.type(spv::OpTypePointer, variable[0]);
+  if (!pointer) throw InputError(damaged);
+  return (*pointer)[2];
+}
+
+/// The instruction that says this of a block's member: its name, or a decoration.
+std::optional<Instruction> about_member(const Declarations& module, Id block, std::uint32_t member,
+                                        std::optional<spv::Decoration> decoration = {}) {
+  for (const Instruction& said :
+       module.all({decoration ? spv::OpMemberDecorate : spv::OpMemberName})) {
+    if (said[0] == block && said[1] == member && (!decoration || said[2] == *decoration))
+      return said;
+  }
+  return std::nullopt;
+}
+
+std::vector<SpirvMember> members_of(const Declarations& module, Id block) {
+  const auto declared = module.type(spv::OpTypeStruct, block);
+  std::vector<SpirvMember> members;
+  for (std::uint32_t i = 0; declared && i + 1 < declared->operands.size(); ++i) {
+    const Id type = (*declared)[i + 1];
+    const auto name = about_member(module, block, i);
+    const auto offset = about_member(module, block, i, spv::DecorationOffset);
+    const auto integer = module.type(spv::OpTypeInt, type);
+    const bool is_address = module.type(spv::OpTypePointer, type).has_value();
+    members.push_back({.name = name ? name->text(2) : "unnamed",
+                       .offset = offset ? (*offset)[3] : 0,
+                       .bytes = is_address || (integer && (*integer)[1] == 64) ? 8U : 4U,
+                       .is_real = module.type(spv::OpTypeFloat, type).has_value(),
+                       .is_address = is_address});
+  }
+  return members;
+}
+
+SpirvBinding binding_of(const Declarations& module, const Instruction& variable,
+                        std::uint32_t number) {
+  const Id block = block_of(module, variable);
+  SpirvBinding binding{
+      .set = module.decoration(variable[1], spv::DecorationDescriptorSet).value_or(0),
+      .number = number,
+      .kind = kind_of(module, variable, block),
+      .is_read_only = about_member(module, block, 0, spv::DecorationNonWritable).has_value(),
+      .members = members_of(module, block)};
+  for (const Instruction& name : module.all({spv::OpName})) {
+    if (name[0] == variable[1]) binding.name = name.text(1);
+  }
+  if (binding.name.empty() && !binding.members.empty()) binding.name = binding.members[0].name;
+  return binding;
 }
 
 /// A shader may declare a binding several times, to see one buffer as several types.
@@ -184,10 +232,12 @@ SpirvInterface reflect(std::span<const std::uint32_t> code, std::string_view ent
     }
   }
   for (const Instruction& variable : module.all({spv::OpVariable})) {
-    if (variable[2] == spv::StorageClassPushConstant) found.has_push_constants = true;
+    if (variable[2] == spv::StorageClassPushConstant) {
+      found.has_push_constants = true;
+      found.push = members_of(module, block_of(module, variable));
+    }
     if (const auto number = module.decoration(variable[1], spv::DecorationBinding)) {
-      const auto set = module.decoration(variable[1], spv::DecorationDescriptorSet);
-      add_binding({set.value_or(0), *number, kind_of(module, variable)}, found.bindings);
+      add_binding(binding_of(module, variable, *number), found.bindings);
     }
   }
   return found;

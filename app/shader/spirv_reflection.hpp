@@ -6,15 +6,26 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace onegpu::app {
 
+/// Of a block. Its name serves only for a draft manifest.
+struct SpirvMember {
+  std::string name;
+  std::uint32_t offset = 0, bytes = 4;  ///< What is no scalar counts as one word.
+  bool is_real = false, is_address = false;
+};
+
 struct SpirvBinding {
   enum class Kind { storage_buffer, uniform_block, other };
   std::uint32_t set = 0, number = 0;
   Kind kind = Kind::other;
+  std::string name;  ///< Of the block's instance, or else of its first member.
+  bool is_read_only = false;
+  std::vector<SpirvMember> members;
 };
 
 struct SpirvConstant {
@@ -28,6 +39,7 @@ struct SpirvInterface {
   std::vector<SpirvBinding> bindings;                ///< Each once.
   std::map<std::uint32_t, SpirvConstant> constants;  ///< Specialization constants, by id.
   bool has_push_constants = false;
+  std::vector<SpirvMember> push;
 };
 
 /// The words of a file. Throws InputError unless it starts as SPIR-V does.

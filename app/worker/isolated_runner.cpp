@@ -18,6 +18,7 @@ Result error_result(const Case& the_case, const Operation& operation, const std:
   result.flops = operation.flops();
   result.bytes = operation.bytes();
   result.status = Status::error;
+  result.ended_worker = true;
   add_line(result, cause);
   return result;
 }
@@ -30,6 +31,7 @@ IsolatedRunner::IsolatedRunner(RunnerOptions options, WorkerOptions worker)
 const DeviceInfo& IsolatedRunner::device() {
   if (!device_) {
     open();
+    if (options_.api != Api::vulkan) return *device_;
     device_ = list_devices().at(*options_.device.index);
     if (const auto& adjust = options_.device.restrict_capabilities) adjust(device_->capabilities);
   }
@@ -62,7 +64,10 @@ Result IsolatedRunner::run(const Case& the_case) {
   try {
     device();
     open();
-    return decode_result(ask({{"run", encode(the_case)}}, time_limit(*operation, the_case)));
+    Result result =
+        decode_result(ask({{"run", encode(the_case)}}, time_limit(*operation, the_case)));
+    result.ended_worker = !worker_ && result.status == Status::error;
+    return result;
   } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& error) {
@@ -82,13 +87,18 @@ void IsolatedRunner::open() {
   worker_.emplace(worker_options_.program,
                   std::vector<std::string>{"onegpu-bench", std::string(worker_argument)},
                   Subprocess::Channel::last_argument);
-  Json how{{"validate", options_.device.on_validation_message != nullptr}};
+  Json how{{"api", options_.api}, {"validate", options_.device.on_validation_message != nullptr}};
   if (options_.device.index) how["index"] = *options_.device.index;
   Capabilities adjusted;
   if (const auto& adjust = options_.device.restrict_capabilities) adjust(adjusted);
   if (adjusted.profile) how["profile"] = profile_text(*adjusted.profile);
-  // A later worker must not settle for another device.
-  options_.device.index = ask({{"open", how}}).get<std::uint32_t>();
+  const Json opened = ask({{"open", how}});
+  if (options_.api == Api::vulkan) {
+    // A later worker must not settle for another device.
+    options_.device.index = opened.get<std::uint32_t>();
+  } else if (!device_) {
+    device_ = opened.is_null() ? DeviceInfo() : decode_device(opened);
+  }
 }
 
 Json IsolatedRunner::ask(const Json& request, Subprocess::Seconds time_limit) {

@@ -26,6 +26,8 @@ class IsolatedRunner {
 
   /// Opens the device on first use. Throws NoDevice or Error.
   const DeviceInfo& device();
+  /// Opens it too. False only for a run of CUDA or OpenCL kernels, which are then unsupported.
+  bool has_device() { return !device().name.empty(); }
 
   /// Throws Error or Interrupted.
   Peaks measure_peaks();

@@ -27,6 +27,22 @@ void set_values(std::span<const Field> rows, const Json& values, Case& the_case)
   }
 }
 
+/// What CUDA and OpenCL tell of a device.
+void each_member(auto& device, const auto& visit) {
+  auto& can = device.capabilities;
+  visit("name", device.name);
+  visit("type", device.type);
+  visit("driver", device.driver);
+  visit("vendor_id", device.vendor_id);
+  visit("memory_bytes", device.memory_bytes);
+  visit("timestamp_bits", device.timestamp_bits);
+  visit("max_buffer_bytes", can.max_buffer_bytes);
+  visit("max_shared_bytes", can.max_shared_bytes);
+  visit("max_workgroup_invocations", can.max_workgroup_invocations);
+  visit("subgroup_size", can.subgroup_size);
+  visit("compute_units", can.compute_units);
+}
+
 }  // namespace
 
 Json encode(const Case& the_case) {
@@ -44,6 +60,18 @@ Case decode_case(const Json& encoded) {
   set_values(case_options(), encoded.at("options"), the_case);
   adopt_files(the_case);
   return the_case;
+}
+
+Json encode(const DeviceInfo& device) {
+  Json encoded;
+  each_member(device, [&](const char* key, const auto& value) { encoded[key] = value; });
+  return encoded;
+}
+
+DeviceInfo decode_device(const Json& encoded) {
+  DeviceInfo device;
+  each_member(device, [&](const char* key, auto& value) { encoded.at(key).get_to(value); });
+  return device;
 }
 
 Json encode(const Result& result) { return to_json(Report{.results = {result}}); }

@@ -1,7 +1,8 @@
 // What a run and its worker say to each other.
 //
 // A request is CBOR, which unlike JSON takes a path of any bytes. It has one of these keys:
-//   open   {index, validate, profile}; the answer is the device's index
+//   open   {api, index, validate, profile}; the answer is a Vulkan device's index, or else all
+//          that is known of the device, or null if there is none
 //   compile  cases that will be run soon; the answer is null
 //   peaks  the answer is the device's peaks
 //   run    a case; the answer is its result
@@ -15,12 +16,16 @@
 
 #include "model/case.hpp"
 #include "model/result.hpp"
+#include "onegpu/capabilities.hpp"
 #include "report/json_text.hpp"
 
 namespace onegpu::app {
 
 Json encode(const Case& the_case);
 Case decode_case(const Json& encoded);
+
+Json encode(const DeviceInfo& device);
+DeviceInfo decode_device(const Json& encoded);
 
 Json encode(const Result& result);
 Result decode_result(const Json& encoded);

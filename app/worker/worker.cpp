@@ -31,7 +31,7 @@ class Worker {
   void answer(const Json& request) {
     try {
       Json answer = work_on(request);
-      tell({{"answer", std::move(answer)}, {"spent", !runner_->has_device()}});
+      tell({{"answer", std::move(answer)}, {"spent", runner_->was_lost()}});
     } catch (const NoDevice& error) {
       tell({{"failure", error.what()}, {"no_device", true}});
     } catch (const std::exception& error) {
@@ -47,7 +47,7 @@ class Worker {
     return encode(runner_.value().run(decode_case(request.at("run"))));
   }
 
-  std::uint32_t open(const Json& how) {
+  Json open(const Json& how) {
     RunnerOptions options{.on_progress =
                               [this](std::string_view stage) {
                                 tell({{"stage", stage}});
@@ -67,7 +67,14 @@ class Worker {
         tell({{"validation", message}});
       };
     }
-    return runner_.emplace(std::move(options)).device().info().index;
+    const Api api = options.api = how.at("api").get<Api>();
+    runner_.emplace(std::move(options));
+    if (api == Api::vulkan) return runner_->device().info().index;
+    try {
+      return encode(runner_->driver(api).info());
+    } catch (const Unsupported&) {
+      return nullptr;  // Each case will say what to install.
+    }
   }
 
   Json compile(const Json& encoded) {
