@@ -9,6 +9,8 @@ x-types: &types [f32, f16, bf16]
 x-both: &both [false, true]
 x-gemm: &gemm {op: gemm, dtype: [f32, f16]}
 x-conv: &conv {op: conv, dtype: [f32, f16], in_channels: 5, out_channels: 7, height: 11, width: 13}
+x-attention: &attention {op: attention, dtype: f16, heads: 6, kv_heads: 2, queries: 19, keys: 67,
+                         head_dim: 32}
 
 cases:
   # One element, and one in each direction.
@@ -72,3 +74,12 @@ cases:
      keep_alpha: true}
   - {op: filter, name: beyond-the-image, width: 4, height: 3, radius: 17, pixel: r32f, border: wrap}
   - {op: filter, name: oblong-weights, width: 33, height: 18, kind: custom, kernel_h: 5, kernel_w: 1}
+
+  - {<<: *attention, name: one-key, heads: 1, kv_heads: 1, queries: 1, keys: 1, head_dim: 1}
+  - {<<: *attention, name: ragged-heads, queries: [1, 19], head_dim: 24, value_dim: 40, batch: 2,
+     causal: true, capacity: 80, layout: bshd}
+  - {<<: *attention, name: more-queries-than-keys, queries: 21, keys: 9, causal: true, dtype: bf16,
+     dtype_o: bf16}
+  - {<<: *attention, name: window, window: 13, head_dim: 7, dtype: f32}
+  - {<<: *attention, name: every-step, mask: true, alibi: 8, softcap: 20, sinks: true, scale: 0.3}
+  - {<<: *attention, name: quantised-cache, queries: 2, dtype_k: q8_0, dtype_v: q4_1}

@@ -23,3 +23,7 @@ cases:
      pitch: 280, keep_alpha: true}
   - {op: filter, name: weights, width: 40, height: 33, kind: custom, kernel_h: 3, kernel_w: 7,
      border: zero}
+  - {op: attention, name: prompt, heads: 4, kv_heads: 2, queries: 24, keys: 70, head_dim: 32,
+     causal: true, dtype: [f32, f16]}
+  - {op: attention, name: one-query, heads: 4, kv_heads: 1, queries: 1, keys: 300, capacity: 320,
+     head_dim: 64, dtype: f16, layout: bshd}

@@ -14,6 +14,7 @@ OPERATIONS = {
         "--in-channels 2 --height 5 --width 6 --out-channels 3 --kernel 3 --depth 4",
     ),
     "filter": ("filters.md", "## Fields", "--width 8 --height 8"),
+    "attention": ("attention.md", "## Fields", "--heads 2 --queries 3 --keys 4 --head-dim 5"),
 }
 
 
