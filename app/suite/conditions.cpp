@@ -27,7 +27,8 @@ void like_pytorch(ConvProblem& problem) {
 }
 
 void like_pytorch(AttentionProblem& problem) {
-  const bool has_one_type = problem.type_k() == problem.type_q() && problem.type_v() == problem.type_q();
+  const bool has_one_type =
+      problem.type_k() == problem.type_q() && problem.type_v() == problem.type_q();
   if (has_one_type && problem.dtype_o == DType::f32) problem.dtype_o = problem.type_q();
 }
 

@@ -91,7 +91,8 @@ std::optional<Pattern> recognized(const Evidence& evidence, const Findings& find
   const std::size_t step = findings.wrong_blocks.size() / most_blocks + 1;
   for (std::size_t i = 0; i < findings.wrong_blocks.size(); i += step) {
     const auto& [block, wrong] = findings.wrong_blocks[i];
-    const auto last = static_cast<std::uint64_t>(wrong.rend() - std::find(wrong.rbegin(), wrong.rend(), true) - 1);
+    const auto last = static_cast<std::uint64_t>(wrong.rend() -
+                                                 std::find(wrong.rbegin(), wrong.rend(), true) - 1);
     symptom.wrong.push_back(
         evidence.operation.extent().index(block, last / block.columns, last % block.columns));
   }

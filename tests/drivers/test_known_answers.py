@@ -12,13 +12,17 @@ WRONG_MATRIX_UNITS = {
 
 
 def families(text, verdict):
-    return set(re.findall(rf"^(gemm|conv|filter|attention) +(\S+) +\S+ +\S+ +{verdict}\b", text, re.M))
+    return set(
+        re.findall(rf"^(gemm|conv|filter|attention) +(\S+) +\S+ +\S+ +{verdict}\b", text, re.M)
+    )
 
 
 class KnownAnswers(ToolTest):
     def test_every_family_that_runs_gives_its_answer(self):
         text = self.bench("devices", "--check").stdout
-        available = set(re.findall(r"^(gemm|conv|filter|attention) +(\S+) +[1-9]\d* of ", text, re.M))
+        available = set(
+            re.findall(r"^(gemm|conv|filter|attention) +(\S+) +[1-9]\d* of ", text, re.M)
+        )
         self.assertGreater(len(available), 10)
         self.assertEqual(families(text, "right"), available)
 

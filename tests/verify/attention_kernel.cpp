@@ -77,7 +77,9 @@ class Query {
     if (!kernel_.truncates) return sum + left * right;
     const double exact = sum + double{left} * right;
     const auto nearest = static_cast<float>(exact);
-    return std::abs(nearest) > std::abs(exact) && std::isfinite(nearest) ? std::nextafter(nearest, 0.0F) : nearest;
+    return std::abs(nearest) > std::abs(exact) && std::isfinite(nearest)
+               ? std::nextafter(nearest, 0.0F)
+               : nearest;
   }
 
   /// Beyond its tensor lies the poison of a guard zone.
@@ -125,7 +127,8 @@ class Query {
     for (std::int64_t key = first; key < first + kernel_.tile; ++key)
       scores.push_back(times_seen(key) > 0 ? score_of(key) : hidden);
     float highest = part.maximum;
-    for (const float score : scores) highest = std::max(highest, kernel_.subtracts_maximum ? score : 0);
+    for (const float score : scores)
+      highest = std::max(highest, kernel_.subtracts_maximum ? score : 0);
     // In base 2, with the maximum scaled apart, as FlashAttention has it.
     constexpr float log2e = std::numbers::log2e_v<float>;
     const float origin = highest == hidden && kernel_.guards_hidden_tiles ? 0 : highest;
@@ -139,8 +142,8 @@ class Query {
       const float weight = std::exp2(std::fma(scores[key - first], log2e, -origin * log2e)) *
                            static_cast<float>(times_seen(key));
       const float rounded = in(kernel_.weight_type, weight);
-      part.total =
-          in(kernel_.total_type, part.total + (kernel_.total_of_rounded_weights ? rounded : weight));
+      part.total = in(kernel_.total_type,
+                      part.total + (kernel_.total_of_rounded_weights ? rounded : weight));
       read("v", p_.type_v(), p_.value_dim, key);
       for (std::size_t d = 0; d < part.sums.size(); ++d)
         part.sums[d] = added(part.sums[d], rounded, in(kernel_.v_type, cached_[d]));
@@ -156,12 +159,15 @@ class Query {
     float highest = hidden;
     for (const Part& part : parts) highest = std::max(highest, logarithm(part));
     float total = 0;
-    for (const Part& part : parts) total += part.total == 0 ? 0 : std::exp(logarithm(part) - highest);
+    for (const Part& part : parts)
+      total += part.total == 0 ? 0 : std::exp(logarithm(part) - highest);
     std::vector<float> output(p_.value_dim);
     for (const Part& part : parts) {
       if (part.total == 0 && kernel_.guards_empty_rows) continue;
-      const float share = parts.size() == 1 ? 1 : std::exp(logarithm(part) - (highest + std::log(total)));
-      for (std::size_t d = 0; d < output.size(); ++d) output[d] += share * (part.sums[d] / part.total);
+      const float share =
+          parts.size() == 1 ? 1 : std::exp(logarithm(part) - (highest + std::log(total)));
+      for (std::size_t d = 0; d < output.size(); ++d)
+        output[d] += share * (part.sums[d] / part.total);
     }
     return output;
   }

@@ -50,7 +50,7 @@ void expect_named(const std::string& words, const std::string& pattern, const Ch
 }
 
 /// With all of its permissions unused, but for the one that it takes without having it.
-Change keeping(DType Kernel::* what, DType type) {
+Change keeping(DType Kernel::*what, DType type) {
   return [=](Kernel& k) {
     k.takes_permissions = false;
     k.*what = type;
@@ -119,10 +119,11 @@ TEST(RightAttention, RaisesNoAlarmInAnyStyle) {
 }
 
 TEST(LongAttention, ARightKernelPasses) {
-  const Examination result = examined(parse_case("attention " + long_cache + in_bf16), [](Kernel& k) {
-    k.splits = 5;
-    k.truncates = true;
-  });
+  const Examination result =
+      examined(parse_case("attention " + long_cache + in_bf16), [](Kernel& k) {
+        k.splits = 5;
+        k.truncates = true;
+      });
   EXPECT_EQ(name(result.status), "passed") << testing::PrintToString(result.lines);
 }
 
@@ -141,10 +142,13 @@ TEST(LongAttention, OneKeyShowsInABf16Output) {
 TEST(LongAttention, SumsAndRescalingStillShow) {
   failure_of(long_cache + " dtype=f16 dtype_o=f16", keeping(&Kernel::sum_type, DType::f16),
              "sums-in-16-bits");
-  failure_of(long_cache + " dtype=f16", keeping(&Kernel::total_type, DType::f16), "sums-in-16-bits");
-  failure_of(long_cache + in_bf16, [](Kernel& k) { k.rescales_sums = false; }, "missing-rescale");
-  failure_of(long_cache + " dtype=f16",
-             [](Kernel& k) { k.misread = [](P& p) { *p.scale *= 1.02F; }; }, "precision-lost");
+  failure_of(long_cache + " dtype=f16", keeping(&Kernel::total_type, DType::f16),
+             "sums-in-16-bits");
+  failure_of(
+      long_cache + in_bf16, [](Kernel& k) { k.rescales_sums = false; }, "missing-rescale");
+  failure_of(
+      long_cache + " dtype=f16", [](Kernel& k) { k.misread = [](P& p) { *p.scale *= 1.02F; }; },
+      "precision-lost");
 }
 
 TEST(AttentionMistakes, OneKey) {
@@ -205,8 +209,8 @@ TEST(AttentionMistakes, TheMaximum) {
 
 TEST(AttentionMistakes, RowsAndTilesThatSeeNothing) {
   const std::string one_query = "heads=2 queries=1 keys=150 head_dim=32 mask capacity=160";
-  for (const std::string& words : {prompt + " mask", one_query,
-                                   std::string("heads=1 queries=9 keys=5 head_dim=32 causal")}) {
+  for (const std::string& words :
+       {prompt + " mask", one_query, std::string("heads=1 queries=9 keys=5 head_dim=32 causal")}) {
     expect_named(words, "empty-row", [](Kernel& k) { k.guards_empty_rows = false; });
   }
   expect_named(prompt + " mask", "empty-row", [](Kernel& k) {
@@ -239,20 +243,20 @@ TEST(AttentionMistakes, TheScaleTheCapAndTheMask) {
   };
   const auto capped = [](float x) { return 30 * std::tanh(x / 30); };
   expect_named(prompt, "wrong-scale", [](Kernel& k) { k.misread = [](P& p) { p.scale = 1; }; });
-  expect_named(prompt, "wrong-scale", [](Kernel& k) {
-    k.misread = [](P& p) { *p.scale *= std::numbers::ln2_v<float>; };
-  });
+  expect_named(prompt, "wrong-scale",
+               [](Kernel& k) { k.misread = [](P& p) { *p.scale *= std::numbers::ln2_v<float>; }; });
   expect_named(prompt + " mask", "wrong-scale",
                scoring([](const P& p, float x, float bias) { return *p.scale * (x + bias); }));
   expect_named(prompt + " softcap=30", "wrong-cap",
                [](Kernel& k) { k.misread = [](P& p) { p.softcap = 0; }; });
-  const Change cap_first = scoring([=](const P& p, float x, float) { return *p.scale * capped(x); });
+  const Change cap_first =
+      scoring([=](const P& p, float x, float) { return *p.scale * capped(x); });
   failure_of(prompt + " softcap=30", cap_first, "wrong-cap");
   EXPECT_THAT(failure_of(prompt + " softcap=30" + in_bf16, cap_first, "wrong-scale"),
               HasSubstr("not before the cap"));
-  expect_named(prompt + " softcap=30 mask", "wrong-cap", scoring([=](const P& p, float x, float bias) {
-                 return capped(*p.scale * x + bias);
-               }));
+  expect_named(
+      prompt + " softcap=30 mask", "wrong-cap",
+      scoring([=](const P& p, float x, float bias) { return capped(*p.scale * x + bias); }));
   expect_named(prompt + " mask", "wrong-mask",
                [](Kernel& k) { k.misread = [](P& p) { p.mask = false; }; });
   expect_named(prompt + " mask alibi=8", "wrong-mask",
@@ -277,7 +281,8 @@ TEST(AttentionMistakes, WhatIsNarrowedWithoutPermission) {
   for (const DType type : {DType::f16, DType::bf16}) {
     expect_named(prompt, "sums-in-16-bits", keeping(&Kernel::sum_type, type));
     failure_of(prompt + " dtype=f16", keeping(&Kernel::score_type, type), "sums-in-16-bits");
-    for (const auto what : {&Kernel::q_type, &Kernel::k_type, &Kernel::v_type, &Kernel::weight_type})
+    for (const auto what :
+         {&Kernel::q_type, &Kernel::k_type, &Kernel::v_type, &Kernel::weight_type})
       failure_of(prompt, keeping(what, type), "precision-lost");
   }
   // As ggml has its tensors.
@@ -288,7 +293,8 @@ TEST(AttentionMistakes, WhatIsNarrowedWithoutPermission) {
 
 TEST(AttentionWork, CountsOnlyWhatTheRuleLeaves) {
   const auto of = [](const std::string& words) {
-    return operation_of(parse_case("attention heads=2 kv_heads=1 head_dim=3 value_dim=2 " + words).problem);
+    return operation_of(
+        parse_case("attention heads=2 kv_heads=1 head_dim=3 value_dim=2 " + words).problem);
   };
   constexpr double per_pair = 2 * 2 * (3 + 2);
   EXPECT_EQ(of("queries=3 keys=5")->flops(), 15 * per_pair);
@@ -301,8 +307,9 @@ TEST(AttentionWork, CountsOnlyWhatTheRuleLeaves) {
 TEST(AttentionData, ATimedMaskHidesJustWhatTheRuleDoes) {
   const Case the_case = parse_case("attention heads=1 queries=2 keys=4 head_dim=1 window=2 mask");
   const float no = -std::numeric_limits<float>::infinity();
-  EXPECT_THAT(values_of(make_inputs(*operation_of(the_case.problem), the_case, Pass::values).at("mask")),
-              ElementsAre(no, 0, 0, no, no, no, 0, 0));
+  EXPECT_THAT(
+      values_of(make_inputs(*operation_of(the_case.problem), the_case, Pass::values).at("mask")),
+      ElementsAre(no, 0, 0, no, no, no, 0, 0));
 }
 
 TEST(AttentionData, AFileOfTheKeysAloneGetsRoomAndPoison) {
@@ -310,8 +317,9 @@ TEST(AttentionData, AFileOfTheKeysAloneGetsRoomAndPoison) {
   Case the_case = parse_case("attention heads=2 queries=1 keys=2 head_dim=1 capacity=3");
   the_case.inputs["k"] = folder.write("k.npy", array_of({2, 2, 1}, {1, 2, 3, 4}));
   const auto poison = testing::IsNan();
-  EXPECT_THAT(values_of(make_inputs(*operation_of(the_case.problem), the_case, Pass::values).at("k")),
-              ElementsAre(1, 2, poison, 3, 4, poison));
+  EXPECT_THAT(
+      values_of(make_inputs(*operation_of(the_case.problem), the_case, Pass::values).at("k")),
+      ElementsAre(1, 2, poison, 3, 4, poison));
 }
 
 }  // namespace

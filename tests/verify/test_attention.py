@@ -30,7 +30,9 @@ class KnownAnswers(CandidateTest):
                 files = {}
                 for name in [*INPUTS, "o"]:
                     if (array := answers.get(f"{number}-{name}")) is not None:
-                        array = array.swapaxes(1, 2) if layout == "bshd" and array.ndim == 4 else array
+                        array = (
+                            array.swapaxes(1, 2) if layout == "bshd" and array.ndim == 4 else array
+                        )
                         files[name] = f"{len(cases)}-{name}.npy"
                         np.save(self.folder / files[name], array * (factor if name == "o" else 1))
                 # One run cannot hold the same problem twice, so each has a capacity of its own.
@@ -66,8 +68,13 @@ class Candidates(CandidateTest):
     def test_a_mistake_is_named_on_ones_own_data(self):
         problem = [*SMALL, "--causal", "--capacity=50"]
         self.assertEqual(self.judged(problem, self.made_by_numpy(problem))["status"], "passed")
-        for pattern, misread in [("wrong-scale", {"scale": 1}), ("causal-missing", {"causal": False})]:
-            self.assertEqual(self.patterns(problem, self.made_by_numpy(problem, **misread)), [pattern])
+        for pattern, misread in [
+            ("wrong-scale", {"scale": 1}),
+            ("causal-missing", {"causal": False}),
+        ]:
+            self.assertEqual(
+                self.patterns(problem, self.made_by_numpy(problem, **misread)), [pattern]
+            )
 
     def test_a_mask_needs_its_flag(self):
         message = self.refusal(*SMALL, *self.inputs(mask=np.zeros((5, 40))))
@@ -78,7 +85,9 @@ class Candidates(CandidateTest):
         for misread, code in [({}, 0), ({"window": 10}, 1)]:
             self.bench(*problem, "--export=jobs")
             for job in json.loads((self.folder / "jobs/jobs.json").read_text())["jobs"]:
-                tensors = {name: np.load(self.folder / "jobs" / job["inputs"][name]) for name in INPUTS}
+                tensors = {
+                    name: np.load(self.folder / "jobs" / job["inputs"][name]) for name in INPUTS
+                }
                 self.assertTrue(np.isnan(tensors["v"][:, :, 40:]).all())
                 output = attention(job["problem"] | misread, **tensors)
                 np.save(self.folder / "jobs" / job["output"], output)
@@ -108,7 +117,9 @@ class Shaders(CandidateTest):
 
     def test_a_failure_is_named_drawn_saved_and_shrunk(self):
         source = SHADER.read_text()
-        self.write("mine.comp", source.replace("head / (p.heads / p.kv_heads)", "head % p.kv_heads"))
+        self.write(
+            "mine.comp", source.replace("head / (p.heads / p.kv_heads)", "head % p.kv_heads")
+        )
         arguments = ["--causal", "--sinks", "--shrink", "--error-map=map.png", "--save=o.npy"]
         report = self.report(*SMALL, *arguments, "--shader=mine.comp", *ONLY_THE_SHADER, code=1)
         verification = report["results"][0]["verification"]

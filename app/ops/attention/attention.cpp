@@ -79,7 +79,8 @@ class Attention final : public Operation {
     return make_reference(p_, inputs);
   }
   [[nodiscard]] double reference_cost() const override {
-    const auto sharing = static_cast<double>(p_.heads / p_.kv_heads) * static_cast<double>(p_.queries);
+    const auto sharing =
+        static_cast<double>(p_.heads / p_.kv_heads) * static_cast<double>(p_.queries);
     const double keys = pairs_in_reach(p_) / static_cast<double>(p_.queries);
     const double products = 2 * static_cast<double>(p_.head_dim + p_.value_dim) *
                             std::max(1.0, queries_to_hide_reading / sharing);
@@ -105,7 +106,8 @@ class Attention final : public Operation {
     const Rows rows = tensor.name == "k" ? k_rows(p_) : v_rows(p_);
     Rows live = rows;
     live.positions = p_.keys;
-    if (element_count(npy_shape(path)) == tensor.layout.size()) return TensorFiles::load(tensor, path);
+    if (element_count(npy_shape(path)) == tensor.layout.size())
+      return TensorFiles::load(tensor, path);
     return with_room(TensorFiles::load(live.tensor(), path), live, rows);
   }
 

@@ -63,7 +63,9 @@ class WeightedSums {
   void read_values(const Array& v, const KeyRange& slice) {
     v_.values.resize(slice.size() * p_.value_dim);
     v_rows(p_).read(v, {group_.batch, group_.kv_head, slice.begin}, slice.size(), v_.values.data());
-    const auto is_extreme = [limit = largest_sum() / 64](float x) { return !(std::abs(x) < limit); };
+    const auto is_extreme = [limit = largest_sum() / 64](float x) {
+      return !(std::abs(x) < limit);
+    };
     const bool has_extremes = std::ranges::count_if(v_.values, is_extreme) > 0;
     for (std::size_t i = 0; has_extremes && i < v_.values.size(); ++i) {
       if (std::isfinite(v_.values[i])) {
@@ -169,7 +171,8 @@ class WeightedSums {
     const double lost_in_f16 = sums_in_f16() ? (terms + softmax.rescalings()) * 0x1p-11 : 0;
     if (sums_in_f16()) error += lost_in_f16 * magnitude + terms * 0x1p-13;
     const double relative = total_error(softmax);
-    if (may_overflow_ || magnitude > largest_sum() || lost_in_f16 > 1 || relative > 0.5) return infinity;
+    if (may_overflow_ || magnitude > largest_sum() || lost_in_f16 > 1 || relative > 0.5)
+      return infinity;
     return (error / softmax.least_total() + relative * std::abs(value)) / (1 - relative);
   }
 
@@ -190,7 +193,7 @@ class WeightedSums {
   std::vector<double> weights_, weight_errors_;
   // Of the keys so far.
   ProductSums<double> sums_, magnitudes_, errors_;
-  std::vector<double> terms_;  ///< For each query, the keys whose products are not all 0.
+  std::vector<double> terms_;         ///< For each query, the keys whose products are not all 0.
   std::vector<double> partial_sums_;  ///< The largest magnitude of each.
   std::vector<double> non_finite_;
   bool may_overflow_ = false;

@@ -54,8 +54,8 @@ void add_rules(const AttentionProblem& p, Misreadings& list) {
     if (p.window == 0) continue;
     list.add_shift("causal-off-by-one", what + ", and its window moves with that", shift, shift);
     list.add_shift("window-off-by-one",
-                   fmt::format("the window holds one key too {}", shift < 0 ? "many" : "few"), shift,
-                   0);
+                   fmt::format("the window holds one key too {}", shift < 0 ? "many" : "few"),
+                   shift, 0);
   }
   if (p.queries != p.keys) {
     const auto shift = static_cast<std::int64_t>(p.queries) - static_cast<std::int64_t>(p.keys);
@@ -78,10 +78,9 @@ void add_caps(const AttentionProblem& p, Misreadings& list) {
   list.add("wrong-cap", "the scores are not capped", [](Formula& f) { f.problem.softcap = 0; });
   list.add_score("wrong-cap", "the cap comes before the scale, and not after it",
                  [=](double product, double bias) { return scale * cap(product) + bias; });
-  list.add_score("wrong-cap", "a score is not divided by the cap before tanh",
-                 [=, c = p.softcap](double product, double bias) {
-                   return cap(c * scale * product) + bias;
-                 });
+  list.add_score(
+      "wrong-cap", "a score is not divided by the cap before tanh",
+      [=, c = p.softcap](double product, double bias) { return cap(c * scale * product) + bias; });
   if (p.mask) {
     list.add_score("wrong-cap", "the cap comes after the mask, and not before it",
                    [=](double product, double bias) { return cap(scale * product + bias); });
@@ -90,7 +89,8 @@ void add_caps(const AttentionProblem& p, Misreadings& list) {
                      return std::isinf(bias) ? bias : cap(scale * product + bias);
                    });
   }
-  if (p.sinks) list.add("wrong-sink", "the sink is capped", [](Formula& f) { f.caps_sinks = true; });
+  if (p.sinks)
+    list.add("wrong-sink", "the sink is capped", [](Formula& f) { f.caps_sinks = true; });
 }
 
 void add_masks(const AttentionProblem& p, Misreadings& list) {
@@ -137,11 +137,14 @@ std::vector<Misreading> misread_scores(const AttentionProblem& p) {
   const double scale = p.scale.value();
   const auto width = static_cast<double>(p.head_dim);
   // Where the cap flattens every score, only a fine output tells those two apart.
-  list.add_scale(p.softcap == 0 ? "the scores are not scaled" : "the scores are not scaled, or not before the cap", 1);
+  list.add_scale(p.softcap == 0 ? "the scores are not scaled"
+                                : "the scores are not scaled, or not before the cap",
+                 1);
   list.add_scale("the scale is 1 / sqrt(head_dim), and not the problem's", 1 / std::sqrt(width));
   list.add_scale("the scores are scaled twice", scale * scale);
   list.add_scale("the scores are divided by the scale", 1 / scale);
-  list.add_scale("the scale is 1 / sqrt(value_dim)", 1 / std::sqrt(static_cast<double>(p.value_dim)));
+  list.add_scale("the scale is 1 / sqrt(value_dim)",
+                 1 / std::sqrt(static_cast<double>(p.value_dim)));
   list.add_scale("the scores go into exp2 without the factor log2(e)", scale * std::numbers::ln2);
   list.add_scale("the scores have the factor log2(e) twice, or go into exp with it",
                  scale * std::numbers::log2e);
@@ -150,7 +153,9 @@ std::vector<Misreading> misread_scores(const AttentionProblem& p) {
   if (p.mask) add_masks(p, list);
   for (const DType type : {DType::f16, DType::bf16}) {
     if (p.softcap != 0) break;
-    const auto rounded = [=](double x) { return decode(type, encode(type, static_cast<float>(x))); };
+    const auto rounded = [=](double x) {
+      return decode(type, encode(type, static_cast<float>(x)));
+    };
     const std::string what = fmt::format("the scores are rounded to {}", name(type));
     list.add_score("sums-in-16-bits", what,
                    [=](double product, double bias) { return scale * rounded(product) + bias; });

@@ -22,8 +22,10 @@ struct RowOutput {
 
   [[nodiscard]] bool is_right(double factor = 1) const {
     for (std::size_t i = 0; i < actual.size(); ++i) {
-      const bool same = actual[i] == expected[i] || (std::isnan(actual[i]) && std::isnan(expected[i]));
-      if (!same && !(std::abs(actual[i] - factor * expected[i]) <= allowed[i] * std::max(1.0, factor)))
+      const bool same =
+          actual[i] == expected[i] || (std::isnan(actual[i]) && std::isnan(expected[i]));
+      if (!same &&
+          !(std::abs(actual[i] - factor * expected[i]) <= allowed[i] * std::max(1.0, factor)))
         return false;
     }
     return true;
@@ -39,8 +41,10 @@ struct RowOutput {
   }
   /// The number that takes the expected row to the actual one, if there is one.
   [[nodiscard]] std::optional<double> factor() const {
-    const double squares = std::inner_product(expected.begin(), expected.end(), expected.begin(), 0.0);
-    const double best = std::inner_product(actual.begin(), actual.end(), expected.begin(), 0.0) / squares;
+    const double squares =
+        std::inner_product(expected.begin(), expected.end(), expected.begin(), 0.0);
+    const double best =
+        std::inner_product(actual.begin(), actual.end(), expected.begin(), 0.0) / squares;
     return best >= 0 && is_right(best) ? std::optional(best) : std::nullopt;
   }
 };
@@ -73,8 +77,8 @@ class Diagnosis {
  private:
   [[nodiscard]] RowOutput row_under(const Formula& formula, std::uint64_t number) const {
     const Place query = o_rows(formula.problem).place_of(number);
-    const QueryGroup group{query.batch, formula.kv_head(query.head), {query},
-                           0,           p_.value_dim,                formula.reach(query)};
+    const QueryGroup group{query.batch,  formula.kv_head(query.head), {query}, 0,
+                           p_.value_dim, formula.reach(query)};
     const Tolerance tolerance = traits(symptom_.pass).tolerance;
     Expected expected =
         bounded_output(formula, symptom_.inputs, group,
@@ -132,7 +136,8 @@ class Diagnosis {
     const Place last{p_.batch - 1, p_.heads - 1, p_.queries - 1};
     if (symptom_.pass != Pass::counts || !has_nan(last)) return {};
     const bool has_room = p_.capacity > p_.keys;
-    const bool first_head_is_last = p_.batch == 1 && (p_.kv_heads == 1 || p_.layout == AttentionLayout::bshd);
+    const bool first_head_is_last =
+        p_.batch == 1 && (p_.kv_heads == 1 || p_.layout == AttentionLayout::bshd);
     const bool hides_keys = keys_seen(last) < (has_room ? right_.reach(last).size() : p_.keys);
     if (!has_room && !first_head_is_last) {
       if (has_nan({0, 0, last.position})) return {};
@@ -147,16 +152,17 @@ class Diagnosis {
 
   [[nodiscard]] Answer cause_of_nan() const {
     if (keys_seen(query_) == 0) {
-      return Mistake{"empty-row",
-                     fmt::format("query {} sees no key, and must give zeros, not NaN", query_.position)};
+      return Mistake{"empty-row", fmt::format("query {} sees no key, and must give zeros, not NaN",
+                                              query_.position)};
     }
     if (symptom_.pass == Pass::rising) return no_maximum();
     if (symptom_.pass == Pass::sums) return short_sums();
     if (symptom_.pass != Pass::counts || sees(query_, 0)) return {};
-    return Mistake{"hidden-tile",
-                   fmt::format("NaN for query {}, whose first keys are hidden: a tile of them leaves "
-                               "the maximum at -Inf, and -Inf - -Inf is NaN",
-                               query_.position)};
+    return Mistake{
+        "hidden-tile",
+        fmt::format("NaN for query {}, whose first keys are hidden: a tile of them leaves "
+                    "the maximum at -Inf, and -Inf - -Inf is NaN",
+                    query_.position)};
   }
 
   [[nodiscard]] Answer no_maximum() const {
@@ -178,8 +184,8 @@ class Diagnosis {
     const std::uint64_t count = keys_seen(query_);
     if (Answer found = p_.softcap != 0 ? best_fitting(misread_scores(p_)) : Answer()) return found;
     if (count == 0) {
-      return Mistake{"empty-row", fmt::format("query {} sees no key, and must give zeros",
-                                              query_.position)};
+      return Mistake{"empty-row",
+                     fmt::format("query {} sees no key, and must give zeros", query_.position)};
     }
     if (Answer found = one_key_off(count)) return found;
     if (Answer found = other_kv_head()) return found;
@@ -200,7 +206,8 @@ class Diagnosis {
     const auto seen = static_cast<double>(count);
     const auto explains = [&](const std::vector<float>& values, double times) {
       for (std::size_t i = 0; i < values.size(); ++i) {
-        const double mean = (row_.expected[i] * seen + times * values[i]) / std::max(1.0, seen + times);
+        const double mean =
+            (row_.expected[i] * seen + times * values[i]) / std::max(1.0, seen + times);
         const double allowed = row_.allowed[i] + std::abs(mean) / 64;
         if (!(std::abs(row_.actual[i] - mean) <= allowed)) return false;
       }
@@ -212,7 +219,8 @@ class Diagnosis {
           symptom_.inputs.at("v"), {query_.batch, right_.kv_head(query_.head), key});
       const std::string which = fmt::format("key {} of {}", key, p_.keys);
       if (sees(query_, key) && explains(values, -1))
-        return Mistake{"key-dropped", fmt::format("query {} does not see {}", query_.position, which)};
+        return Mistake{"key-dropped",
+                       fmt::format("query {} does not see {}", query_.position, which)};
       if (!explains(values, 1)) continue;
       return Mistake{"key-too-many",
                      fmt::format("query {} sees {}{}", query_.position, which,
@@ -278,10 +286,11 @@ class Diagnosis {
                      "bits, bf16 8)"};
     }
     if (share < 0x1p-6) {
-      return Mistake{"precision-lost",
-                     fmt::format("only about {:.0f} bits are right: inputs, weights or sums were "
-                                 "narrowed (f16 and TF32 keep 11 bits, bf16 8), or the scale is a little off",
-                                 -std::log2(share))};
+      return Mistake{
+          "precision-lost",
+          fmt::format("only about {:.0f} bits are right: inputs, weights or sums were "
+                      "narrowed (f16 and TF32 keep 11 bits, bf16 8), or the scale is a little off",
+                      -std::log2(share))};
     }
     return Mistake{"wrong-scores",
                    "each key counts once where all scores are equal, but not with its own weight: "

@@ -100,9 +100,10 @@ class Counts : public Design {
       return random_signs(bits(columns, {place.batch, place.head, number}));
     };
     SignedRow row{place.position % 2 == 0 ? counted_value : -counted_value};
-    std::ranges::transform(
-        pair("odd", place.position / 2), pair("even", (place.position + 1) / 2), row.negated.begin(),
-        [](std::uint64_t odd, std::uint64_t even) { return (odd & odd_bits) | (even & ~odd_bits); });
+    std::ranges::transform(pair("odd", place.position / 2), pair("even", (place.position + 1) / 2),
+                           row.negated.begin(), [](std::uint64_t odd, std::uint64_t even) {
+                             return (odd & odd_bits) | (even & ~odd_bits);
+                           });
     return row;
   }
 };

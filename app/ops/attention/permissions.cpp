@@ -24,7 +24,8 @@ bool changes_nothing(const InputRounding& rounding, DType type) {
 
 void spread_peaks(std::span<float> magnitudes) {
   for (std::size_t start = 0; start < magnitudes.size(); start += run_weights) {
-    const auto run = magnitudes.subspan(start).first(std::min(run_weights, magnitudes.size() - start));
+    const auto run =
+        magnitudes.subspan(start).first(std::min(run_weights, magnitudes.size() - start));
     std::ranges::fill(run, std::ranges::max(run));
   }
 }

@@ -120,8 +120,8 @@ class Scorer {
     if (cap == 0) return x;
     const double t = std::tanh(x.value / cap);
     const double steepest = x.bound < cap / 8 ? std::min(1.0, 1.3 * (1 - t * t)) : 1;
-    return {cap * t, std::min(2 * cap, steepest * x.bound) +
-                         cap * (0x1p-20 + tanh_accuracy_ * std::abs(t))};
+    return {cap * t,
+            std::min(2 * cap, steepest * x.bound) + cap * (0x1p-20 + tanh_accuracy_ * std::abs(t))};
   }
 
   struct Limits {

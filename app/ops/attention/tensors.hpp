@@ -1,4 +1,5 @@
-// Where attention's tensors keep each query and each key, and which keys a query's place lets it see.
+// Where attention's tensors keep each query and each key, and which keys a query's place lets it
+// see.
 #pragma once
 
 #include <cstdint>
