@@ -16,6 +16,7 @@ add_library(onegpu_ops STATIC
   attention/attention.cpp
   attention/bounded_output.cpp
   attention/deterministic.cpp
+  attention/key_mistakes.cpp
   attention/masks.cpp
   attention/misreadings.cpp
   attention/mistakes.cpp
@@ -26,6 +27,8 @@ add_library(onegpu_ops STATIC
   attention/signs.cpp
   attention/softmax.cpp
   attention/tensors.cpp
+  attention/weight_mistakes.cpp
+  attention/wrong_rows.cpp
   conv/convolution.cpp
   conv/direction_loops.cpp
   conv/geometry.cpp

@@ -185,10 +185,12 @@ class Query {
 Array AttentionKernel::run(const Operation& operation, const Arrays& inputs) {
   AttentionProblem p = resolve(std::get<AttentionProblem>(operation.problem()));
   misread(p);
+  Arrays loaded = clone(inputs);
+  misload(loaded);
   const AttentionKernel kernel = for_problem(*this, p);
   Array output(p.dtype_o, operation.output().shape);
   for (std::uint64_t row = 0; row < output.size() / p.value_dim; ++row) {
-    const std::vector<float> values = Query(kernel, p, inputs, row).output();
+    const std::vector<float> values = Query(kernel, p, loaded, row).output();
     for (std::uint64_t d = 0; d < p.value_dim; ++d) output.set(row * p.value_dim + d, values[d]);
   }
   return output;

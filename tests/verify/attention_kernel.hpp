@@ -28,6 +28,7 @@ class AttentionKernel : public Subject {
   DType q_type = DType::f32, k_type = DType::f32, v_type = DType::f32, score_type = DType::f32,
         weight_type = DType::f32, sum_type = DType::f32, total_type = DType::f32;
   std::function<void(AttentionProblem&)> misread = [](AttentionProblem&) {};
+  std::function<void(Arrays& inputs)> misload = [](Arrays&) {};
   /// Where a query stands among the keys, given the right place.
   std::function<std::int64_t(std::int64_t query, std::int64_t right)> place =
       [](std::int64_t, std::int64_t right) { return right; };

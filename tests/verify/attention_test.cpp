@@ -1,6 +1,7 @@
 // Right attention kernels of any style pass, and each well-known mistake fails under its name.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <limits>
@@ -148,7 +149,7 @@ TEST(LongAttention, SumsAndRescalingStillShow) {
       long_cache + in_bf16, [](Kernel& k) { k.rescales_sums = false; }, "missing-rescale");
   failure_of(
       long_cache + " dtype=f16", [](Kernel& k) { k.misread = [](P& p) { *p.scale *= 1.02F; }; },
-      "precision-lost");
+      "wrong-scale");
 }
 
 TEST(AttentionMistakes, OneKey) {
@@ -160,6 +161,37 @@ TEST(AttentionMistakes, OneKey) {
   expect_named(prompt + " causal", "key-too-many", [](Kernel& k) {
     k.times = [](std::int64_t key, int right) { return key == 149 ? 1 : right; };
   });
+}
+
+TEST(AttentionMistakes, ATileOrTheTail) {
+  const auto without = [](std::int64_t begin, std::int64_t end) {
+    return [=](Kernel& k) {
+      k.times = [=](std::int64_t key, int right) { return begin <= key && key < end ? 0 : right; };
+    };
+  };
+  EXPECT_THAT(failure_of(prompt + in_bf16, without(32, 64), "key-dropped"),
+              HasSubstr("keys 32 to 63 of"));
+  EXPECT_THAT(failure_of(prompt + " causal", without(128, 150), "key-dropped"),
+              HasSubstr("keys from 128 of"));
+}
+
+TEST(AttentionMistakes, QOrKFromTheWrongPlaceIsNoMissingRescale) {
+  const auto rolling = [](const char* tensor, std::uint64_t shift) {
+    return [=](Kernel& k) {
+      k.misload = [=](Arrays& inputs) {
+        const auto bytes = inputs.at(tensor).bytes();
+        std::ranges::rotate(bytes, bytes.begin() + static_cast<std::ptrdiff_t>(4 * shift));
+      };
+    };
+  };
+  EXPECT_THAT(failure_of(prompt, rolling("k", 150 * 32), "wrong-kv-head"), HasSubstr("head's K"));
+  EXPECT_THAT(failure_of(prompt, rolling("q", 32), "wrong-scores"), HasSubstr("another query's"));
+  const Change short_by_one = [](Kernel& k) {
+    k.misload = [](Arrays& inputs) {
+      for (std::uint64_t i = 31; i < inputs.at("q").size(); i += 32) inputs.at("q").set(i, 0);
+    };
+  };
+  failure_of(prompt, short_by_one, "wrong-scores");
 }
 
 TEST(AttentionMistakes, TheCausalRuleAndTheWindow) {

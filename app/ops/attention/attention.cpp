@@ -112,7 +112,7 @@ class Attention final : public Operation {
   }
 
   [[nodiscard]] std::optional<Mistake> recognize(const Symptom& symptom) const override {
-    return attention::recognize(p_, symptom);
+    return attention::recognize(WrongRows(p_, symptom));
   }
   /// All are recognized.
   [[nodiscard]] std::vector<Mistake> mistakes() const override { return {}; }

@@ -14,13 +14,13 @@ namespace onegpu::app::attention {
 struct Formula {
   AttentionProblem problem;
   std::int64_t first_key_shift = 0, last_key_shift = 0;
-  bool heads_take_turns = false;  ///< Head h has the KV head h mod kv_heads.
+  std::function<std::uint64_t(std::uint64_t head)> other_kv_head;
   bool caps_sinks = false;
   /// The score of q . k and of the mask times the slope, if it is not the problem's.
   std::function<double(double product, double bias)> score;
 
   [[nodiscard]] std::uint64_t kv_head(std::uint64_t head) const {
-    return heads_take_turns ? head % problem.kv_heads : head / (problem.heads / problem.kv_heads);
+    return other_kv_head ? other_kv_head(head) : head / (problem.heads / problem.kv_heads);
   }
   [[nodiscard]] KeyRange reach(const Place& query) const {
     return keys_in_reach(problem, query.position, first_key_shift, last_key_shift);

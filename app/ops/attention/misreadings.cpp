@@ -1,11 +1,11 @@
+#include "ops/attention/misreadings.hpp"
+
 #include <fmt/format.h>
 
 #include <cmath>
 #include <functional>
 #include <numbers>
 #include <utility>
-
-#include "ops/attention/mistakes.hpp"
 
 namespace onegpu::app::attention {
 namespace {
@@ -121,7 +121,9 @@ std::vector<Misreading> misread_keys(const AttentionProblem& p) {
   if (p.kv_heads > 1 && p.kv_heads < p.heads) {
     list.add("wrong-kv-head",
              "head h uses K and V of h mod kv_heads, and not of h / (heads / kv_heads)",
-             [](Formula& f) { f.heads_take_turns = true; });
+             [&](Formula& f) {
+               f.other_kv_head = [count = p.kv_heads](std::uint64_t head) { return head % count; };
+             });
   }
   const bool heads_first = p.layout == AttentionLayout::bhsd;
   list.add("wrong-layout",

@@ -1,26 +1,23 @@
-// Names the mistake behind a wrong output of attention.
+// Names the mistake behind a wrong output of attention. Each pass adds one thing that can go wrong
+// to those before it, so the pass that fails, and a few of its rows, tell which it is.
 #pragma once
 
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "ops/attention/formula.hpp"
-#include "ops/fault_catalogue.hpp"
+#include "ops/attention/wrong_rows.hpp"
 
 namespace onegpu::app::attention {
 
-/// A well-known mistake that gives another formula.
-struct Misreading {
-  std::string pattern, explanation;
-  Formula formula;
-};
+std::optional<Mistake> recognize(const WrongRows& rows);
 
-/// About which keys a query sees.
-std::vector<Misreading> misread_keys(const AttentionProblem& p);
-/// About the steps from a product to a weight.
-std::vector<Misreading> misread_scores(const AttentionProblem& p);
+// These take a first wrong row that is finite.
 
-std::optional<Mistake> recognize(const AttentionProblem& p, const Symptom& symptom);
+/// For Pass::counts: about which keys a query sees.
+std::optional<Mistake> key_mistake(const WrongRows& rows);
+/// For the passes whose scores differ: about the weight that each key gets.
+std::optional<Mistake> weight_mistake(const WrongRows& rows);
+
+/// It shows as NaN, or as zeros.
+Mistake no_maximum(const AttentionProblem& p);
 
 }  // namespace onegpu::app::attention

@@ -127,7 +127,7 @@ class Sums final : public Counts {
 };
 
 /// Scores climb to about 200 in one KV head, and in the next fall from about -100. Each column of
-/// the output says how much of the weight lies from some level on.
+/// the output says how much of the weight lies from some level on. All heads have the same V.
 class Rising final : public Design {
  public:
   using Design::Design;
@@ -141,14 +141,14 @@ class Rising final : public Design {
 
   [[nodiscard]] Row key(const Place& place) const override {
     const bool falls = (place.batch * p_.kv_heads + place.head + run_.round) % 2 == 1;
-    const auto number = live(place, levels);
+    const auto number = live({.position = place.position}, levels);
     if (!number) return SignedRow{falls ? -4.0F : -1.0F};
     const float level = 1 + static_cast<float>(*number % levels) / levels;
     return SignedRow{falls ? -level : level};
   }
 
   [[nodiscard]] Row value(const Place& place) const override {
-    const auto number = live(place, levels);
+    const auto number = live({.position = place.position}, levels);
     if (!number) return SignedRow{};
     SignedRow row{1};
     for (std::uint64_t column = 0; column < p_.value_dim; ++column) {
