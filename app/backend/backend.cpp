@@ -8,9 +8,11 @@
 #include <vector>
 
 #include "backend/permissions.hpp"
+#include "measure/measure.hpp"
 #include "model/describe.hpp"
 #include "model/text.hpp"
 #include "onegpu/error.hpp"
+#include "ops/held_inputs.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -20,6 +22,17 @@ std::vector<std::string> shell_words(const std::string& command) {
   const bool is_simple = command.find_first_of(";&|\n") == std::string::npos &&
                          !command.starts_with("exec ") && !command.starts_with('(');
   return {"sh", "-c", is_simple ? "exec env " + command : command};
+}
+
+/// What a program copies for a cold time, and how often.
+Json rotation_of(const Operation& operation) {
+  constexpr double most_copies = 1024;
+  constexpr double most_bytes = 0x1p32;
+  const ColdInputs cold = cold_inputs(operation);
+  const double room = std::clamp(most_bytes / std::max(cold.bytes, 1.0), 1.0, most_copies);
+  return {{"inputs", cold.names},
+          {"copies",
+           std::min(copies_in_a_cycle(cold.bytes_read), static_cast<std::uint32_t>(room))}};
 }
 
 }  // namespace
@@ -94,6 +107,7 @@ Array BackendSubject::run_job(bool timed) {
     job["timed"] = true;
     job["cache"] = name(case_.cache);
     if (case_.cold_too && case_.cache == Cache::hot) job["cold_too"] = true;
+    if (case_.cold_too || case_.cache == Cache::cold) job["rotate"] = rotation_of(*operation_);
     if (case_.iterations) job["iterations"] = *case_.iterations;
     job["shiftable"] = shift_steps(*operation_, case_);
   }

@@ -51,6 +51,9 @@ Timing timing_of(const Json& answer) {
                 .calls_per_sample = std::max(answer.value("calls_per_sample", 1U), 1U),
                 .samples_us = answer.at("samples_us").get<std::vector<double>>()};
   if (answer.contains("cold_us")) timing.cold_us = answer.at("cold_us").get<double>();
+  if (timing.cold_us || timing.cache == "cold") {
+    timing.cold_method = answer.value("cold_method", "") == "rotation" ? "rotation" : "eviction";
+  }
   if (std::ranges::min(timing.samples_us) <= 0 || timing.cold_us.value_or(1) <= 0) {
     throw Error("the program answered with a time that is not above 0");
   }

@@ -11,10 +11,14 @@
 namespace onegpu::app {
 namespace {
 
-constexpr std::array<Aspect, 4> aspects_of_timing{{
+constexpr std::array<Aspect, 5> aspects_of_timing{{
     {"fill", [](const Result& r) { return r.fill; }},
     {"timing method", [](const Result& r) { return r.timing ? r.timing->method : ""; }},
     {"cache policy", [](const Result& r) { return r.timing ? r.timing->cache : ""; }},
+    {"method of cold times",
+     [](const Result& r) {
+       return r.timing && r.timing->cache == "cold" ? cold_method(*r.timing) : "";
+     }},
     {"timed work", timed_work},
 }};
 

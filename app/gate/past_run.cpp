@@ -43,7 +43,7 @@ PastResult past_result(const Result& result) {
   past.us = result.timing->median_us;
   past.spread = result.timing->spread;
   past.relative_clock = result.timing->relative_clock.value_or(1);
-  past.method = result.timing->method + (is_cold(result) ? " cold" : " hot");
+  past.method = result.timing->method + ' ' + cache_policy(*result.timing);
   return past;
 }
 

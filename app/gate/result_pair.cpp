@@ -3,6 +3,8 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "report/summary.hpp"
+
 namespace onegpu::app {
 
 bool ran(const Result* result) {
@@ -28,10 +30,8 @@ bool both_timed(const ResultPair& pair) {
   return pair.base && pair.next && has_speed(*pair.base) && has_speed(*pair.next);
 }
 
-bool is_cold(const Result& result) { return result.timing && result.timing->cache == "cold"; }
-
 bool has_ratio(const ResultPair& pair) {
-  return both_timed(pair) && is_cold(*pair.base) == is_cold(*pair.next);
+  return both_timed(pair) && cache_policy(*pair.base->timing) == cache_policy(*pair.next->timing);
 }
 
 bool has_digests(const Result& result) {

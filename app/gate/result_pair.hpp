@@ -21,10 +21,7 @@ bool ran(const Result* result);
 
 bool both_timed(const ResultPair& pair);
 
-/// It was timed with the caches evicted.
-bool is_cold(const Result& result);
-
-/// Both are timed, and both hot or both cold. No other two times may be divided.
+/// Both are timed, and both hot, or both cold by one method. No other two times may be divided.
 bool has_ratio(const ResultPair& pair);
 
 /// It is deterministic, and has the digests of its inputs and of its output.

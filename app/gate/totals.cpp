@@ -1,36 +1,33 @@
 #include "gate/totals.hpp"
 
-#include <map>
+#include <unordered_map>
 
-#include "report/summary.hpp"
+#include "report/models.hpp"
 
 namespace onegpu::app {
 
 std::vector<ComparedTotal> compared_totals(std::span<const ResultPair> pairs) {
-  std::map<std::string, ComparedTotal> totals;
-  const auto newest = [](const ResultPair& pair) { return pair.next ? pair.next : pair.base; };
+  std::vector<const Result*> newest;
+  std::unordered_map<const Result*, ResultPair> pair_of;
   for (const ResultPair& pair : pairs) {
-    if (newest(pair)->count != 1) totals.try_emplace(model_label(*newest(pair)));
+    pair_of[newest.emplace_back(pair.next ? pair.next : pair.base)] = pair;
   }
-  for (const ResultPair& pair : pairs) {
-    const auto found = totals.find(model_label(*newest(pair)));
-    if (found == totals.end()) continue;
-    ComparedTotal& total = found->second;
-    total.model = found->first;
-    if (!has_ratio(pair)) {
-      ++total.left_out;
-      continue;
+  std::vector<ComparedTotal> totals;
+  for (const Model& model : models_of(newest)) {
+    ComparedTotal total{model.label()};
+    for (const auto& [result, use] : model.layers) {
+      const ResultPair& pair = pair_of.at(result);
+      if (!has_ratio(pair)) {
+        ++total.left_out;
+        continue;
+      }
+      total.base_us += static_cast<double>(use.count) * pair.base->timing->median_us;
+      total.new_us += static_cast<double>(use.count) * pair.next->timing->median_us;
+      total.calls += use.count;
     }
-    const auto count = static_cast<double>(pair.next->count);
-    total.base_us += count * pair.base->timing->median_us;
-    total.new_us += count * pair.next->timing->median_us;
-    total.calls += pair.next->count;
+    if (total.calls > 0) totals.push_back(total);
   }
-  std::vector<ComparedTotal> timed;
-  for (const auto& [model, total] : totals) {
-    if (total.calls > 0) timed.push_back(total);
-  }
-  return timed;
+  return totals;
 }
 
 }  // namespace onegpu::app

@@ -19,7 +19,7 @@ struct ComparedTotal {
   std::size_t left_out = 0;  ///< The model's other cases.
 };
 
-/// One for each model, which is told by a case that has a count.
+/// One for each model that has such a case.
 std::vector<ComparedTotal> compared_totals(std::span<const ResultPair> pairs);
 
 }  // namespace onegpu::app

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -31,25 +33,30 @@ class Stopwatch {
 
 bool has_timer(const Accelerator& device) { return device.info().timestamp_bits != 0; }
 
+/// What makes a round cold.
+struct Rotation {
+  std::shared_ptr<const Memory> eviction;  ///< It is overwritten before the round.
+  std::vector<RecordCall> turns;           ///< A call for each copy of the weights.
+};
+
 /// A command list of some samples, which can be run again and again.
 class Round {
  public:
   Round(const Accelerator& device, const TimedWork& workload, std::uint32_t samples,
-        std::uint32_t calls, const Memory* eviction)
+        std::uint32_t calls, const Rotation* rotation)
       : workload_(workload), calls_(calls), commands_(device.commands()) {
-    if (!has_timer(device)) {
-      if (eviction != nullptr || workload.restore) {
-        before_ = device.commands();
-        set_scene(*before_, eviction);
-      }
-      record_calls();
-      return;
-    }
-    for (std::uint32_t sample = 0; sample < samples; ++sample) {
-      set_scene(*commands_, eviction);
-      const std::uint32_t start = commands_->timestamp();
-      record_calls();
-      marks_.emplace_back(start, commands_->timestamp());
+    const bool is_timed = has_timer(device);
+    if (!is_timed && (rotation != nullptr || workload.restore)) before_ = device.commands();
+    Commands& untimed = before_ ? *before_ : *commands_;
+    if (rotation != nullptr) untimed.fill(*rotation->eviction, eviction_word);
+    const std::span turns =
+        rotation != nullptr ? std::span(rotation->turns) : std::span(&workload.record, 1);
+    std::size_t turn = 0;
+    for (std::uint32_t sample = 0; sample < (is_timed ? samples : 1); ++sample) {
+      if (workload.restore) workload.restore(untimed);
+      const std::uint32_t start = is_timed ? commands_->timestamp() : 0;
+      for (std::uint32_t call = 0; call < calls; ++call) turns[turn++ % turns.size()](*commands_);
+      if (is_timed) marks_.emplace_back(start, commands_->timestamp());
     }
   }
 
@@ -74,15 +81,6 @@ class Round {
  private:
   /// Not zero, which some memory systems store without touching their caches.
   static constexpr std::uint32_t eviction_word = 0x6b43a9b5;
-
-  void set_scene(Commands& commands, const Memory* eviction) const {
-    if (workload_.restore) workload_.restore(commands);
-    if (eviction != nullptr) commands.fill(*eviction, eviction_word);
-  }
-
-  void record_calls() {
-    for (std::uint32_t call = 0; call < calls_; ++call) workload_.record(*commands_);
-  }
 
   const TimedWork& workload_;
   std::uint32_t calls_;
@@ -110,7 +108,30 @@ double warm_up(const Accelerator& device, const TimedWork& workload, double dura
   return call_us;
 }
 
+/// Cuts the round down if there are too few copies for a cycle, so that none is used twice in it.
+Rotation rotation_for(const Accelerator& device, const TimedWork& workload, std::uint32_t& samples,
+                      std::uint32_t& calls) {
+  constexpr std::uint32_t most_copies = 256;  // Each is an allocation, of which drivers have few.
+  Rotation rotation{device.allocate(eviction_bytes), {workload.record}};
+  const std::uint32_t cycle = copies_in_a_cycle(workload.copies ? workload.copies->bytes_read : 0);
+  if (workload.copies) {
+    const std::uint32_t wanted = std::min({cycle, samples * calls, most_copies});
+    std::ranges::move(workload.copies->make(wanted - 1), std::back_inserter(rotation.turns));
+  }
+  if (const auto copies = static_cast<std::uint32_t>(rotation.turns.size()); copies < cycle) {
+    calls = std::min(calls, copies);
+    samples = std::min(samples, copies / calls);
+  }
+  return rotation;
+}
+
 }  // namespace
+
+std::uint32_t copies_in_a_cycle(double bytes_read) {
+  // A copy does not push itself out, so there is one more than the others.
+  return 1 + static_cast<std::uint32_t>(
+                 std::ceil(static_cast<double>(eviction_bytes) / std::max(bytes_read, 1.0)));
+}
 
 std::function<double()> fixed_burst(const Accelerator& device, TimedWork arithmetic) {
   const auto work = std::make_shared<TimedWork>(std::move(arithmetic));
@@ -122,19 +143,22 @@ std::function<double()> fixed_burst(const Accelerator& device, TimedWork arithme
 
 Timing measure(const Accelerator& device, const TimedWork& workload, Cache cache,
                std::optional<std::uint32_t> iterations) {
-  std::shared_ptr<const Memory> eviction;
-  if (cache == Cache::cold) eviction = device.allocate(eviction_bytes);
   // Who asks for few samples wants a quick answer.
   const double call_us =
       warm_up(device, workload, std::min(warm_up_us, 1e3 * iterations.value_or(~0U)));
 
-  Timing timing{
-      .method = has_timer(device) ? "gpu-timestamps" : "host-clock",
-      .cache = std::string(name(cache)),
-      .calls_per_sample = eviction ? 1 : std::min(calls_per_sample(call_us), workload.most_calls)};
-  const std::uint32_t per_round = samples_per_round(call_us * timing.calls_per_sample);
-  Round round(device, workload, std::min(per_round, iterations.value_or(~0U)),
-              timing.calls_per_sample, eviction.get());
+  Timing timing{.method = has_timer(device) ? "gpu-timestamps" : "host-clock",
+                .cache = std::string(name(cache)),
+                .calls_per_sample = std::min(calls_per_sample(call_us), workload.most_calls)};
+  std::uint32_t per_round =
+      std::min(samples_per_round(call_us * timing.calls_per_sample), iterations.value_or(~0U));
+  std::optional<Rotation> rotation;
+  if (cache == Cache::cold) {
+    rotation = rotation_for(device, workload, per_round, timing.calls_per_sample);
+    timing.cold_method = "rotation";
+  }
+  Round round(device, workload, per_round, timing.calls_per_sample,
+              rotation ? &*rotation : nullptr);
   std::vector<double>& samples = timing.samples_us;
   const Stopwatch watch;
   while (iterations ? samples.size() < *iterations : !enough_samples(samples, watch.elapsed_us())) {

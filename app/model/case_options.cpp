@@ -126,6 +126,16 @@ Field threshold_field() {
   return row;
 }
 
+Field amount_field(std::string_view name, std::optional<double> Case::*member,
+                   std::string_view help) {
+  Field row = field(name, member, help, label);
+  row.set = [parse = row.set, member](Case& c, std::string_view text) {
+    parse(c, text);
+    if (c.*member < 0) throw InputError(fmt::format("{} is negative", in_quotes(text)));
+  };
+  return row;
+}
+
 }  // namespace
 
 std::span<const Field> case_options() {
@@ -174,6 +184,12 @@ std::span<const Field> case_options() {
       tags_field(),
       field("count", &Case::count, "How often the layer occurs in its model", count_label),
       threshold_field(),
+      field("role", &Case::role, "The kind of layer, by which a model's total is divided", label),
+      amount_field("recorded_us", &Case::recorded_us, "What a log says that one call took"),
+      amount_field("recorded_share", &Case::recorded_share,
+                   "What its calls have of that log's time, from 0 to 1"),
+      amount_field("stored_share", &Case::stored_share,
+                   "The part of its weights or cache that it does not share, from 0 to 1"),
   };
   return options;
 }

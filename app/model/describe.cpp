@@ -142,10 +142,8 @@ Result planned_result(const Case& the_case) {
   const FieldValues changed = changed_fields(the_case.problem);
   Result result;
   result.id = id_from(the_case, changed);
-  result.name = the_case.name;
-  result.suite = the_case.suite;
+  copy_labels(the_case, result);
   result.message = the_case.note;
-  result.tags = the_case.tags;
   result.op = operation_name(the_case.problem);
   result.mode = the_case.mode;
   result.problem = all_fields(the_case.problem);
@@ -156,11 +154,22 @@ Result planned_result(const Case& the_case) {
   result.seed = the_case.seed;
   result.fresh_seed = the_case.fresh_seed;
   result.fill = name(the_case.fill);
-  result.count = the_case.count;
-  result.threshold = the_case.threshold;
   result.command = command_from(the_case, changed);
   if (is_guest(the_case)) result.guest = Guest{.name = guest_name(the_case)};
   return result;
+}
+
+void copy_labels(const Case& the_case, Result& result) {
+  result.name = the_case.name;
+  result.suite = the_case.suite;
+  result.tags = the_case.tags;
+  result.count = the_case.count;
+  result.threshold = the_case.threshold;
+  result.role = the_case.role.empty() ? std::nullopt : std::optional(the_case.role);
+  result.recorded_us = the_case.recorded_us;
+  result.recorded_share = the_case.recorded_share;
+  result.stored_share = the_case.stored_share;
+  result.uses = the_case.uses;
 }
 
 void add_line(Result& result, std::string_view line) {

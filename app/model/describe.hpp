@@ -33,6 +33,9 @@ std::string rerun_command(const Case& the_case);
 /// The case's result before it has run: all that describes it, with the status `planned`.
 Result planned_result(const Case& the_case);
 
+/// Gives the result what describes the case and changes nothing of its run.
+void copy_labels(const Case& the_case, Result& result);
+
 /// To the result's message.
 void add_line(Result& result, std::string_view line);
 

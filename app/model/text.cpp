@@ -112,6 +112,17 @@ std::string in_quotes(std::string_view text) {
   return fmt::format("'{}{}'", shown, shown.size() < text.size() ? "..." : "");
 }
 
+std::string shortened(std::string_view text, std::size_t most) {
+  constexpr std::string_view dots = "...";
+  if (text.size() <= most) return std::string(text);
+  const auto is_inside_character = [&](std::size_t at) { return (text[at] & 0xC0) == 0x80; };
+  std::size_t head = most / 4;
+  std::size_t tail = text.size() - (most - head - dots.size());
+  while (head > 0 && is_inside_character(head)) --head;
+  while (tail < text.size() && is_inside_character(tail)) ++tail;
+  return fmt::format("{}{}{}", text.substr(0, head), dots, text.substr(tail));
+}
+
 std::string unknown_word(std::string_view kind, std::string_view word,
                          std::span<const std::string_view> valid) {
   constexpr std::size_t few = 12;

@@ -24,6 +24,10 @@ std::string canonical_word(std::string_view text);
 /// The text in quotes for a message: shortened, and with no control character.
 std::string in_quotes(std::string_view text);
 
+/// At most `most` bytes, with "..." for the middle. It keeps more of the end, in which the names of
+/// layers differ.
+std::string shortened(std::string_view text, std::size_t most);
+
 /// "unknown KIND 'WORD'", with a valid word if one is near and, if they are few, all of them.
 std::string unknown_word(std::string_view kind, std::string_view word,
                          std::span<const std::string_view> valid);

@@ -9,6 +9,7 @@ add_library(onegpu_ops STATIC
   eight_bits.cpp
   epilogue.cpp
   formula.cpp
+  held_inputs.cpp
   micro_kernel.cpp
   operation.cpp
   range_data.cpp

@@ -16,6 +16,6 @@ onegpu_embed_text(onegpu_page common_script
 onegpu_embed_text(onegpu_page devices_script
   web/devices/data.js web/devices/filters.js web/devices/summary.js web/devices/cases.js
   web/devices/throughput.js web/devices/scaling.js web/devices/roofline.js web/devices/accuracy.js
-  web/devices/digests.js web/devices/main.js)
+  web/devices/digests.js web/devices/totals.js web/devices/main.js)
 onegpu_embed_text(onegpu_page history_script
   web/history/timeline.js web/history/filters.js web/history/main.js)

@@ -3,7 +3,6 @@
 #include <utility>
 #include <variant>
 
-#include "gate/result_pair.hpp"
 #include "model/text.hpp"
 #include "page/findings.hpp"
 #include "page/overview_view.hpp"
@@ -52,7 +51,7 @@ Json cell_json(const OverviewCell& cell, const std::string& usual_command) {
   const Result& result = *cell.result;
   json["variant"] = result.variant;
   if (cell.timed()) json["us"] = result.timing->median_us;
-  if (cell.timed() && is_cold(result)) json["cold"] = true;
+  if (cell.timed() && result.timing->cache == "cold") json["cold"] = cold_method(*result.timing);
   if (!result.message.empty()) json["message"] = result.message;
   if (!result.command.empty() && result.command != usual_command) json["command"] = result.command;
   if (result.limit) {
@@ -92,6 +91,21 @@ Json case_json(const OverviewCase& row) {
           {"cells", std::move(cells)}};
 }
 
+/// Each table as rows of text, of which the first has its titles.
+Json totals_json(const Overview& overview) {
+  Json tables = Json::array();
+  for (Table& table : total_tables(overview)) {
+    table.rows.insert(table.rows.begin(), titles_of(table));
+    Json rows = Json::array();
+    for (const std::vector<Cell>& row : table.rows) {
+      Json& texts = rows.emplace_back(Json::array());
+      for (const Cell& cell : row) texts.push_back(cell.text);
+    }
+    tables.push_back(std::move(rows));
+  }
+  return tables;
+}
+
 }  // namespace
 
 std::string to_page_data(const Overview& overview) {
@@ -109,6 +123,7 @@ std::string to_page_data(const Overview& overview) {
                    {"fastest", fastest_device_text(overview)},
                    {"warnings", overview_warnings(overview)},
                    {"devices", std::move(devices)},
+                   {"totals", totals_json(overview)},
                    {"cases", std::move(cases)}});
 }
 

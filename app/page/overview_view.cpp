@@ -7,6 +7,7 @@
 #include "page/findings.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
+#include "report/totals_view.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -85,10 +86,22 @@ Cell exact(const std::optional<double>& value) { return {value ? fmt::format("{}
 
 }  // namespace
 
+std::vector<Table> total_tables(const Overview& overview) {
+  std::vector<TitledReport> reports;
+  for (std::size_t i = 0; i < overview.devices.size(); ++i) {
+    const OverviewDevice& device = overview.devices[i];
+    reports.insert(i == overview.reference ? reports.begin() : reports.end(),
+                   {key_of(i) + ' ' + device.label, device.report});
+  }
+  return totals_side_by_side(reports);
+}
+
 Document to_document(const Overview& overview) {
   Document document{.title = "onegpu-bench: devices compared",
                     .opening = {correctness_of(overview).text},
-                    .tables = {device_table(overview), case_table(overview)}};
+                    .tables = {device_table(overview)}};
+  std::ranges::move(total_tables(overview), std::back_inserter(document.tables));
+  document.tables.push_back(case_table(overview));
   if (std::string fastest = fastest_device_text(overview); !fastest.empty()) {
     document.opening.push_back(std::move(fastest));
   }

@@ -2,13 +2,17 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "page/overview.hpp"
 #include "report/table.hpp"
 
 namespace onegpu::app {
 
-/// A row for each device, then a row for each case.
+/// The totals of the models, if the reports have any.
+std::vector<Table> total_tables(const Overview& overview);
+
+/// A row for each device, then the models' totals, then a row for each case.
 Document to_document(const Overview& overview);
 
 /// A `summary` row for each device, then a `case` row for each case and device.

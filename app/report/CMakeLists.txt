@@ -7,6 +7,7 @@ add_library(onegpu_report STATIC
   json_writer.cpp
   junit.cpp
   model_totals.cpp
+  models.cpp
   narrowing.cpp
   outputs.cpp
   ranking.cpp
@@ -17,7 +18,8 @@ add_library(onegpu_report STATIC
   table.cpp
   terminal.cpp
   text.cpp
-  tool.cpp)
+  tool.cpp
+  totals_view.cpp)
 target_include_directories(onegpu_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(onegpu_report
   PUBLIC onegpu_model onegpu_files

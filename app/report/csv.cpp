@@ -4,6 +4,8 @@
 
 #include "model/values.hpp"
 #include "report/formats.hpp"
+#include "report/json.hpp"
+#include "report/summary.hpp"
 #include "report/text.hpp"
 
 namespace onegpu::app {
@@ -12,6 +14,8 @@ namespace {
 using Row = std::vector<std::pair<std::string, std::string>>;
 
 std::string text_of(const auto& value) { return fmt::format("{}", value); }
+
+std::string text_if(const std::optional<double>& value) { return value ? text_of(*value) : ""; }
 
 Row identity_of(const Result& result) {
   return {{"id", result.id},
@@ -58,8 +62,15 @@ Row outcome_of(const Report& report, const Result& result) {
       {"limitation", report.tool.limitation},
       {"complete", text_of(report.complete)},
       {"prepared", text_of(result.prepared)},
-      {"prepare_us", timed && result.timing->prepare_us ? text_of(*result.timing->prepare_us) : ""},
-      {"blind_spots", fmt::format("{}", fmt::join(check.blind_spots, ","))}};
+      {"prepare_us", timed ? text_if(result.timing->prepare_us) : ""},
+      {"blind_spots", fmt::format("{}", fmt::join(check.blind_spots, ","))},
+      {"cold_us", timed ? text_if(result.timing->cold_us) : ""},
+      {"cold_method", timed ? cold_method(*result.timing) : ""},
+      {"role", result.role.value_or("")},
+      {"recorded_us", text_if(result.recorded_us)},
+      {"recorded_share", text_if(result.recorded_share)},
+      {"stored_share", text_if(result.stored_share)},
+      {"uses", result.uses.empty() ? "" : to_json(result.uses)}};
 }
 
 Row row_of(const Report& report, const Result& result, const std::vector<std::string>& fields) {

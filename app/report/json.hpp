@@ -1,6 +1,7 @@
 // Reports as JSON, in the format of reports/report.schema.json.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,7 @@ inline constexpr int report_schema_version = 1;
 
 /// On one line, as a report has it.
 std::string to_json(const Result& result);
+std::string to_json(std::span<const LayerUse> uses);
 /// `comparison` is the JSON text of the gate's verdicts on this run, if there are any.
 std::string to_json(const Report& report, std::string_view comparison = {});
 

@@ -4,8 +4,10 @@
 #pragma once
 
 #include <concepts>
+#include <span>
 #include <type_traits>
 
+#include "report/model_totals.hpp"
 #include "report/report.hpp"
 
 namespace onegpu::app {
@@ -69,6 +71,7 @@ void list_keys(auto& key, Is<Timing> auto& timing) {
   key("calls_per_sample", timing.calls_per_sample);
   key("relative_clock", timing.relative_clock);
   key("cold_us", timing.cold_us);
+  key("cold_method", timing.cold_method);
   key("prepare_us", timing.prepare_us);
   key("samples_us", timing.samples_us);
 }
@@ -83,6 +86,16 @@ void list_keys(auto& key, Is<Guest> auto& guest) {
   key("hash", guest.hash);
   key("registers", guest.registers);
   key("spilled_bytes", guest.spilled_bytes);
+}
+
+void list_keys(auto& key, Is<LayerUse> auto& use) {
+  key("name", use.name);
+  key("suite", use.suite);
+  key("tags", use.tags);
+  key("role", use.role);
+  key("count", use.count);
+  key("recorded_share", use.recorded_share);
+  key("stored_share", use.stored_share);
 }
 
 void list_keys(auto& key, Is<Result> auto& result) {
@@ -103,11 +116,17 @@ void list_keys(auto& key, Is<Result> auto& result) {
   key("fill", result.fill);
   key("count", result.count);
   key("threshold", result.threshold);
+  key("role", result.role);
+  key("recorded_us", result.recorded_us);
+  key("recorded_share", result.recorded_share);
+  key("stored_share", result.stored_share);
+  key("uses", result.uses);
   key.required("status", result.status);
   key("message", result.message);
   key("command", result.command);
   key("flops", result.flops);
   key("bytes", result.bytes);
+  key("held_bytes", result.held_bytes);
   key("scratch_bytes", result.scratch_bytes);
   key("verification", result.verification);
   key("timing", result.timing);
@@ -132,6 +151,41 @@ void list_keys(auto& key, Is<Report> auto& report) {
   key("shard", report.shard);
   key("complete", report.complete);
   key.required("results", report.results);
+}
+
+// Totals are only written: a reader works them out from the results.
+
+void list_keys(auto& key, const RoleShare& role) {
+  key("name", role.name);
+  key("time_us", role.time_us);
+  key("share", role.share);
+}
+
+void list_keys(auto& key, const LeftOut& layer) {
+  key("name", layer.name);
+  key("count", layer.count);
+}
+
+void list_keys(auto& key, const ModelMemory& memory) {
+  key("weight_bytes", memory.weight_bytes);
+  key("cache_bytes", memory.cache_bytes);
+  key("fits", memory.fits);
+}
+
+void list_keys(auto& key, const ModelTotal& total) {
+  key("label", total.model.label());
+  key("suite", total.model.suite);
+  key("tags", total.model.tags);
+  key("guest", total.model.layers.front().result->guest);
+  key("time_us", total.time_us);
+  key("calls", total.calls);
+  key("cache", total.cold_method ? "cold" : "hot");
+  key("cold_method", total.cold_method);
+  key("tokens_per_second", total.tokens_per_second);
+  key("covered_share", total.covered_share);
+  key("roles", std::span(total.roles));
+  key("memory", total.memory);
+  key("left_out", std::span(total.left_out));
 }
 
 }  // namespace onegpu::app

@@ -1,5 +1,6 @@
 // Written straight to text: as a tree, 100,000 results would take seconds and 400 MB.
 #include <algorithm>
+#include <span>
 
 #include "model/text.hpp"
 #include "report/json.hpp"
@@ -8,6 +9,11 @@
 
 namespace onegpu::app {
 namespace {
+
+bool needs_no_escape(std::string_view text) {
+  return std::ranges::all_of(
+      text, [](unsigned char c) { return c >= ' ' && c < 0x7f && c != '"' && c != '\\'; });
+}
 
 /// The members of one object. In the outermost, each has its line, and so has each result.
 class Writer {
@@ -28,15 +34,13 @@ class Writer {
   void operator()(std::string_view key, const std::optional<T>& value) {
     if (value) (*this)(key, *value);
   }
+  /// A case with one use has none listed.
+  void operator()(std::string_view key, const std::vector<LayerUse>& uses) {
+    if (!uses.empty()) (*this)(key, std::span(uses));
+  }
   void required(std::string_view key, const auto& value) { (*this)(key, value); }
   void derived(std::string_view key, double value) { (*this)(key, value); }
   void close() { out_.append(first_ ? "{" : "").append(outermost_ ? "\n}\n" : "}"); }
-
- private:
-  static bool needs_no_escape(std::string_view text) {
-    return std::ranges::all_of(
-        text, [](unsigned char c) { return c >= ' ' && c < 0x7f && c != '"' && c != '\\'; });
-  }
 
   template <typename T>
   void write(const T& value) {
@@ -61,13 +65,18 @@ class Writer {
     }
   }
 
-  void write(const std::vector<Result>& results) {
-    for (const Result& result : results) {
-      out_ += &result == results.data() ? "[\n  " : ",\n  ";
-      write(result);
+  template <typename Record>
+  void write(std::span<const Record> records) {
+    out_ += '[';
+    for (const Record& record : records) {
+      if (&record != records.data()) out_ += ',';
+      if (outermost_) out_ += "\n  ";
+      write(record);
     }
-    out_ += results.empty() ? "[]" : "\n ]";
+    out_ += outermost_ && !records.empty() ? "\n ]" : "]";
   }
+
+  void write(const std::vector<Result>& results) { write(std::span(results)); }
 
   void write(const FieldValues& fields) {
     Writer members(out_, false);
@@ -77,6 +86,7 @@ class Writer {
     members.close();
   }
 
+ private:
   std::string& out_;
   bool outermost_;
   bool first_ = true;
@@ -91,6 +101,9 @@ std::string to_json(const Report& report, std::string_view comparison) {
   members("schema_version", report_schema_version);
   if (!comparison.empty()) out.append(",\n \"comparison\": ").append(trim(comparison));
   list_keys(members, report);
+  if (const std::vector<ModelTotal> totals = model_totals(report); !totals.empty()) {
+    members("totals", std::span(totals));
+  }
   members.close();
   return out;
 }
@@ -100,6 +113,12 @@ std::string to_json(const Result& result) {
   Writer members(out, false);
   list_keys(members, result);
   members.close();
+  return out;
+}
+
+std::string to_json(std::span<const LayerUse> uses) {
+  std::string out;
+  Writer(out, false).write(uses);
   return out;
 }
 

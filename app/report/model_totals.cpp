@@ -3,111 +3,127 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdint>
+#include <cstdlib>
 #include <functional>
 #include <map>
+#include <set>
+#include <string_view>
 #include <utility>
 
-#include "report/report.hpp"
 #include "report/summary.hpp"
-#include "report/text.hpp"
 
 namespace onegpu::app {
 namespace {
 
-using Layers = std::vector<const Result*>;
-
-/// Cold where it can be, since a model's other layers push this one's weights out of the caches.
-double time_of(const Result* layer) {
-  const Timing& timing = *layer->timing;
-  return static_cast<double>(layer->count) * timing.cold_us.value_or(timing.median_us);
-}
-
-bool has_cold_time(const Result* layer) {
-  return layer->timing->cold_us || layer->timing->cache == "cold";
-}
-
-/// A row of a list that could not be read as a case.
-bool has_no_case(const Result& result) { return result.problem.empty(); }
-
-bool is_tagged_model(const Result* layer) { return std::ranges::count(layer->tags, "model") > 0; }
-
-/// Whether each type does the same work, as after --dtype f32,f16. If not, they are one model's.
-bool types_are_alternatives(const Layers& layers) {
-  std::map<std::string, double> work;
-  for (const Result* layer : layers) {
-    work[element_type(*layer)] += static_cast<double>(layer->count) * layer->flops;
+std::string role_of(const Layer& layer) {
+  if (!layer.use.role.empty()) return layer.use.role;
+  const Result& result = *layer.result;
+  if (std::ranges::count(result.problem, "experts", &FieldValues::value_type::first) > 0) {
+    return "experts";
   }
-  return std::ranges::all_of(work,
-                             [&](const auto& type) { return type.second == work.begin()->second; });
+  if (result.op == "gemm") return "products";
+  return result.op == "conv" ? "convolutions" : result.op;
 }
 
-/// By label. Rows that are no case have no type or mode, and so are in none.
-std::map<std::string, Layers> models_of(std::span<const Result> results) {
-  std::map<std::string, Layers> untyped;
-  for (const Result& result : results) {
-    if (!has_no_case(result)) untyped[model_label(result, "")].push_back(&result);
+/// A row that is no case and has no name is called by its text.
+std::string name_of(const Layer& layer) {
+  if (!layer.use.name.empty()) return layer.use.name;
+  const std::string prefix = layer.result->op + "/unsupported/";
+  return layer.result->id.substr(layer.result->id.starts_with(prefix) ? prefix.size() : 0);
+}
+
+/// From a tag such as "tokens=512"; 0 without one.
+double tokens_of(const Model& model) {
+  constexpr std::string_view key = "tokens=";
+  const auto tag = std::ranges::find_if(model.tags, [&](auto& t) { return t.starts_with(key); });
+  if (tag == model.tags.end()) return 0;
+  return static_cast<double>(std::strtoull(&(*tag)[key.size()], nullptr, 10));
+}
+
+/// If not, the report may lack layers of a model and have no word of them.
+bool has_every_case(const Report& report) {
+  const auto selects = [](const std::string& word) { return word.starts_with("--select"); };
+  return report.complete && !report.shard && std::ranges::none_of(report.arguments, selects);
+}
+
+ModelMemory memory_of(const Model& model, const DeviceRecord& device) {
+  ModelMemory memory;
+  for (const Layer& layer : model.layers) {
+    const auto& [result, use] = layer;
+    (role_of(layer) == "attention" ? memory.cache_bytes : memory.weight_bytes) +=
+        static_cast<double>(use.count) * use.stored_share.value_or(1) *
+        result->held_bytes.value_or(0);
   }
-  std::map<std::string, Layers> models;
-  for (auto& [label, layers] : untyped) {
-    if (is_tagged_model(layers.front()) && !types_are_alternatives(layers)) {
-      models[label] = std::move(layers);
-    } else {
-      for (const Result* layer : layers) models[model_label(*layer)].push_back(layer);
+  const auto heap = device.limits.find("memory_bytes");
+  const std::optional<Guest>& guest = model.layers.front().result->guest;
+  // A back end chooses its own device.
+  if (heap == device.limits.end() || (guest && guest->name.starts_with("backend="))) return memory;
+  memory.device_bytes = heap->second;
+  memory.fits = memory.weight_bytes + memory.cache_bytes <= static_cast<double>(heap->second);
+  return memory;
+}
+
+void leave_out(const Layer& layer, ModelTotal& total, std::map<std::string, std::size_t>& places) {
+  const auto [place, is_new] = places.try_emplace(name_of(layer), total.left_out.size());
+  if (is_new) total.left_out.push_back({place->first});
+  total.left_out[place->second].count += layer.use.count;
+  ++total.untimed_cases;
+}
+
+ModelTotal total_of(const Model& model) {
+  ModelTotal total{model};
+  std::map<std::string, double> role_times;
+  std::set<std::string, std::greater<>> cold_methods;
+  std::map<std::string, std::size_t> left_out_places;
+  for (const Layer& layer : model.layers) {
+    if (!has_speed(*layer.result)) {
+      leave_out(layer, total, left_out_places);
+      continue;
+    }
+    total.time_us += time_of(layer);
+    total.calls += layer.use.count;
+    role_times[role_of(layer)] += time_of(layer);
+    cold_methods.insert(cold_method(*layer.result->timing));
+    if (const auto share = layer.use.recorded_share) {
+      total.covered_share = std::min(total.covered_share.value_or(0) + *share, 1.0);
     }
   }
-  return models;
-}
-
-void add_costliest(Layers timed, double total_us, std::vector<std::string>& lines) {
-  constexpr std::size_t most_shown = 5;
-  if (timed.size() < 2 || total_us <= 0) return;
-  // Equal times keep the order of the report.
-  std::ranges::sort(timed, {},
-                    [](const Result* layer) { return std::pair(-time_of(layer), layer); });
-  timed.resize(std::min(timed.size(), most_shown));
-  lines.emplace_back("Its costliest layers:");
-  for (const Result* layer : timed) {
-    const std::string name = layer->name.empty() ? "" : fmt::format("{:.40}, ", layer->name);
-    lines.push_back(fmt::format("  {:.0f}%, {} for {}: {}{}", 100 * time_of(layer) / total_us,
-                                duration(time_of(layer)), count_of(layer->count, "call"), name,
-                                layer->id));
+  for (const Layer& row : model.refused) leave_out(row, total, left_out_places);
+  if (!cold_methods.contains("")) {
+    total.cold_method = fmt::to_string(fmt::join(cold_methods, " and "));
   }
+  for (const auto& [role, us] : role_times) total.roles.push_back({role, us, us / total.time_us});
+  std::ranges::sort(total.roles, {},
+                    [](const RoleShare& role) { return std::pair(-role.time_us, role.name); });
+  return total;
 }
 
 }  // namespace
 
-std::vector<std::string> model_totals(std::span<const Result> results) {
-  std::map<std::pair<std::string, std::vector<std::string>>, std::size_t> rows_without_a_case;
-  for (const Result& result : results) {
-    if (has_no_case(result)) ++rows_without_a_case[{result.suite, result.tags}];
-  }
-  std::vector<std::string> lines;
-  for (auto& [label, layers] : models_of(results)) {
-    const auto is_counted = [](const Result* layer) {
-      return layer->count != 1 || is_tagged_model(layer);
-    };
-    if (std::ranges::none_of(layers, is_counted)) continue;
-    std::size_t untimed = rows_without_a_case[{layers.front()->suite, layers.front()->tags}];
-    untimed += std::erase_if(layers, [](const Result* layer) { return !has_speed(*layer); });
-    if (layers.empty()) continue;
-    double total_us = 0;
-    std::uint64_t calls = 0;
-    for (const Result* layer : layers) {
-      total_us += time_of(layer);
-      calls += layer->count;
+double time_of(const Layer& layer) {
+  const Timing& timing = *layer.result->timing;
+  return static_cast<double>(layer.use.count) * timing.cold_us.value_or(timing.median_us);
+}
+
+std::vector<ModelTotal> model_totals(const Report& report) {
+  if (std::ranges::none_of(report.results, has_speed)) return {};
+  std::vector<const Result*> results;
+  for (const Result& result : report.results) results.push_back(&result);
+  std::vector<ModelTotal> totals;
+  for (const Model& model : models_of(results)) {
+    ModelTotal total = total_of(model);
+    if (!(total.time_us > 0)) continue;
+    if (const double tokens = tokens_of(model); tokens > 0) {
+      total.tokens_per_second = 1e6 * tokens / total.time_us;
+      // In one step of a language model, each call has weights or a cache of its own.
+      const auto is_sized = [](const Layer& layer) { return layer.result->held_bytes.has_value(); };
+      if (has_every_case(report) && std::ranges::all_of(model.layers, is_sized)) {
+        total.memory = memory_of(model, report.device);
+      }
     }
-    lines.push_back(fmt::format("Model total ({}): {} for {}", label, duration(total_us),
-                                count_of(calls, "call")));
-    if (untimed > 0) {
-      lines.back() += fmt::format(", not counting {} with no time", count_of(untimed, "case"));
-    }
-    lines.back() += std::ranges::all_of(layers, has_cold_time)
-                        ? ", with cold caches"
-                        : ", with hot caches, which flatter it";
-    add_costliest(layers, total_us, lines);
+    totals.push_back(std::move(total));
   }
-  return lines;
+  return totals;
 }
 
 }  // namespace onegpu::app

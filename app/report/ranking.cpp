@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "report/report.hpp"
+#include "report/summary.hpp"
 #include "report/text.hpp"
 
 namespace onegpu::app {
@@ -23,7 +24,7 @@ double time_of(const Result* result) { return result->timing->median_us; }
 
 /// Only times with the same state of the caches can be ranked, or divided by each other.
 std::pair<std::string, std::string> contest_of(const Result& result) {
-  return {problem_of(result), result.timing->cache};
+  return {problem_of(result), cache_policy(*result.timing)};
 }
 
 bool is_guest(const Result* result) { return result->guest.has_value(); }

@@ -5,6 +5,7 @@
 #include "report/summary.hpp"
 #include "report/table.hpp"
 #include "report/text.hpp"
+#include "report/totals_view.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -28,7 +29,8 @@ std::vector<Cell> row_of(const Result& result) {
                         {result.variant},
                         {std::string(name(result.status)), tone_of(result)},
                         checked ? check_of(*result.verification) : Cell{},
-                        {checked ? fmt::format("{:.2g}", result.verification->max_error) : ""}};
+                        {checked ? fmt::format("{:.2g}", result.verification->max_error) : ""},
+                        {result.recorded_us ? duration(*result.recorded_us) : ""}};
   if (has_speed(result)) {
     row.insert(row.end(), {{duration(result.timing->median_us)},
                            {result.timing->cold_us ? duration(*result.timing->cold_us) : ""},
@@ -66,6 +68,7 @@ Document to_document(const Report& report) {
                           {"status"},
                           {"check", Align::left, Importance::low},
                           {"max error", Align::right, Importance::low},
+                          {"recorded", Align::right, Importance::high},
                           {"median", Align::right},
                           {"cold", Align::right, Importance::high},
                           {"spread", Align::right, Importance::low},
@@ -88,6 +91,10 @@ Document to_document(const Report& report) {
   document.tables.push_back(std::move(table));
   if (Table ranks = ranking.table(); !ranks.rows.empty())
     document.tables.push_back(std::move(ranks));
+  const TitledReport alone{"", &report};
+  for (Table& totals : totals_side_by_side({&alone, 1})) {
+    if (totals.columns.size() > 2) document.tables.push_back(std::move(totals));
+  }
   return document;
 }
 

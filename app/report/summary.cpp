@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "report/model_totals.hpp"
 #include "report/text.hpp"
+#include "report/totals_view.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -64,17 +64,12 @@ std::string timed_work(const Result& result) {
   return result.timed_without ? "all but its " + *result.timed_without : "the whole problem";
 }
 
-std::string model_label(const Result& result) { return model_label(result, element_type(result)); }
+std::string cold_method(const Timing& timing) {
+  return timing.cold_us || timing.cache == "cold" ? timing.cold_method.value_or("eviction") : "";
+}
 
-std::string model_label(const Result& result, const std::string& type) {
-  std::vector<std::string> parts = result.tags;
-  if (!result.suite.empty()) parts.insert(parts.begin(), result.suite);
-  if (!type.empty()) parts.push_back(type);
-  parts.emplace_back(name(result.mode));
-  if (result.variant_forced) parts.push_back(result.variant);
-  if (result.guest) parts.push_back(result.guest->name);
-  if (!result.matrix_units) parts.emplace_back("no matrix units");
-  return fmt::format("{}", fmt::join(parts, ", "));
+std::string cache_policy(const Timing& timing) {
+  return timing.cache == "cold" ? "cold by " + cold_method(timing) : "hot";
 }
 
 std::string tags_text(const std::map<std::string, std::string>& tags) {
@@ -127,7 +122,7 @@ std::vector<std::string> caveats(const Report& report) {
 }
 
 std::vector<std::string> summary_lines(const Report& report) {
-  std::vector<std::string> lines = model_totals(report.results);
+  std::vector<std::string> lines = total_lines(report);
   std::ranges::move(caveats(report), std::back_inserter(lines));
   std::ranges::move(guests_that_never_ran(report.results), std::back_inserter(lines));
   lines.push_back(fmt::format("{}: {}", count_of(report.results.size(), "case"),

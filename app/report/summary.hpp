@@ -34,10 +34,11 @@ std::string explanation(const Result& result);
 /// result with no time.
 std::string timed_work(const Result& result);
 
-/// The model whose total a result adds to. Cases that are alternatives have different labels.
-std::string model_label(const Result& result);
-/// The same with another type, or with none for a model of several.
-std::string model_label(const Result& result, const std::string& type);
+/// How its cold time was taken: "rotation" or "eviction". Empty if it has none.
+std::string cold_method(const Timing& timing);
+
+/// Of the median: "hot", or as in "cold by rotation". Only times that agree in it may be divided.
+std::string cache_policy(const Timing& timing);
 
 /// As in "commit=1a2b, host=lab-3".
 std::string tags_text(const std::map<std::string, std::string>& tags);

@@ -4,6 +4,7 @@
 
 #include "model/describe.hpp"
 #include "onegpu/error.hpp"
+#include "ops/held_inputs.hpp"
 #include "run/case_files.hpp"
 #include "run/memory.hpp"
 
@@ -19,8 +20,7 @@ Result attempt(const Case& the_case, const RunnerOptions& options, const CaseWor
   };
   try {
     const auto operation = operation_of(the_case.problem);
-    result.flops = operation->flops();
-    result.bytes = operation->bytes();
+    count_work(*operation, result);
     if (options.on_progress) options.on_progress("checking");
     work(*operation, result);
   } catch (const Interrupted&) {

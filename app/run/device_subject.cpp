@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "onegpu/detail/parallel.hpp"
+#include "onegpu/error.hpp"
 #include "ops/random.hpp"
+#include "run/memory.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -25,7 +27,8 @@ DeviceSubject::DeviceSubject(const Accelerator& device, const Computation& compu
       execute_(std::move(execute)),
       guarded_(guarded),
       output_(computation.output().name),
-      feedback_(std::abs(computation.feedback())) {
+      feedback_(std::abs(computation.feedback())),
+      cold_(cold_inputs(computation)) {
   for (const Tensor& tensor : tensors_of(computation)) {
     const DeviceTensor& held =
         tensors_.try_emplace(tensor.name, device, tensor, guarded).first->second;
@@ -44,8 +47,10 @@ void DeviceSubject::execute(const std::function<void(Commands&)>& record) const 
   execute_(*commands);
 }
 
-void DeviceSubject::record(Commands& commands) const {
-  call_.record(commands, slices_, scratch_ ? std::optional(scratch_->slice()) : std::nullopt);
+void DeviceSubject::record(Commands& commands) const { record_on(slices_, commands); }
+
+void DeviceSubject::record_on(const Slices& slices, Commands& commands) const {
+  call_.record(commands, slices, scratch_ ? std::optional(scratch_->slice()) : std::nullopt);
 }
 
 void DeviceSubject::call() {
@@ -143,10 +148,38 @@ std::vector<std::string> DeviceSubject::stray_writes() {
   return lines;
 }
 
+std::vector<RecordCall> DeviceSubject::calls_on_copies(std::uint32_t count) const {
+  std::vector<const DeviceTensor*> originals;
+  for (const std::string& name : cold_.names) originals.push_back(&tensors_.at(name));
+  if (prepared_) originals.push_back(&*prepared_);
+  double bytes = 0;
+  for (const DeviceTensor* original : originals) bytes += guarded_bytes(original->tensor());
+  std::vector<RecordCall> calls;
+  execute([&](Commands& copying) {
+    try {
+      for (double room = room_for_copies(device_.info()); calls.size() < count && room >= bytes;
+           room -= bytes) {
+        Slices slices = slices_;
+        for (const DeviceTensor* original : originals) {
+          const DeviceTensor copy(device_, original->tensor(), guarded_);
+          original->copy_to(copying, copy);
+          slices.at(copy.tensor().name) = copy.slice();
+        }
+        calls.emplace_back([this, slices](Commands& commands) { record_on(slices, commands); });
+      }
+    } catch (const OutOfMemory&) {
+      return;  // With fewer copies a round is shorter, and as cold.
+    }
+  });
+  return calls;
+}
+
 TimedWork DeviceSubject::timed_calls() const {
   TimedWork work{[this](Commands& commands) { record(commands); }, execute_};
   if (call_.restoration) work.restore = call_.restoration();
   if (work.restore) work.most_calls = 1;
+  work.copies = WeightCopies{cold_.bytes_read,
+                             [this](std::uint32_t count) { return calls_on_copies(count); }};
   if (feedback_ <= 1) return work;
   // The output would grow until the product is lost in it, and then a call could do nothing.
   const DeviceTensor& output = tensors_.at(output_);

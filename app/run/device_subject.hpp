@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "measure/measure.hpp"
+#include "ops/held_inputs.hpp"
 #include "run/device_tensor.hpp"
 #include "run/program.hpp"
 #include "verify/subject.hpp"
@@ -46,6 +47,8 @@ class DeviceSubject final : public ResidentSubject {
   /// Poisons the tensors, and gives those that are read their data.
   void renew(const std::vector<const DeviceTensor*>& tensors) const;
   void execute(const std::function<void(Commands&)>& record) const;
+  void record_on(const Slices& slices, Commands& commands) const;
+  [[nodiscard]] std::vector<RecordCall> calls_on_copies(std::uint32_t count) const;
 
   const Accelerator& device_;
   Program program_;
@@ -55,6 +58,7 @@ class DeviceSubject final : public ResidentSubject {
   Slices slices_;
   std::string output_;
   double feedback_;
+  ColdInputs cold_;
   std::optional<DeviceTensor> scratch_, prepared_;
   Call call_;
   const Arrays* inputs_ = nullptr;

@@ -19,6 +19,10 @@ double host_bytes(const Operation& operation) {
   return total;
 }
 
+bool shares_memory(const DeviceInfo& device) {
+  return device.type == DeviceType::cpu || device.type == DeviceType::integrated;
+}
+
 void require(std::string_view what, double needed, std::string_view where, double available) {
   if (needed <= available) return;
   throw Unsupported(fmt::format(
@@ -41,13 +45,16 @@ std::uint64_t require_memory(const Operation& operation, const DeviceInfo& devic
     total += guarded_bytes(tensor);
   }
   require("the problem", total, "of device memory", heap);
-  const bool shares_memory =
-      device.type == DeviceType::cpu || device.type == DeviceType::integrated;
-  require_host_memory(operation, shares_memory ? total : 0);
+  require_host_memory(operation, shares_memory(device) ? total : 0);
   constexpr double for_guards = 0x1p20;
   return static_cast<std::uint64_t>(
              std::max(0.0, std::min(largest_buffer, (heap - total) / 2) - for_guards)) /
          sizeof(float);
+}
+
+double room_for_copies(const DeviceInfo& device) {
+  const auto heap = static_cast<double>(device.memory_bytes);
+  return (shares_memory(device) ? std::min(heap, available_host_bytes()) : heap) / 4;
 }
 
 }  // namespace onegpu::app

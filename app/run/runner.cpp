@@ -77,9 +77,10 @@ class Trial {
     Timing timing = app::measure(*accelerator_, subject_->timed_calls(), case_.cache, iterations);
     if (case_.cold_too && case_.cache == Cache::hot) {
       constexpr std::uint32_t cold_samples = 15;
-      timing.cold_us = app::measure(*accelerator_, subject_->timed_calls(), Cache::cold,
-                                    iterations.value_or(cold_samples))
-                           .median_us;
+      const Timing cold = app::measure(*accelerator_, subject_->timed_calls(), Cache::cold,
+                                       iterations.value_or(cold_samples));
+      timing.cold_us = cold.median_us;
+      timing.cold_method = cold.cold_method;
     }
     if (!case_.prepared) return timing;
     constexpr std::uint32_t samples = 5;

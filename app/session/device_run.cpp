@@ -81,6 +81,7 @@ ExitCode run_on_device(Workload workload, const DeviceRun& run, const SessionOpt
     std::optional<Result> result = session.run(workload, index);
     if (!result) return result;
     result->provenance = digest;
+    result->uses = workload[index].the_case.uses;  // The worker is not told of them.
     complete_commands(*result, run.rerun_flags);
     if (!workload[index].refusal) add_advice(workload[index].the_case, run.rerun_flags, *result);
     return result;

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "model/describe.hpp"
 #include "model/text.hpp"
 #include "report/journal.hpp"
 #include "report/json.hpp"
@@ -43,16 +44,6 @@ bool ran_this_shader(const Result& result, const Case& the_case) {
 bool ended_in_trouble(const Result& result) {
   return result.status == Status::error || result.status == Status::planned ||
          result.validation_messages;
-}
-
-/// The suite may have been edited in what only describes the case.
-Result with_labels(Result result, const Case& the_case) {
-  result.name = the_case.name;
-  result.suite = the_case.suite;
-  result.tags = the_case.tags;
-  result.count = the_case.count;
-  result.threshold = the_case.threshold;
-  return result;
 }
 
 }  // namespace
@@ -96,7 +87,8 @@ std::map<std::size_t, Result> EarlierRun::results_for(const Workload& workload,
     const Result& result = found->second;
     if (result.provenance && result.provenance == provenance.of(entry) &&
         !ended_in_trouble(result) && ran_this_shader(result, entry.the_case)) {
-      kept.emplace(index, with_labels(result, entry.the_case));
+      // The suite may have been edited in what only describes the case.
+      copy_labels(entry.the_case, kept.emplace(index, result).first->second);
     }
   }
   return kept;

@@ -10,6 +10,7 @@
 #include "model/describe.hpp"
 #include "model/guest.hpp"
 #include "model/operation.hpp"
+#include "ops/held_inputs.hpp"
 #include "report/summary.hpp"
 #include "run/compile_ahead.hpp"
 #include "session/verdict.hpp"
@@ -33,9 +34,7 @@ std::optional<std::string> complaint_about_variant(const Case& the_case) {
 Result planned(const Entry& entry) {
   Result result = describe(entry);
   if (entry.refusal) return result;
-  const auto operation = operation_of(entry.the_case.problem);
-  result.flops = operation->flops();
-  result.bytes = operation->bytes();
+  count_work(*operation_of(entry.the_case.problem), result);
   return result;
 }
 

@@ -14,6 +14,7 @@ add_library(onegpu_suite STATIC
   guests.cpp
   input_file.cpp
   json_tree.cpp
+  layer_uses.cpp
   loader.cpp
   selection.cpp
   settings.cpp

@@ -1,5 +1,4 @@
 #include "suite/conditions.hpp"
-#include "model/guest.hpp"
 
 #include <algorithm>
 #include <set>
@@ -7,6 +6,9 @@
 #include <utility>
 #include <variant>
 #include <vector>
+
+#include "model/guest.hpp"
+#include "model/layers.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -48,15 +50,16 @@ void run_like_pytorch(Workload& workload) {
 void time_models_cold_too(Workload& workload) {
   std::set<std::pair<std::string, std::vector<std::string>>> models;
   for (const Entry& entry : workload) {
-    const Case& layer = entry.the_case;
-    if (layer.count != 1 || std::ranges::count(layer.tags, "model") > 0) {
-      models.emplace(layer.suite, layer.tags);
+    for (const LayerUse& use : uses_of(entry.the_case)) {
+      if (makes_a_model(use)) models.emplace(use.suite, use.tags);
     }
   }
+  if (models.empty()) return;
+  const auto is_in_model = [&](auto& use) { return models.contains({use.suite, use.tags}); };
   for (Entry& entry : workload) {
     Case& layer = entry.the_case;
     if (layer.cache == Cache::hot && layer.iterations != 1 && is_timed(layer) &&
-        models.contains({layer.suite, layer.tags})) {
+        std::ranges::any_of(uses_of(layer), is_in_model)) {
       layer.cold_too = true;
     }
   }

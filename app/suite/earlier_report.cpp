@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
+#include <vector>
 
 #include "model/text.hpp"
 #include "report/json.hpp"
@@ -11,9 +13,12 @@
 namespace onegpu::app {
 namespace {
 
-constexpr std::array<std::string_view, 11> recorded_options{
-    "op",   "mode",  "seed", "fill",  "cache",    "prepared",
-    "name", "suite", "tags", "count", "threshold"};
+constexpr auto recorded_options =
+    std::to_array<std::string_view>({"op", "mode", "seed", "fill", "cache", "prepared", "name",
+                                     "suite", "tags", "count", "threshold", "role", "recorded_us",
+                                     "recorded_share", "stored_share"});
+constexpr auto keys_of_a_use = std::to_array<std::string_view>(
+    {"name", "suite", "tags", "role", "count", "recorded_share", "stored_share"});
 
 std::string_view text_of(const Settings& result, std::string_view key) {
   const Setting* setting = find_setting(result, key);
@@ -50,9 +55,7 @@ void flatten(const Member& member, Settings& result) {
   }
 }
 
-}  // namespace
-
-void read_reported_case(const Settings& result, const Place& place, Loader& loader) {
+void read_one_use(const Settings& result, const Place& place, Loader& loader) {
   const std::string_view id = text_of(result, "id");
   const std::string op(text_of(result, "op"));
   if (const std::string prefix = op + "/unsupported/"; id.starts_with(prefix)) {
@@ -92,10 +95,32 @@ void read_reported_case(const Settings& result, const Place& place, Loader& load
   loader.add(settings, place);
 }
 
+/// The cases merge again, as they did for the report.
+void read_each_use(Settings result, const Node& uses, const Place& place, Loader& loader) {
+  for (const Node& use : uses.items()) {
+    std::erase_if(result, [](const Setting& setting) {
+      return std::ranges::count(keys_of_a_use, setting.key) > 0;
+    });
+    for (const Member& member : use.members()) flatten(member, result);
+    read_one_use(result, place, loader);
+  }
+}
+
+}  // namespace
+
+void read_reported_case(const Settings& result, const Place& place, Loader& loader) {
+  const Source uses{place.source->name, std::string(text_of(result, "uses"))};
+  if (uses.text.empty()) return read_one_use(result, place, loader);
+  read_each_use(result, parse_json(uses).documents().at(0), place, loader);
+}
+
 void read_json_result(const Node& node, Loader& loader) {
+  const std::vector<Member> members = node.members();
   Settings result;
-  for (const Member& member : node.members()) flatten(member, result);
-  read_reported_case(result, node.place(), loader);
+  for (const Member& member : members) flatten(member, result);
+  const Member* uses = find_member(members, "uses");
+  if (uses == nullptr) return read_one_use(result, node.place(), loader);
+  read_each_use(std::move(result), uses->value, node.place(), loader);
 }
 
 void read_json_report(std::span<const Member> report, Loader& loader) {

@@ -138,8 +138,12 @@ void make_backends_peers(Workload& workload) {
 }
 
 void keep_only_guests(Workload& workload) {
-  std::erase_if(workload, [](const Entry& entry) { return !is_guest(entry.the_case); });
-  if (workload.empty()) throw InputError("--alone needs a --shader or a --backend");
+  if (std::ranges::none_of(workload, [](const Entry& entry) { return is_guest(entry.the_case); })) {
+    throw InputError("--alone needs a --shader or a --backend");
+  }
+  // A row that cannot run stays, since a model's total must say what it lacks.
+  std::erase_if(workload,
+                [](const Entry& entry) { return !entry.refusal && !is_guest(entry.the_case); });
 }
 
 }  // namespace onegpu::app

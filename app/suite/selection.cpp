@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -13,6 +14,7 @@
 #include "model/text.hpp"
 #include "onegpu/error.hpp"
 #include "ops/operation.hpp"
+#include "suite/layer_uses.hpp"
 #include "suite/limits.hpp"
 
 namespace onegpu::app {
@@ -55,15 +57,31 @@ std::vector<std::string> possible_ids(const Entry& entry) {
   return ids;
 }
 
-bool matches(const Entry& entry, std::string_view id, std::string_view glob) {
+bool matches(const Case& the_case, std::string_view id, std::string_view glob) {
   constexpr std::string_view tag_prefix = "tag:";
-  const Case& the_case = entry.the_case;
   if (matches_glob(glob, id) || (!the_case.name.empty() && matches_glob(glob, the_case.name))) {
     return true;
   }
   return glob.starts_with(tag_prefix) && std::ranges::any_of(the_case.tags, [&](const auto& tag) {
            return matches_glob(glob.substr(tag_prefix.size()), tag);
          });
+}
+
+/// Leaves the entry only those of its uses that a glob selects. False if there is none.
+bool keep_selected(Entry& entry, std::span<const std::string> globs) {
+  const std::vector<std::string> ids = possible_ids(entry);
+  const auto is_selected = [&](const Case& the_case) {
+    return std::ranges::any_of(ids, [&](const std::string& id) {
+      return std::ranges::any_of(globs, [&](auto& glob) { return matches(the_case, id, glob); });
+    });
+  };
+  if (entry.the_case.uses.empty()) return is_selected(entry.the_case);
+  std::vector<Case> uses = case_for_each_use(entry.the_case);
+  std::erase_if(uses, std::not_fn(is_selected));
+  if (uses.empty()) return is_selected(entry.the_case);
+  entry.the_case = uses.front();
+  for (const Case& use : std::span(uses).subspan(1)) absorb(entry.the_case, use);
+  return true;
 }
 
 bool same_inputs(const Case& one, const Case& other) {
@@ -103,11 +121,11 @@ void select_entries(Workload& workload, std::span<const std::string> globs) {
   if (globs.empty() || workload.empty()) return;
   const std::size_t total = workload.size();
   const std::string example = entry_id(workload.front());
-  std::erase_if(workload, [&](const Entry& entry) {
-    return std::ranges::none_of(possible_ids(entry), [&](const std::string& id) {
-      return std::ranges::any_of(globs, [&](const auto& glob) { return matches(entry, id, glob); });
-    });
-  });
+  Workload selected;
+  for (Entry& entry : workload) {
+    if (keep_selected(entry, globs)) selected.push_back(std::move(entry));
+  }
+  workload = std::move(selected);
   if (workload.empty()) {
     throw InputError(fmt::format(
         "--select '{}' matches none of the {} cases; it must fit all of a name, or of an id such "

@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <new>
 #include <string_view>
+#include <utility>
 
 #include "model/describe.hpp"
 #include "model/operation.hpp"
 #include "model/text.hpp"
+#include "suite/layer_uses.hpp"
 #include "suite/tree.hpp"
 
 namespace onegpu::app {
@@ -116,16 +118,22 @@ void write_entry(YamlWriter& out, const Entry& entry, bool with_suite) {
 }  // namespace
 
 std::string to_yaml(const Workload& workload) {
-  const std::string suite = workload.empty() ? "" : workload.front().the_case.suite;
+  Workload rows;
+  for (const Entry& entry : workload) {
+    for (Case& use : case_for_each_use(entry.the_case)) {
+      rows.push_back({std::move(use), entry.refusal});
+    }
+  }
+  const std::string suite = rows.empty() ? "" : rows.front().the_case.suite;
   // A row that cannot run takes no defaults, and so not the suite's name.
   const bool one_suite = std::ranges::all_of(
-      workload, [&](const Entry& e) { return e.the_case.suite == suite && !e.refusal; });
+      rows, [&](const Entry& e) { return e.the_case.suite == suite && !e.refusal; });
   YamlWriter out;
   out.open_map(YAML_BLOCK_MAPPING_STYLE);
   out.word("version").word(fmt::to_string(suite_version));
   if (one_suite && !suite.empty()) out.word("name").text(suite);
   out.word("cases").open_list();
-  for (const Entry& entry : workload) write_entry(out, entry, !one_suite);
+  for (const Entry& entry : rows) write_entry(out, entry, !one_suite);
   out.close_list();
   out.close_map();
   return out.finish();

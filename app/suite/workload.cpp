@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 #include <set>
 #include <unordered_map>
 
@@ -11,6 +10,7 @@
 #include "model/operation.hpp"
 #include "model/text.hpp"
 #include "onegpu/detail/parallel.hpp"
+#include "suite/layer_uses.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -23,28 +23,6 @@ void refuse_if_different(const Entry& kept, const Entry& repeat, std::string_vie
         "both one value",
         kept.origin.empty() ? "another" : "the one at " + kept.origin, option.name, id)));
   }
-}
-
-void absorb(Case& kept, const Case& repeat) {
-  constexpr std::size_t longest_name = 200;
-  constexpr std::size_t most_tags = 100;
-  kept.count += std::min(repeat.count, std::numeric_limits<std::uint64_t>::max() - kept.count);
-  const auto listed = [](std::string_view name) { return fmt::format(" + {} + ", name); };
-  if (kept.name.empty()) {
-    kept.name = repeat.name;
-  } else if (!repeat.name.empty() && kept.name.size() < longest_name &&
-             listed(kept.name).find(listed(repeat.name)) == std::string::npos) {
-    kept.name += " + " + repeat.name;
-  }
-  for (const std::string& tag : repeat.tags) {
-    if (kept.tags.size() < most_tags && std::ranges::find(kept.tags, tag) == kept.tags.end()) {
-      kept.tags.push_back(tag);
-    }
-  }
-  if (repeat.threshold && (!kept.threshold || *repeat.threshold < *kept.threshold)) {
-    kept.threshold = repeat.threshold;
-  }
-  if (kept.note.empty()) kept.note = repeat.note;
 }
 
 }  // namespace
@@ -66,10 +44,9 @@ std::string entry_id(const Entry& entry) {
 Result describe(const Entry& entry) {
   const Case& the_case = entry.the_case;
   if (!entry.refusal) return planned_result(the_case);
-  Result result{.id = entry_id(entry), .name = the_case.name, .tags = the_case.tags};
+  Result result{.id = entry_id(entry)};
+  copy_labels(the_case, result);
   result.op = entry.refusal->op;
-  result.suite = the_case.suite;
-  result.count = the_case.count;
   result.status = Status::unsupported;
   result.message = entry.refusal->reason;
   return result;

@@ -6,6 +6,7 @@
 
 #include "model/describe.hpp"
 #include "onegpu/profile_file.hpp"
+#include "ops/held_inputs.hpp"
 #include "ops/operation.hpp"
 #include "worker/messages.hpp"
 #include "worker/worker.hpp"
@@ -15,8 +16,7 @@ namespace {
 
 Result error_result(const Case& the_case, const Operation& operation, const std::string& cause) {
   Result result = planned_result(the_case);
-  result.flops = operation.flops();
-  result.bytes = operation.bytes();
+  count_work(operation, result);
   result.status = Status::error;
   result.ended_worker = true;
   add_line(result, cause);

@@ -40,11 +40,26 @@ class Span:
         return 1e3 * float(self.start.elapsed_time(self.end))
 
 
-class Batch:
-    """Calls in a row. `output` is that of the last."""
+def calls_on_copies(call: TimedCall, count: int) -> list[Callable[[], Any]]:
+    """The call itself, and others on copies of its weights: `count` in all, if there is room."""
+    if call.rotation is None:
+        return [call.run]
+    weights = call.rotation.tensors
+    size = sum(tensor.untyped_storage().nbytes() for tensor in weights.values())
+    runs = [call.run]
+    for _ in range(min(count - 1, torch.cuda.mem_get_info()[0] // 2 // max(size, 1))):
+        copies = {name: t.new_empty_strided(t.shape, t.stride()).copy_(t) for name, t in weights.items()}
+        call.operands.copies += [(copies[name], weights[name]) for name in weights]
+        runs.append(call.rotation.call_on(copies))
+        runs[-1]()  # What a function sets up for new weights cannot happen inside a graph.
+    return runs
 
-    def __init__(self, call: TimedCall, count: int, graph: bool) -> None:
-        self.call = call
+
+class Batch:
+    """Calls in a row, which take the turns in order. `output` is that of the last."""
+
+    def __init__(self, turns: list[Callable[[], Any]], count: int, graph: bool) -> None:
+        self.turns = turns
         self.count = count
         self.output: Any = None
         self.graph = torch.cuda.CUDAGraph() if graph else None
@@ -56,9 +71,9 @@ class Batch:
                 self.graph.capture_end()
 
     def launch(self) -> None:
-        for _ in range(self.count):
+        for turn in range(self.count):
             self.output = None  # So that each call can have the memory of the one before.
-            self.output = self.call.run()
+            self.output = self.turns[turn % len(self.turns)]()
 
     def run(self) -> None:
         if self.graph:
@@ -74,7 +89,10 @@ class Batch:
 class Measurement:
     def __init__(self, call: TimedCall, graph: bool, cache: str) -> None:
         self.call = call
-        self.batch = functools.cache(functools.partial(Batch, call, graph=graph))
+        self.graph = graph
+        self.batch = functools.cache(functools.partial(Batch, [call.run], graph=graph))
+        self.cycle = call.rotation.copies if call.rotation else 1
+        self.timed: Batch | None = None
         words = _sampling.EVICTION_BYTES // 4 if cache == "cold" else 0
         self.eviction = torch.empty(words, dtype=torch.int32, device="cuda")
         self.idle_waits_us: list[float] = []
@@ -82,8 +100,19 @@ class Measurement:
     def evict(self) -> None:
         self.eviction.fill_(0x5A5A5A5A)
 
+    def is_cold_by_itself(self, batch: Batch) -> bool:
+        """Whether it makes whole cycles through more weights than a cache holds."""
+        weights = self.call.rotation.tensors.values() if self.call.rotation else ()
+        size = sum(tensor.numel() * tensor.element_size() for tensor in weights)
+        return len(batch.turns) == self.cycle and size * self.cycle >= _sampling.EVICTION_BYTES
+
     def round(self, count: int, cold: bool) -> _sampling.Round:
-        batch = self.batch(count)
+        if cold:
+            batch = Batch(calls_on_copies(self.call, min(count, self.cycle)), count, self.graph)
+        else:
+            batch = self.batch(count)
+        self.timed = batch
+        evicts = cold and not self.is_cold_by_itself(batch)
 
         def take(samples: int) -> list[float]:
             spans = [Span() for _ in range(samples)]
@@ -91,7 +120,7 @@ class Measurement:
             # This warms the caches again, and the host gets ahead, so no sample waits for a launch.
             batch.run()
             for span in spans:
-                if cold:
+                if evicts:
                     self.evict()
                 span.record(batch.run)
             spans[-1].end.synchronize()
@@ -128,14 +157,14 @@ class Measurement:
         span.record(single.run_and_wait)
         return [span.us()]
 
-    def keep_output(self, count: int) -> None:
+    def keep_output(self, batch: Batch) -> None:
         """Of the very batch that was timed, on values that it has not had."""
-        batch, operands = self.batch(count), self.call.operands
+        operands = self.call.operands
         operands.change()
         torch.cuda.synchronize()
         batch.run_and_wait()
         # The reference can follow one update of C, but not a whole batch of them.
-        if count == 1 or not operands.c_was_updated():
+        if batch.count == 1 or not operands.c_was_updated():
             self.call.keep(batch.output)
 
 
@@ -152,13 +181,19 @@ class CudaTimer:
         was_idle = time.monotonic() - self.last_busy > _sampling.IDLE_SECONDS
         warm_up_us = _sampling.FIRST_WARM_UP_US if was_idle else _sampling.WARM_UP_US
         measurement = Measurement(call, self.graph, cache)
-        timing = _sampling.measure(measurement.round, cache, iterations, warm_up_us)
+        timing = _sampling.measure(measurement.round, cache, iterations, warm_up_us, measurement.cycle)
+        method = "rotation"
         if reason := self.doubt(measurement):
             timing |= _sampling.sampled(measurement.strict_sample, iterations)
             timing |= {"calls_per_sample": 1, "message": f"timed call by call, since {reason}"}
-        for count in (1, 1, timing["calls_per_sample"]):
-            measurement.keep_output(count)
+            method, measurement.timed = "eviction", None
+        single = measurement.batch(1)
+        for batch in (single, single, measurement.timed or single):
+            measurement.keep_output(batch)
+        call.operands.copies.clear()
         self.last_busy = time.monotonic()
+        if cache == "cold":
+            timing["cold_method"] = method
         return {"method": "gpu-timestamps"} | timing
 
     def doubt(self, measurement: Measurement) -> str | None:

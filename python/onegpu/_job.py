@@ -10,7 +10,7 @@ import numpy as np
 from ._arguments import bind, names_of
 from ._arrays import Array, Arrays, arrays_for
 from ._layout import Layouts
-from ._operands import Kept, Operands, TimedCall
+from ._operands import Kept, Operands, Rotation, TimedCall
 from ._problem import OutOfScope, Unsupported, stored_type
 from ._timers import timer_for
 
@@ -60,7 +60,7 @@ class Worker:
         del output  # The timed calls may need its memory.
         answer: Json = {"status": "done", "variant": self.variant(job, tensors)}
         if job["timed"]:
-            timing, kept_calls = self.time(job, run, operands)
+            timing, kept_calls = self.time(job, run, operands, self.rotation(job, layouts, tensors))
             answer |= timing | {"kept_calls": []}
             for number, kept in enumerate(kept_calls):
                 path = file.with_stem(f"kept-{number}")
@@ -100,13 +100,22 @@ class Worker:
         module = getattr(function, "__module__", None)
         return name if module in (None, "__main__") else f"{module}.{name}"
 
+    def rotation(self, job: Json, layouts: Layouts, tensors: Json) -> Rotation | None:
+        if "rotate" not in job:
+            return None
+        return Rotation(
+            {name: tensors[name] for name in job["rotate"]["inputs"] if name in tensors},
+            job["rotate"]["copies"],
+            lambda copies: self.bound(job["op"], layouts.problem, tensors | copies),
+        )
+
     def time(
-        self, job: Json, run: Callable[[], Array], operands: Operands
+        self, job: Json, run: Callable[[], Array], operands: Operands, rotation: Rotation | None
     ) -> tuple[Json, list[Kept]]:
-        usual, cold = TimedCall(run, operands), TimedCall(run, operands)
+        usual, cold = TimedCall(run, operands, rotation), TimedCall(run, operands, rotation)
         timing = self.timer.time(usual, job["cache"], job.get("iterations"))
-        # Only a GPU's caches are evicted.
+        # Only a GPU's calls are timed cold.
         if job.get("cold_too") and timing["method"] == "gpu-timestamps":
-            samples = job.get("iterations", COLD_SAMPLES)
-            timing["cold_us"] = self.timer.time(cold, "cold", samples)["median_us"]
+            second = self.timer.time(cold, "cold", job.get("iterations", COLD_SAMPLES))
+            timing |= {"cold_us": second["median_us"], "cold_method": second["cold_method"]}
         return timing, [*usual.kept, *cold.kept]

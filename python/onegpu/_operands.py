@@ -44,6 +44,7 @@ class Operands:
         self.by_name: dict[str, Operand] = {}
         self.damaged: set[str] = set()
         self.random = random.Random()
+        self.copies: list[tuple[Array, Array]] = []  # Each with the tensor that it follows.
 
     def add(self, name: str, bits: Array, original: Array, step: int | None) -> None:
         """It is shifted by multiples of `step`, or else stays as it is."""
@@ -64,6 +65,8 @@ class Operands:
         for operand in self.by_name.values():
             if operand.step:
                 operand.rewrite()
+        for copy, tensor in self.copies:
+            self.arrays.bits(copy)[...] = self.arrays.bits(tensor)
 
     def c_was_updated(self) -> bool:
         return "c" in self.by_name and not self.by_name["c"].is_intact()
@@ -78,11 +81,20 @@ class Kept(NamedTuple):
     output: Array  # NumPy's.
 
 
+class Rotation(NamedTuple):
+    """For a cold time, each call has its own copy of the weights."""
+
+    tensors: dict[str, Array]  # The weights.
+    copies: int  # So many make a cycle in which the caches forget each.
+    call_on: Callable[[dict[str, Array]], Callable[[], Any]]
+
+
 class TimedCall:
     """A function with its arguments. A timer keeps some of its outputs, for the tool to judge."""
 
-    def __init__(self, run: Callable[[], Any], operands: Operands) -> None:
+    def __init__(self, run: Callable[[], Any], operands: Operands, rotation: Rotation | None = None) -> None:
         self.run = run
+        self.rotation = rotation
         self.operands = operands
         self.kept: deque[Kept] = deque(maxlen=MOST_KEPT)
 

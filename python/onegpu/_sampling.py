@@ -41,6 +41,12 @@ def calls_per_sample(call_us: float) -> int:
     return math.ceil(SAMPLE_US / max(call_us, SAMPLE_US / MOST_CALLS))
 
 
+def cold_calls_per_sample(call_us: float, copies: int) -> int:
+    """Whole cycles through the copies of the weights, unless one would take longer than a round."""
+    calls = calls_per_sample(call_us)
+    return math.ceil(calls / copies) * copies if copies * call_us <= ROUND_US else min(calls, copies)
+
+
 def enough_samples(samples: list[float], elapsed_us: float) -> bool:
     count = len(samples)
     if count >= MOST_SAMPLES or (count >= FEWEST_SAMPLES and elapsed_us >= LONGEST_US):
@@ -64,7 +70,11 @@ def sampled(take: Callable[[], list[float]], iterations: int | None) -> dict[str
 
 
 def measure(
-    make_round: RoundMaker, cache: str, iterations: int | None, warm_up_us: float = WARM_UP_US
+    make_round: RoundMaker,
+    cache: str,
+    iterations: int | None,
+    warm_up_us: float = WARM_UP_US,
+    copies: int = 1,
 ) -> dict[str, Any]:
     """For recorded work: the `timing` object of a result, less its method."""
     # A single call's time includes the timer's, so it is taken again from a batch.
@@ -75,7 +85,7 @@ def measure(
         call_us = batch(1)[0]
 
     cold = cache == "cold"
-    calls = 1 if cold else calls_per_sample(call_us)
+    calls = cold_calls_per_sample(call_us, copies) if cold else calls_per_sample(call_us)
     per_round = int(min(max(ROUND_US / (call_us * calls), 1), MOST_SAMPLES_PER_ROUND))
     take = make_round(calls, cold)
     take(1)  # The first launch of recorded work also sends it to the device.

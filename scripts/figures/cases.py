@@ -23,9 +23,17 @@ class Pair:
         """The peer's time over ours, if both have one with the same state of the caches."""
         for time in (hot_time_of, cold_time_of):
             ours, peer = time(self.ours), time(self.peer)
-            if ours and peer:
+            is_alike = time is hot_time_of or cold_method_of(self.ours) == cold_method_of(self.peer)
+            if ours and peer and is_alike:
                 return peer / ours
         return None
+
+    def uses(self) -> list["Pair"]:
+        """With the tags and the count that the case has in each total."""
+        return [
+            Pair(self.ours | use, self.peer and self.peer | use)
+            for use in self.ours.get("uses", [{}])
+        ]
 
 
 def time_of(result: Json | None) -> float | None:
@@ -41,6 +49,10 @@ def cold_time_of(result: Json | None) -> float | None:
     timing = (result or {}).get("timing", {})
     time: float | None = timing.get("median_us" if timing.get("cache") == "cold" else "cold_us")
     return time
+
+
+def cold_method_of(result: Json | None) -> str:
+    return str((result or {}).get("timing", {}).get("cold_method", "eviction"))
 
 
 def is_of_back_end(result: Json) -> bool:

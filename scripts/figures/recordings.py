@@ -32,7 +32,7 @@ class Recordings:
 
     def peer_version(self, name: str) -> str:
         """As in "ggml 0.27.0". A back end's variants end in that."""
-        if peer := self.peer(name):
+        if (peer := self.peer(name)) and peer["tool"]["name"] != "onegpu-bench":
             libraries = f", {peer['device']['driver']}" if peer["tool"]["name"] == "PyTorch" else ""
             return f"{peer['tool']['name']} {peer['tool']['version']}{libraries}"
         variants = (pair.peer["variant"] for pair in self.pairs(name) if pair.peer)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 
 from .reports import Json
 
-from .cases import Pair, cold_time_of, distances_from_best, hot_time_of, mean, ratios_of, time_of
+from .cases import Pair, cold_method_of, cold_time_of, distances_from_best, hot_time_of, mean, ratios_of, time_of
 from .labels import label_of
+from .language_models import against_ggml, against_llama_bench
 from .markdown import code, number, ratio, table
 from .recordings import Recordings
 from .summary import summary_table
@@ -146,7 +147,8 @@ def total_ratio(pairs: list[Pair], time: Callable[[Json | None], float | None]) 
 
 
 def model_row(label: str, pairs: list[Pair], usual: dict[str, Pair]) -> list[str]:
-    is_cold = all(cold_time_of(pair.ours) for pair in pairs)
+    methods = {cold_method_of(side) for pair in pairs for side in (pair.ours, pair.peer) if side}
+    is_cold = all(cold_time_of(pair.ours) for pair in pairs) and len(methods) == 1
     time = cold_time_of if is_cold else hot_time_of
     against_library = [pair for pair in pairs if not ran_pytorchs_own_kernel(pair)]
     usual_pairs = [usual[pair.ours["id"]] for pair in pairs if pair.ours["id"] in usual]
@@ -160,10 +162,16 @@ def model_row(label: str, pairs: list[Pair], usual: dict[str, Pair]) -> list[str
     ]
 
 
+def step_of(pair: Pair) -> str:
+    """As in ", prefill"."""
+    return "".join(f", {tag}" for tag in pair.ours["tags"] if "=" not in tag)
+
+
 def models(recordings: Recordings) -> str:
     rows = []
     for name in MODELS:
-        parts = grouped(recordings.pairs(name), lambda pair: ", ".join(["", *pair.ours["tags"]]))
+        layers = (use for pair in recordings.pairs(name) for use in pair.uses())
+        parts = grouped(layers, step_of)
         usual = recordings.usual_pairs(name)
         rows += [model_row(code(name) + tags, pairs, usual) for tags, pairs in parts.items()]
     return table(["suite", "cache", "ms", "vendor ms", "ratio", "without †", "usual ratio"], rows)
@@ -236,5 +244,7 @@ TABLES: dict[str, Callable[[Recordings], str]] = {
     "quantised-times": quantised_times,
     "sampled": sampled,
     "models": models,
+    "llama-bench": against_llama_bench,
+    "language-models": against_ggml,
     "filters": filters,
 }

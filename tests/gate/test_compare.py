@@ -88,6 +88,16 @@ class Compare(ToolTest):
             self.assertEqual([row["speed"] for row in rows], ["1", "1", "1", "", "1", "1"])
         self.assertEqual(self.compare(mixed, mixed), ["same", "same"])
 
+    def test_cold_times_of_two_methods_are_never_divided(self):
+        evicted = report(result("a", 10, cache="cold"), result("b", 100))
+        rotated = report(result("a", 5, cache="cold"), result("b", 100))
+        rotated["results"][0]["timing"]["cold_method"] = "rotation"
+        files = self.write("base.json", evicted), self.write("new.json", rotated)
+        made = self.report("compare", *files, "--no-strict")
+        self.assertEqual([case["verdict"] for case in made["cases"]], ["untimed", "same"])
+        self.assertIn("cold by eviction", self.bench("compare", *files, code=1).stdout)
+        self.assertEqual(self.compare(rotated, rotated), ["same", "same"])
+
     def test_a_missing_case_fails_unless_allowed(self):
         both = report(result("a"), result("b"))
         for new in (report(result("a")), report(result("a"), result("b", status="unsupported"))):

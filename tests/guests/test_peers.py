@@ -46,10 +46,11 @@ class Sampling(unittest.TestCase):
         self.assertEqual(len(timing["samples_us"]), 7)
         self.assertAlmostEqual(timing["median_us"], 4, delta=0.05)
 
-    def test_cold_samples_are_single_calls(self):
-        rounds = []
-        self.assertEqual(sampling.measure(device_of(4, rounds), "cold", 3)["cache"], "cold")
-        self.assertEqual(rounds[-1], (1, True))
+    def test_a_cold_sample_is_whole_cycles_of_the_copies_or_uses_none_twice(self):
+        for call_us, copies, calls in (20, 9, 27), (4, 300, 300), (100, 1024, 5):
+            rounds = []
+            timing = sampling.measure(device_of(call_us, rounds), "cold", 3, copies=copies)
+            self.assertEqual((timing["cache"], rounds[-1]), ("cold", (calls, True)))
 
     def test_noise_takes_more_samples(self):
         noisy = list(itertools.islice(itertools.cycle((90, 110)), 20))

@@ -1,1 +1,1 @@
-onegpu_add_test(measure_test SOURCES measure_test.cpp LIBS onegpu_measure)
+onegpu_add_test(measure_test SOURCES measure_test.cpp rotation_test.cpp LIBS onegpu_measure)

@@ -205,6 +205,13 @@ class Reading(PageTest):
         self.choose("measure", "speed against the reference")
         self.assertEqual(self.texts("#cases td:nth-child(3)"), ["none\ncold", "0.500×"])
 
+    def test_a_models_totals_stand_side_by_side(self):
+        slow, fast = (result("a", us, count=2, tags=["<b>", "tokens=4"]) for us in (100, 50))
+        self.open("report", [report(slow), report(fast, device="Other")])
+        self.assertEqual(self.texts("#totals th")[0], "<b>, tokens=4")
+        self.assertEqual(self.column("totals", 2)[:3], ["200 us", "", "20000"])
+        self.assertEqual(self.column("totals", 3)[:3], ["100 us", "2.00x", "40000"])
+
     def test_an_unchecked_result_has_no_vote_on_digests(self):
         ours = report(result("a", mode="deterministic"))
         unchecked = result("a", mode="deterministic", status="unverified", digest="22")

@@ -125,10 +125,10 @@ TEST(Summary, AddsUpAModelsLayersForEachMode) {
   report.results[0].count = report.results[2].count = 3;
   report.results[2].mode = Mode::deterministic;
   EXPECT_THAT(summary_lines(report),
-              testing::ElementsAre(HasSubstr("deterministic): 21.0 us for 3 calls"),
-                                   HasSubstr("fast): 230 us for 4 calls"),
-                                   "Its costliest layers:", "  87%, 200 us for 1 call: b",
-                                   "  13%, 30.0 us for 3 calls: a", "3 cases: 3 passed, 0 failed"));
+              testing::ElementsAre(HasSubstr("fast): 230 us for 4 calls"), "Its costliest layers:",
+                                   "  87%, 200 us for 1 call: b", "  13%, 30.0 us for 3 calls: a",
+                                   HasSubstr("deterministic): 21.0 us for 3 calls"),
+                                   "3 cases: 3 passed, 0 failed"));
 }
 
 class Files : public testing::Test {

@@ -84,7 +84,7 @@ class Figures(ToolTest):
 
     def test_a_models_total_is_of_its_cold_times(self):
         self.record("llama3-8b", ["llama3-8b"], lambda p: 1000, "vendor", lambda p: 500)
-        self.assertIn("| `llama3-8b`, prefill | cold | 448 | 224 | 0.50 |", self.table("models"))
+        self.assertIn("| `llama3-8b`, prefill | cold | 450 | 225 | 0.50 |", self.table("models"))
 
     def test_a_hot_time_is_not_divided_by_a_cold_one(self):
         def ratio(ours, peer):
@@ -94,3 +94,18 @@ class Figures(ToolTest):
         self.assertIsNone(ratio(hot, cold))
         self.assertIsNone(ratio(cold, hot))
         self.assertEqual(ratio(hot | {"cold_us": 3}, cold), 2)
+        self.assertIsNone(ratio(cold | {"cold_method": "rotation"}, cold))
+
+    def test_totals_stand_beside_llama_benchs_times(self):
+        def totals(*times_us):
+            steps = (["tokens=1", "context=64"], ["tokens=512", "context=0"])
+            made = [{"tags": s, "time_us": us, "left_out": []} for s, us in zip(steps, times_us)]
+            return {"schema_version": 1, "results": [], "totals": made}
+
+        self.write("reports/h100/dense-gguf.json", totals(2000, 16000))
+        self.write("reports/h100/dense-gguf.ggml.json", totals(3000, 40000))
+        rates = "n_prompt,n_gen,n_depth,avg_ts\n512,0,0,10240\n0,16,64,250\n"
+        self.write("reports/h100/dense-gguf.llama-bench.csv", rates)
+        self.assertIn("| 1 | 64 | 3.00 | 4.00 | 75% |", self.table("llama-bench"))
+        self.assertIn("| 512 | 0 | 40.0 | 50.0 | 80% |", self.table("llama-bench"))
+        self.assertIn("| 1 | 64 | 2.00 | 500 | 1.50 |", self.table("language-models"))

@@ -165,7 +165,7 @@ class Blocks(CandidateTest):
     def test_the_llama_suite_has_the_weights_of_its_file(self):
         results = self.planned("run", "llama3-8b-q4-k-m", "--select=tag:decode")
         weights = {"q4_k": 0, "q6_k": 0}
-        for result in results:
+        for result in (result for result in results if result["op"] == "gemm"):
             problem = result["problem"]
             weights[problem["dtype_b"]] += result["count"] * problem["n"] * problem["k"]
         embedding, norms = 128256 * 4096, 65 * 4096

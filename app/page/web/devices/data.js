@@ -15,7 +15,7 @@ function distinctValues(key) { return [...new Set(cases.map((row) => row[key]))]
 /** In 10^9 a second. */
 function rate(amount, cell) { return amount > 0 && cell.us ? amount / cell.us / 1e3 : undefined; }
 
-/** A hot time and a cold one have no ratio. */
+/** A hot time and a cold one have no ratio, and nor have cold ones of two methods. */
 function speedup(row, cell) {
   const reference = row.cells[view.reference];
   return cell.cold === reference.cold && reference.us / cell.us || undefined;

@@ -16,6 +16,7 @@ const viewParts = {
 };
 
 const summary = section('summary', 'Summary', ['reference'], summarySection);
+const totals = data.totals.length > 0 ? [section('totals', 'Models', [], totalsSection)] : [];
 const count = {
   node: html('output', {id: 'count'}),
   needs: choiceParts,
@@ -33,6 +34,7 @@ const filtered = [
   ofCases('digests', 'Digests', ['digestPage'], digestsSection),
 ];
 
+const nodesOf = (sections) => sections.map(({node}) => node);
 startPage(
-    viewParts, [summary, count, ...filtered],
-    [summary.node, filterBar(filterControls(), count.node), filtered.map(({node}) => node)]);
+    viewParts, [summary, ...totals, count, ...filtered],
+    [summary.node, nodesOf(totals), filterBar(filterControls(), count.node), nodesOf(filtered)]);
