@@ -132,6 +132,10 @@ std::vector<Option> file_flags() {
            .value = "N",
            .help = "For a GGUF model: the tokens in one pass, which are m (default 1,512)",
            .repeatable = true},
+          {.name = "--context",
+           .value = "N",
+           .help = "For a GGUF model: the tokens that are in the cache already (default 0)",
+           .repeatable = true},
           {.name = "--dim",
            .value = "NAME=N",
            .help = "For an ONNX model: a symbolic size; repeatable",
@@ -171,7 +175,7 @@ Workload workload_from_flags(const Settings& settings) {
 
 LoadedFiles load_files(const Arguments& arguments) {
   const Settings flags = settings_from(arguments);
-  Importer importer(flags, ModelSizes(arguments.values("--tokens"), arguments.values("--dim")));
+  Importer importer(flags, ModelSizes(arguments.values("--tokens"), arguments.values("--context"), arguments.values("--dim")));
   for (const std::string& path : arguments.values("FILE")) {
     InputFile file(path);
     importer.load(file, arguments.value("--from"));

@@ -1,11 +1,17 @@
 add_library(onegpu_import STATIC
   detection.cpp
+  ggml/attention.cpp
   ggml/gguf.cpp
+  ggml/gguf_attention.cpp
   ggml/gguf_header.cpp
   ggml/lines.cpp
   ggml/operations.cpp
+  ggml/parameters.cpp
+  ggml/products.cpp
   ggml/tensor_uses.cpp
+  ggml/test_file.cpp
   importer.cpp
+  layers/attention.cpp
   layers/convolution.cpp
   layers/product.cpp
   log/commands.cpp
@@ -22,6 +28,7 @@ add_library(onegpu_import STATIC
   onednn/verbose.cpp
   onnx/inference.cpp
   onnx/onnx.cpp
+  pytorch/attention.cpp
   pytorch/call.cpp
   pytorch/gpu_kernels.cpp
   pytorch/operators.cpp
@@ -42,7 +49,9 @@ add_library(onegpu_import STATIC
 target_link_libraries(onegpu_import PUBLIC onegpu_suite PRIVATE onegpu_platform onegpu::csv)
 
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake)
-onegpu_embed_text(onegpu_import list_layers onnx/list_layers.py)
+foreach(script IN ITEMS list_layers onnx_attention onnx_epilogue onnx_graph)
+  onegpu_embed_text(onegpu_import ${script} onnx/${script}.py)
+endforeach()
 # Where scripts/setup installs ONNX, if it can.
 file(REAL_PATH ${PROJECT_SOURCE_DIR}/.toolchain toolchain)
 set_source_files_properties(onnx/inference.cpp PROPERTIES

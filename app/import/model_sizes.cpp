@@ -6,35 +6,37 @@
 #include <string_view>
 
 #include "model/text.hpp"
+#include "suite/limits.hpp"
 #include "suite/settings.hpp"
 
 namespace onegpu::app {
 namespace {
 
-/// They are values of m, so they take its lists and ranges.
-std::vector<std::uint64_t> parse_tokens(const std::string& list) {
+/// The distinct numbers of a flag, which takes lists and ranges as m does.
+std::vector<std::uint64_t> parse_counts(const std::string& key, std::span<const std::string> lists,
+                                        std::uint64_t least) {
   const Field& m = *fields_for("m")[0];
-  Setting setting{"tokens"};
-  for (const std::string_view item : split(list, ','))
-    setting.values.push_back({std::string(item)});
-  refuse_split_numbers(setting, m);
-  std::vector<std::uint64_t> tokens;
-  for (const Word& value : expand_ranges(setting, m)) {
-    tokens.push_back(parse_at(value, "--tokens", [](std::string_view text) {
-      return detail::parse<std::uint32_t>(text, 1, {});
-    }));
+  std::vector<std::uint64_t> counts;
+  for (const std::string& list : lists) {
+    Setting setting{key};
+    for (const std::string_view item : split(list, ','))
+      setting.values.push_back({std::string(item)});
+    refuse_split_numbers(setting, m);
+    for (const Word& value : expand_ranges(setting, m)) {
+      const std::uint64_t count = parse_at(value, flag_name(key), [&](std::string_view text) {
+        return detail::parse<std::uint32_t>(text, least, {});
+      });
+      if (std::ranges::find(counts, count) == counts.end()) counts.push_back(count);
+    }
   }
-  return tokens;
+  return counts;
 }
 
 }  // namespace
 
-ModelSizes::ModelSizes(std::span<const std::string> tokens, std::span<const std::string> dims) {
-  for (const std::string& list : tokens) {
-    for (const std::uint64_t count : parse_tokens(list)) {
-      if (std::ranges::find(tokens_, count) == tokens_.end()) tokens_.push_back(count);
-    }
-  }
+ModelSizes::ModelSizes(std::span<const std::string> tokens, std::span<const std::string> contexts,
+                       std::span<const std::string> dims)
+    : tokens_(parse_counts("tokens", tokens, 1)), contexts_(parse_counts("context", contexts, 0)) {
   for (const std::string& list : dims) {
     for (const std::string_view dim : split(list, ',')) {
       const std::size_t equals = dim.rfind('=');
@@ -52,15 +54,31 @@ ModelSizes::ModelSizes(std::span<const std::string> tokens, std::span<const std:
   }
 }
 
-std::vector<std::uint64_t> ModelSizes::use_tokens() {
+std::vector<Step> ModelSizes::use_steps(bool has_cache) {
+  using Counts = std::vector<std::uint64_t>;
   tokens_used_ = true;
-  if (tokens_.empty()) return {1, 512};  // Generating a token, and reading a prompt.
-  return tokens_;
+  contexts_used_ |= has_cache;
+  // Generating a token, and reading a prompt.
+  const Counts tokens = tokens_.empty() ? Counts{1, 512} : tokens_;
+  const Counts contexts = contexts_.empty() || !has_cache ? Counts{0} : contexts_;
+  if (tokens.size() * contexts.size() > limits::cases) {
+    throw InputError(fmt::format("--tokens and --context make more than {} steps", limits::cases));
+  }
+  std::vector<Step> steps;
+  for (const std::uint64_t context : contexts) {
+    for (const std::uint64_t count : tokens) steps.push_back({count, context});
+  }
+  return steps;
 }
 
 void ModelSizes::refuse_unused() const {
   if (!tokens_.empty() && !tokens_used_) {
     throw InputError("--tokens is for GGUF models, and none is given; --m sets m in any list");
+  }
+  if (!contexts_.empty() && !contexts_used_) {
+    throw InputError(
+        "--context is for GGUF models that keep a cache, and none is given; --keys sets the keys "
+        "in any list");
   }
   for (const auto& [name, size] : dims_) {
     if (dims_of_models_.contains(name)) continue;

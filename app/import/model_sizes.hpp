@@ -10,14 +10,21 @@
 
 namespace onegpu::app {
 
+/// One pass through a language model.
+struct Step {
+  std::uint64_t tokens = 1;
+  std::uint64_t context = 0;  ///< The tokens that are in the cache already.
+};
+
 class ModelSizes {
  public:
   ModelSizes() = default;
-  /// From the values of --tokens and of --dim. Throws InputError.
-  ModelSizes(std::span<const std::string> tokens, std::span<const std::string> dims);
+  /// From the values of --tokens, --context and --dim. Throws InputError.
+  ModelSizes(std::span<const std::string> tokens, std::span<const std::string> contexts,
+             std::span<const std::string> dims);
 
-  /// For a GGUF model, which thereby uses them.
-  std::vector<std::uint64_t> use_tokens();
+  /// For a GGUF model, which thereby uses them. One that keeps no cache has no context.
+  std::vector<Step> use_steps(bool has_cache);
 
   [[nodiscard]] const std::map<std::string, std::uint64_t>& dims() const { return dims_; }
   /// Notes that an ONNX model has this symbolic size.
@@ -27,8 +34,8 @@ class ModelSizes {
   void refuse_unused() const;
 
  private:
-  std::vector<std::uint64_t> tokens_;
-  bool tokens_used_ = false;
+  std::vector<std::uint64_t> tokens_, contexts_;
+  bool tokens_used_ = false, contexts_used_ = false;
   std::map<std::string, std::uint64_t> dims_;
   std::set<std::string> dims_of_models_;
 };

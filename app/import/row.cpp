@@ -54,10 +54,17 @@ void ImportedRow::permit(std::string_view key, std::string_view text) {
 
 void ImportedRow::set_name(std::string_view name) { set("name", printable(name)); }
 
-void ImportedRow::set_model(std::string_view tag) {
+void ImportedRow::set_model(std::span<const std::string> tags) {
   set("suite", printable(std::filesystem::path(place_.source->name).stem().string()));
   set("tags", "model");
-  if (!tag.empty()) settings_.back().values.push_back({std::string(tag), place_});
+  for (const std::string& tag : tags) settings_.back().values.push_back({tag, place_});
+}
+
+void ImportedRow::set_recorded(double us, std::uint64_t calls, double whole_us) {
+  constexpr double longest_us = 1e15;  // A damaged file may have any number.
+  if (!(us >= 0 && us < longest_us) || calls == 0) return;
+  if (us > 0) set("recorded_us", fmt::format("{:.6f}", us / static_cast<double>(calls)));
+  if (whole_us > 0) set("recorded_share", fmt::format("{:.9f}", std::min(us / whole_us, 1.0)));
 }
 
 void ImportedRow::repeat(std::uint64_t times) {

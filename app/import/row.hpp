@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -31,8 +32,10 @@ class ImportedRow {
   /// For leave to lose precision, which deterministic cases go without.
   void permit(std::string_view key, std::string_view text);
   void set_name(std::string_view name);
-  /// Makes it a layer of the model in its file, or of the part of that which `tag` names.
-  void set_model(std::string_view tag = "");
+  /// Makes it a layer of the model in its file, or of the step of that which the tags name.
+  void set_model(std::span<const std::string> tags = {});
+  /// What its file says that so many calls took together, and that all of the file took, if known.
+  void set_recorded(double us, std::uint64_t calls, double whole_us);
   /// Multiplies its count. Throws CannotRun for 0.
   void repeat(std::uint64_t times);
   /// Says in what the case differs from the row.

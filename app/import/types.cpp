@@ -116,4 +116,13 @@ void set_conv_types(const RowTypes& types, ImportedRow& row) {
   set_permissions(types, row);
 }
 
+void set_attention_types(const AttentionProblem& layer, ImportedRow& row) {
+  row.set("dtype", name(layer.dtype));
+  set_if_other("dtype_k", layer.type_k(), layer.dtype, row);
+  set_if_other("dtype_v", layer.type_v(), layer.dtype, row);
+  set_if_other("dtype_o", layer.dtype_o, DType::f32, row);
+  set_if_other("dtype_mask", layer.dtype_mask, DType::f32, row);
+  set_permissions({.narrow_to = layer.narrow_to, .accumulate = layer.accumulate}, row);
+}
+
 }  // namespace onegpu::app

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "import/row.hpp"
+#include "onegpu/attention.hpp"
 #include "onegpu/types.hpp"
 
 namespace onegpu::app {
@@ -27,5 +28,6 @@ struct RowTypes {
 void set_gemm_types(const RowTypes& types, ImportedRow& row);
 /// Throws CannotRun for a type that is no float.
 void set_conv_types(const RowTypes& types, ImportedRow& row);
+void set_attention_types(const AttentionProblem& layer, ImportedRow& row);
 
 }  // namespace onegpu::app

@@ -3,30 +3,18 @@
 import os
 import struct
 
+from gguf_files import header, model
 from listing import SAMPLES, ListingTest, line_of
 
 TIED = SAMPLES / "tied.gguf"
 AS_GGML = "narrow_to=f16/trans_b"
-
-
-def header(tensors=0, entries=0, rest=b""):
-    return b"GGUF" + struct.pack("<IQQ", 3, tensors, entries) + rest
-
-
-def string(words):
-    return struct.pack("<Q", len(words)) + words.encode()
+STEP = ["model", "tokens=3", "context=0"]
 
 
 class Gguf(ListingTest):
     def layers(self, tensors, **numbers):
-        """Each tensor is f32, with its innermost size first."""
-        rest = string("general.architecture") + struct.pack("<I", 8) + string("net")
-        for key, number in numbers.items():
-            rest += string(f"net.{key}") + struct.pack("<II", 4, number)
-        for name, sizes in tensors.items():
-            rest += string(name) + struct.pack(f"<I{len(sizes)}QIQ", len(sizes), *sizes, 0, 0)
-        model = self.write("m.gguf", header(len(tensors), len(numbers) + 1, rest))
-        return {r["name"]: line_of(r) for r in self.results(model, "--tokens", 1)}
+        path = self.write("m.gguf", model(tensors, numbers))
+        return {r["name"]: line_of(r) for r in self.results(path, "--tokens", 1)}
 
     def test_a_tensor_is_run_or_known_to_be_no_product_or_listed(self):
         tensors = {
@@ -52,6 +40,8 @@ class Gguf(ListingTest):
                 "shortconv.conv": "the file does not say what this convolution is applied to",
                 "new_norm": "what the model does with this tensor is not known",
                 "attn_q.weight": "what the model does with this tensor is not known",
+                "recurrence": "a recurrent layer is not supported",
+                "enc.attention": "the file does not say what this attention is applied to",
             },
         )
 
@@ -72,33 +62,31 @@ class Gguf(ListingTest):
         )
 
     def test_each_matrix_is_a_product_in_its_own_type_and_tied_embeddings_are_the_output(self):
-        results = self.results(TIED)
         layers = [
-            ("attn_q", 64, 256, "f16", 2),
-            ("ffn_up", 512, 256, "q4_k", 2),
-            ("ffn_down", 256, 512, "q6_k", 1),
-            ("ffn_down", 256, 512, "q4_k", 1),
-            ("output", 96, 256, "q8_0", 1),
+            ("attn_q", "m=3/n=64/k=256/dtype_b=f16/narrow_to=f16", 2),
+            ("ffn_up", "m=3/n=512/k=256/dtype_b=q4_k/narrow_to=q8", 2),
+            ("ffn_down", "m=3/n=256/k=512/dtype_b=q6_k/narrow_to=q8", 1),
+            ("ffn_down", "m=3/n=256/k=512/dtype_b=q4_k/narrow_to=q8", 1),
+            ("output", "m=1/n=96/k=256/dtype_b=q8_0/narrow_to=q8", 1),
         ]
         self.assertEqual(
-            [(r["name"], r["id"], r["count"], r["suite"], r["tags"]) for r in results],
             [
-                (name, f"gemm/m={m}/n={n}/k={k}/dtype_b={kind}/{AS_GGML}/fast", count, "tied", tags)
-                for m in (1, 512)
-                for tags in [["model", f"tokens={m}"]]
-                for name, n, k, kind, count in layers
+                (r["name"], r["id"], r["count"], r["suite"], r["tags"])
+                for r in self.results(TIED, "--tokens", 3)
+            ],
+            [
+                (name, f"gemm/{fields}/trans_b/fast", count, "tied", STEP)
+                for name, fields, count in layers
             ],
         )
 
-    def test_experts_count_as_often_as_they_are_used(self):
+    def test_experts_are_routed_and_the_down_projection_has_an_a_for_each(self):
+        tensors = {"blk.0.ffn_up_exps.weight": [8, 4, 6], "blk.0.ffn_down_exps.weight": [4, 8, 6]}
         self.assertEqual(
-            self.listed(SAMPLES / "experts.gguf", "--tokens", 3),
+            list(self.layers(tensors, expert_used_count=2).values()),
             [
-                f"gemm/m=3/n=16/k=32/{AS_GGML}/batch=4",
-                "type iq2_xs is not supported",
-                f"gemm/m=3/n=8/k=256/{AS_GGML}",
-                f"gemm/m=3/n=48/k=256/{AS_GGML} x2",
-                f"gemm/m=3/n=97/k=256/{AS_GGML}",
+                f"gemm/m=1/n=4/k=8/{AS_GGML}/experts=6/experts_used=2",
+                f"gemm/m=1/n=8/k=4/{AS_GGML}/experts=6/experts_used=2/a_per_expert",
             ],
         )
 
@@ -115,19 +103,10 @@ class Gguf(ListingTest):
         os.truncate(self.write("blob", TIED.read_bytes()), 40 * 2**30)
         self.assertEqual(self.listed("blob"), whole)
 
-    def test_a_run_ends_with_the_models_total_and_its_costliest_layers(self):
-        arguments = ("--tokens", 2, "--iterations", 1, "--verify", "off", "--json", "r.json")
-        text = self.bench("run", SAMPLES / "experts.gguf", *arguments).stdout
-        self.assertRegex(
-            text,
-            r"Model total \(experts, model, tokens=2, f32, fast\): .* for 5 calls, "
-            r"not counting 1 case with no time, with hot caches, which flatter it\n"
-            r"Its costliest layers:\n(  \d+%, .*\n){4}",
-        )
-        self.assertRegex(text, r"for 2 calls: ffn_up_exps, gemm/m=2/n=48/")
-
     def test_tokens_need_a_model_and_a_size(self):
         self.assertIn("--tokens is for GGUF models", self.mistake("smoke", "--tokens", 4))
+        self.assertIn("--context is for", self.mistake(SAMPLES / "encoder.gguf", "--context", 4))
+        self.assertIn("--context", self.mistake(TIED, "--context=-1"))
         self.assertIn("at least 1", self.mistake(TIED, "--tokens", 0))
         self.assertIn("ambiguous", self.mistake(TIED, "--tokens", "1,024"))
 
@@ -144,3 +123,51 @@ class Gguf(ListingTest):
         ]:
             with self.subTest(cause):
                 self.assertIn(cause, self.mistake(self.write("m.gguf", content)))
+
+
+class Attention(ListingTest):
+    def attention(self, keys, architecture="net", blocks=1, more=()):
+        """For 3 tokens after 100: what differs from 4 causal heads of 8, and each case's count."""
+        tensors = {f"blk.{i}.attn_output.weight": [32, 32] for i in range(blocks)}
+        tensors |= {name: [4] for name in more}
+        keys = {"embedding_length": 32, "attention.head_count": 4} | keys
+        path = self.write("m.gguf", model(tensors, keys, architecture))
+        usual = {"attention", "heads=4", "queries=3", "head_dim=8", "causal", "layout=bshd"}
+        usual |= {"dtype_k=f16", "dtype_v=f16", "narrow_to=f16", "fast"}
+        found = []
+        for result in self.results(path, "--tokens", 3, "--context", 100):
+            if result["op"] == "attention":
+                self.assertTrue(result["problem"]["causal"])
+                parts = [part for part in result["id"].split("/") if part not in usual]
+                found.append(("/".join(parts), result["count"]))
+        return found
+
+    def test_the_keys_are_the_context_and_the_tokens(self):
+        self.assertEqual(self.attention({}, blocks=2), [("keys=103", 2)])
+
+    def test_each_block_has_its_own_heads_and_none_means_no_attention(self):
+        self.assertEqual(
+            self.attention({"attention.head_count_kv": [2, 0, 1]}, blocks=3),
+            [("kv_heads=2/keys=103", 1), ("kv_heads=1/keys=103", 1)],
+        )
+
+    def test_windows_follow_the_file_or_the_architecture(self):
+        window = {"attention.sliding_window": 16}
+        short, whole = "keys=18/window=16", "keys=103"
+        self.assertEqual(self.attention(window, "gemma3", blocks=7), [(short, 6), (whole, 1)])
+        listed = window | {"attention.sliding_window_pattern": [0, 1, 1]}
+        self.assertEqual(self.attention(listed, "gemma3", blocks=3), [(whole, 1), (short, 2)])
+        self.assertEqual(self.attention(window), [(whole, 1)])
+
+    def test_sinks_and_a_cap(self):
+        self.assertEqual(
+            self.attention({"attn_logit_softcapping": 50.0}, more=["blk.0.attn_sinks.weight"]),
+            [("keys=103/softcap=50/sinks", 1)],
+        )
+
+    def test_latent_attention_has_one_head_of_keys_and_the_scale_of_the_expanded_ones(self):
+        lengths = {"key_length": 24, "value_length": 16, "key_length_mla": 4}
+        self.assertEqual(
+            self.attention({f"attention.{key}": n for key, n in lengths.items()}),
+            [("kv_heads=1/keys=103/head_dim=24/value_dim=16/scale=0.5", 1)],
+        )

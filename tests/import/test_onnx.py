@@ -37,13 +37,25 @@ class Onnx(ListingTest):
 
     def model(self, graph, constants=None, then="onnx.save(model, 'm.onnx')", opset=17):
         """Each constant is a list of integers, or Python code for an array."""
-        text = f'<ir_version: 8, opset_import: ["": {opset}, "other": 1]> {graph}'
+        text = f'<ir_version: 8, opset_import: ["": {opset}, "other": 1, "com.microsoft": 1]> {graph}'
         code = [f"model = onnx.parser.parse_model({text!r})"]
         for name, value in (constants or {}).items():
             tensor = f"onnx.numpy_helper.from_array(numpy.array({value}), {name!r})"
             code.append(f"model.graph.initializer.append({tensor})")
         self.python("\n".join([*code, then]))
         return "m.onnx"
+
+    def assert_known_answer(self, name, tensors):
+        folder = DATA / f"node/test_{name}"
+        files = {f"input_{i}": tensor for i, tensor in enumerate(tensors)}
+        self.python(
+            f"for file, name in {files | {'output_0': 'answer'}}.items():\n"
+            f"  tensor = onnx.load_tensor(f'{folder}/test_data_set_0/{{file}}.pb')\n"
+            "  numpy.save(name, onnx.numpy_helper.to_array(tensor))"
+        )
+        inputs = [f"--input={tensor}={tensor}.npy" for tensor in tensors]
+        run = self.report("run", folder / "model.onnx", *inputs, "--candidate=answer.npy")
+        self.assertEqual([result["status"] for result in run["results"]], ["passed"])
 
     def test_resnet50_has_its_published_layers_and_work(self):
         results = self.results(DATA / "light/light_resnet50.onnx")
@@ -65,16 +77,7 @@ class Onnx(ListingTest):
             ("gemm_default_vector_bias", ["a", "b", "bias"]),
         ]:
             with self.subTest(name):
-                folder = DATA / f"node/test_{name}"
-                files = {f"input_{i}": tensor for i, tensor in enumerate(tensors)}
-                self.python(
-                    f"for file, name in {files | {'output_0': 'answer'}}.items():\n"
-                    f"  tensor = onnx.load_tensor(f'{folder}/test_data_set_0/{{file}}.pb')\n"
-                    "  numpy.save(name, onnx.numpy_helper.to_array(tensor))"
-                )
-                inputs = [f"--input={tensor}={tensor}.npy" for tensor in tensors]
-                run = self.report("run", folder / "model.onnx", *inputs, "--candidate=answer.npy")
-                self.assertEqual([result["status"] for result in run["results"]], ["passed"])
+                self.assert_known_answer(name, tensors)
 
     def test_symbolic_sizes_are_named_and_followed_through_computed_shapes(self):
         model = self.model(ATTENTION, CONSTANTS)
@@ -142,6 +145,69 @@ class Onnx(ListingTest):
                 "it is inside If, so how often it runs is not known",
             ],
         )
+
+    def test_a_bias_and_an_activation_are_fused_however_they_are_spelled(self):
+        constants = {"root": 2**0.5, "one": 1, "half": 0.5, "six": 6, "zero": 0}
+        model = self.model(
+            """net (float[2, 3] x, float[3, 4] w4, float[4] b, float[3, 5] w5, float[3, 6] w6,
+                    float[3, 7] w7, float[3, 8] w8) => (float[?, ?] gelu, float[?, ?] needed) {
+              p = MatMul (x, w4)   q = Add (b, p)   r = Div (q, root)   s = Erf (r)
+              t = Add (s, one)     u = Mul (q, t)   gelu = Mul (u, half)
+              c = Gemm (x, w5)     d = Sigmoid (c)  silu = Mul (c, d)
+              e = Gemm (x, w6)     relu6 = Clip (e, zero, six)
+              needed = Gemm (x, w7)  f = Relu (needed)
+              g = Gemm (x, w8)     h = Relu (g)     i = Neg (g)
+            }""",
+            {name: f"{value}, 'f4'" for name, value in constants.items()},
+        )
+        self.assertEqual(
+            self.listed(model),
+            [
+                "gemm/m=2/n=4/k=3/bias/activation=gelu-erf",
+                "gemm/m=2/n=5/k=3/activation=silu",
+                "gemm/m=2/n=6/k=3/activation=clip:0:6",
+                "gemm/m=2/n=7/k=3",
+                "gemm/m=2/n=8/k=3",
+            ],
+        )
+
+    def test_resnet50s_relus_are_fused_and_each_block_has_one_residual(self):
+        results = self.results(DATA / "light/light_resnet50.onnx")
+
+        def layers_with(part):
+            return sum(r["count"] for r in results if part in r["id"])
+
+        self.assertEqual((layers_with("activation=relu"), layers_with("residual")), (49, 16))
+
+    def test_onnx_runtimes_attention_and_the_layers_after_it(self):
+        model = self.model("""
+            net (float[2, 3, 16] x, float[16, 48] w, float[48] b, float[2, 5, 16] memory,
+                 float[2, 3, 8] kv, float[2, 2, 20, 4] past, float[5, 7] out) => (float[?, ?, ?] y) {
+              p = com.microsoft.Attention <num_heads = 2, unidirectional = 1> (x, w, b)
+              q = com.microsoft.MultiHeadAttention <num_heads = 4> (p, memory, memory)
+              r = com.microsoft.GroupQueryAttention
+                  <num_heads = 4, kv_num_heads = 2, local_window_size = 9> (q, kv, kv, past, past)
+              s = com.microsoft.FusedMatMul <transB = 1, alpha = 2.0> (r, memory)
+              y = MatMul (s, out)
+            }""")
+        self.assertEqual(
+            self.listed(model),
+            [
+                "gemm/m=6/n=48/k=16/bias",
+                "attention/heads=2/queries=3/keys=3/head_dim=8/batch=2/causal/layout=bshd",
+                "attention/heads=4/queries=3/keys=5/head_dim=4/batch=2/layout=bshd",
+                "attention/heads=4/kv_heads=2/queries=3/keys=23/head_dim=4/batch=2/causal/window=9",
+                "gemm/m=3/n=5/k=16/trans_b/alpha=2/batch=2",
+                "gemm/m=6/n=7/k=5",
+            ],
+        )
+
+    def test_attention_gives_onnxs_known_answer(self):
+        if not (DATA / "node/test_attention_4d").exists():
+            self.skipTest("this release of ONNX has no Attention")
+        for name in ("4d_gqa_causal", "4d_diff_heads_sizes_softcap", "4d_scaled"):
+            with self.subTest(name):
+                self.assert_known_answer(f"attention_{name}", ["q", "k", "v"])
 
     def test_integers_are_summed_into_s32(self):
         model = self.model(

@@ -107,6 +107,46 @@ class Operators(ListingTest):
             ],
         )
 
+    def test_attention_is_its_back_ends_call_and_no_product(self):
+        def tensors(kind, queries):
+            return (kind, 2, 4, queries, 8), (kind, 2, 2, 5, 8), (kind, 2, 2, 5, 8)
+
+        half, mask = tensors("c10::Half", 3), ("bool", 3, 5)
+        sdpa = "aten::scaled_dot_product_attention"
+        back_end = "aten::_scaled_dot_product_{}".format
+        sizes = "attention/heads=4/kv_heads=2/queries=3/keys={}/head_dim=8/batch=2/dtype=f16/dtype_o=f16"
+        self.assertEqual(
+            self.layers(
+                event(sdpa, 0, 9, *tensors("float", 3), "", "0.", "False", "", "True"),
+                event(back_end("attention_math"), 1, 8, *half, mask, "0.", "False", "", "0.5"),
+                event("aten::bmm", 2, 3, *operands("float", 8)),
+                event(back_end("cudnn_attention"), 10, 11, *half, "", "False", "0.", "True"),
+                event(back_end("flash_attention"), 11, 12, *half, "0.", "True", "False"),
+            ),
+            [
+                sizes.format(5) + "/scale=0.5/mask/dtype_mask=f16",
+                sizes.format(3) + "/causal/capacity=5",  # Its rule starts at the first key.
+                sizes.format(5) + "/causal",
+            ],
+        )
+
+    def test_a_total_says_how_much_of_the_recorded_time_it_covers(self):
+        events = [
+            event("aten::mm", 0, 10, *operands()),
+            event("aten::mm", 10, 20, *operands()),
+            event("shop::attend", 20, 30),
+            *kernel("gemm", 1, launched=5, duration=10),
+            *kernel("gemm", 2, launched=15, duration=30),
+            *kernel("attend", 3, launched=25, duration=120),
+        ]
+        trace = self.write("trace.json", {"traceEvents": events})
+        report = self.report("run", trace, "--iterations", 1)
+        self.assertEqual(report["results"][0]["recorded_us"], 20)
+        (total,) = report["totals"]
+        self.assertEqual(total["covered_share"], 0.25)
+        self.assertEqual(total["left_out"], [{"name": "shop::attend", "count": 1}])
+        self.assertNotIn("tokens_per_second", total)
+
     def test_a_trace_without_types_says_so(self):
         (line,) = self.layers(event("aten::mm", 0, 1, *operands("")), code=3)
         self.assertIn("the trace records no types", line)
@@ -133,7 +173,7 @@ class PyTorch(ListingTest):
                 "gemm/m=20/n=21/k=22/alpha=2/beta=0.5/batch=2",
                 BF16,
                 INT8,
-                "fused attention is not supported",
+                "attention/heads=8/queries=4/keys=4/head_dim=10/batch=2",
             ],
         )
 

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iterator>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "import/ggml/gguf_attention.hpp"
 #include "import/ggml/gguf_header.hpp"
-#include "import/ggml/operations.hpp"
+#include "import/ggml/products.hpp"
 #include "import/ggml/tensor_uses.hpp"
 #include "import/layers/product.hpp"
 #include "import/words.hpp"
@@ -31,20 +31,24 @@ std::string_view layer_name(std::string_view name) {
   return name;
 }
 
-std::optional<std::uint64_t> number_of(const GgufHeader& model, const std::string& key) {
-  const auto found = model.numbers.find(key);
-  return found == model.numbers.end() ? std::nullopt : std::optional(found->second);
+/// The kind of layer, by which a total is divided.
+std::string_view role_of(std::string_view layer, TensorUse use) {
+  if (use == TensorUse::experts) return "experts";
+  if (layer == "output") return "output";
+  if (is_among("*ffn_gate_inp*", layer)) return "router";
+  if (is_among("*ffn_* channel_mix_*", layer)) return "feed-forward";
+  return is_among("*attn_*", layer) ? "attention's projections" : "other products";
 }
 
 /// A large model is cut into files named as in "model-00001-of-00003.gguf".
 void add_other_parts(const InputFile& first, GgufHeader& model, Loader& loader) {
-  const std::uint64_t parts = number_of(model, "split.count").value_or(1);
+  const std::uint64_t parts = model.numbers["split.count"];
   if (parts <= 1) return;
   const std::string& path = first.source().name;
   const auto ending = [&](std::uint64_t part) {
     return fmt::format("-{:05}-of-{:05}.gguf", part, parts);
   };
-  if (number_of(model, "split.no").value_or(0) != 0 || !path.ends_with(ending(1))) {
+  if (model.numbers["split.no"] != 0 || !path.ends_with(ending(1))) {
     throw InputError(
         fmt::format("{}: is one of a model's {} files; give only the first, whose name ends in {}",
                     path, parts, ending(1)));
@@ -60,10 +64,8 @@ void add_other_parts(const InputFile& first, GgufHeader& model, Loader& loader) 
 /// A model that predicts tokens and has no output weights multiplies by its embeddings.
 void add_tied_output(GgufHeader& model) {
   const auto embeddings = std::ranges::find(model.tensors, token_embeddings, &GgufTensor::name);
-  const bool is_encoder = number_of(model, model.architecture + ".attention.causal") == 0 ||
-                          number_of(model, model.architecture + ".pooling_type") ||
-                          is_among("*encoder *bert* *embedding", model.architecture);
-  if (is_encoder || embeddings == model.tensors.end() ||
+  if (ggml::is_encoder(model) || model.number("pooling_type") ||
+      embeddings == model.tensors.end() ||
       std::ranges::count(model.tensors, output_weights, &GgufTensor::name) > 0) {
     return;
   }
@@ -74,8 +76,8 @@ void add_tied_output(GgufHeader& model) {
 
 /// The last blocks may serve to guess further tokens, and are no part of a step of the model.
 bool remove_nextn_blocks(GgufHeader& model) {
-  const auto blocks = number_of(model, model.architecture + ".block_count");
-  const auto nextn = number_of(model, model.architecture + ".nextn_predict_layers").value_or(0);
+  const auto blocks = model.number("block_count");
+  const auto nextn = model.number("nextn_predict_layers").value_or(0);
   if (!blocks || nextn == 0 || nextn >= *blocks) return false;
   constexpr std::string_view prefix = "blk.";
   return 0 < std::erase_if(model.tensors, [&](const GgufTensor& tensor) {
@@ -94,17 +96,21 @@ void translate(const GgufTensor& tensor, TensorUse use, const GgufHeader& model,
   Sizes weights(tensor.sizes.rbegin(), tensor.sizes.rend());
   if (weights.size() == 1) weights.insert(weights.begin(), 1);
   if (use == TensorUse::experts && weights.size() == 3) {
-    const std::string key = model.architecture + ".expert_used_count";
-    const auto used = number_of(model, key);
-    if (!used) throw CannotRun(fmt::format("the file has no {}, to say how many experts run", key));
-    row.repeat(std::min(*used, weights.front()));
+    constexpr std::string_view key = "expert_used_count";
+    const auto used = model.number(key);
+    if (!used) {
+      throw CannotRun(
+          fmt::format("the file has no {}, to say how many experts run", model.whole_key(key)));
+    }
+    set_experts(weights.front(), std::min(*used, weights.front()),
+                is_among("*ffn_down_*", tensor.name), row);
     weights.erase(weights.begin());
-    if (tokens > 1) row.note("each expert that a token uses counts as one product for all tokens");
   }
   // ggml's activations are f32. A third axis that remains is a batch, as of attention heads.
-  set_gemm_types(ggml_types(DType::f32, logged_type(tensor.type)), row);
+  set_gemm_types(ggml::product_types(DType::f32, logged_type(tensor.type)), row);
   Sizes activations = weights;
-  activations[activations.size() - 2] = tokens;
+  // Only the last token of a prompt predicts the next.
+  activations[activations.size() - 2] = tensor.name == output_weights ? 1 : tokens;
   set_product({activations}, transposed({weights}), row);
 }
 
@@ -117,21 +123,28 @@ void read_gguf(InputFile& file, ModelSizes& sizes, Loader& loader) {
   const bool has_nextn = remove_nextn_blocks(model);
   std::vector<TensorUse> uses;
   std::ranges::transform(model.tensors, std::back_inserter(uses), use_of);
-  for (const std::uint64_t tokens : sizes.use_tokens()) {
-    const std::string tag = fmt::format("tokens={}", tokens);
+  const std::vector<ggml::Mixer> mixers = ggml::mixers_of(model);
+  for (const Step& step : sizes.use_steps(!ggml::is_encoder(model))) {
+    const std::vector<std::string> tags{fmt::format("tokens={}", step.tokens),
+                                        fmt::format("context={}", step.context)};
     const auto row_of = [&](std::string_view op, std::string_view name, std::string_view text) {
-      ImportedRow row(op, fmt::format("{} {} {}", name, text, tag), {&file.source(), 0});
+      ImportedRow row(op, fmt::format("{} {}", name, text), {&file.source(), 0});
       row.set_name(name);
-      row.set_model(tag);
+      row.set_model(tags);
       return row;
     };
     for (std::size_t i = 0; i < uses.size(); ++i) {
       if (uses[i] == TensorUse::no_product) continue;
       const GgufTensor& tensor = model.tensors[i];
-      ImportedRow row =
-          row_of(uses[i] == TensorUse::convolution ? "conv" : "gemm", layer_name(tensor.name),
-                 fmt::format("{} {}", tensor.type, fmt::join(tensor.sizes, "x")));
-      row.add_to(loader, [&] { translate(tensor, uses[i], model, tokens, row); });
+      const std::string_view name = layer_name(tensor.name);
+      ImportedRow row = row_of(uses[i] == TensorUse::convolution ? "conv" : "gemm", name,
+                               fmt::format("{} {}", tensor.type, fmt::join(tensor.sizes, "x")));
+      row.set("role", role_of(name, uses[i]));
+      row.add_to(loader, [&] { translate(tensor, uses[i], model, step.tokens, row); });
+    }
+    for (const ggml::Mixer& mixer : mixers) {
+      ImportedRow row = row_of("attention", mixer.name, "of " + model.architecture);
+      row.add_to(loader, [&] { translate_mixer(mixer, model, step, row); });
     }
     if (has_nextn) {
       row_of("gemm", "nextn", "blocks")

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "suite/limits.hpp"
 
@@ -15,6 +16,7 @@ constexpr std::uint64_t most_header_bytes = 256 * limits::mebibyte;
 constexpr std::uint64_t most_entries = 65'536;
 constexpr std::uint64_t longest_name = 1024;
 constexpr std::uint64_t most_axes = 4;
+constexpr std::uint64_t most_blocks = 1024;
 
 enum class ValueType : std::uint32_t { f32 = 6, string = 8, array = 9, f64 = 12 };
 
@@ -117,14 +119,36 @@ class HeaderReader {
     }
   }
 
-  void read_entry(GgufHeader& header) {
-    std::string key = name();
+  /// 0 unless it is a type of whole numbers.
+  static std::uint64_t integer_bytes(ValueType type) {
+    if (type == ValueType::f32 || type == ValueType::f64) return 0;
+    return value_bytes.at(static_cast<std::size_t>(type));
+  }
+
+  void read_array(const std::string& key, GgufHeader& header) {
     const ValueType type = value_type();
-    const std::uint64_t size = value_bytes.at(static_cast<std::size_t>(type));
+    const std::uint64_t items = number(8);
+    if (integer_bytes(type) == 0 || items > most_blocks ||
+        key.find(".attention.") == std::string::npos) {
+      return skip_values(type, items, 1);
+    }
+    std::vector<std::uint64_t> list(items);
+    for (std::uint64_t& item : list) item = number(integer_bytes(type));
+    header.lists[key] = std::move(list);
+    if (header.lists.size() > most_blocks) refuse("it has too many arrays about attention");
+  }
+
+  void read_entry(GgufHeader& header) {
+    const std::string key = name();
+    const ValueType type = value_type();
     if (type == ValueType::string && key == "general.architecture") {
       header.architecture = name();
-    } else if (size > 0 && type != ValueType::f32 && type != ValueType::f64) {
-      header.numbers[std::move(key)] = number(size);
+    } else if (type == ValueType::array) {
+      read_array(key, header);
+    } else if (type == ValueType::f32) {
+      header.reals[key] = std::bit_cast<float>(static_cast<std::uint32_t>(number(4)));
+    } else if (integer_bytes(type) > 0) {
+      header.numbers[key] = number(integer_bytes(type));
     } else {
       skip_values(type, 1, 0);
     }
@@ -134,9 +158,7 @@ class HeaderReader {
     GgufTensor tensor{.name = name()};
     tensor.sizes.resize(count(4, most_axes, "axes for a tensor"));
     for (std::uint64_t& size : tensor.sizes) size = number(8);
-    const std::uint64_t type = number(4);
-    const bool is_known = type < tensor_types.size() && !tensor_types.at(type).empty();
-    tensor.type = is_known ? std::string(tensor_types.at(type)) : fmt::format("number {}", type);
+    tensor.type = ggml_type_name(number(4));
     number(8);  // Where its weights are.
     return tensor;
   }
@@ -146,6 +168,31 @@ class HeaderReader {
 };
 
 }  // namespace
+
+std::string GgufHeader::whole_key(std::string_view key) const {
+  return fmt::format("{}.{}", architecture, key);
+}
+
+std::optional<std::uint64_t> GgufHeader::number(std::string_view key) const {
+  const auto found = numbers.find(whole_key(key));
+  return found == numbers.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<float> GgufHeader::real(std::string_view key) const {
+  const auto found = reals.find(whole_key(key));
+  return found == reals.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::uint64_t> GgufHeader::of_block(std::string_view key, std::uint64_t block) const {
+  const auto found = lists.find(whole_key(key));
+  if (found == lists.end() || block >= found->second.size()) return number(key);
+  return found->second[block];
+}
+
+std::string ggml_type_name(std::uint64_t number) {
+  const bool is_known = number < tensor_types.size() && !tensor_types.at(number).empty();
+  return is_known ? std::string(tensor_types.at(number)) : fmt::format("number {}", number);
+}
 
 GgufHeader read_gguf_header(InputFile& file) { return HeaderReader(file).read(); }
 

@@ -30,11 +30,6 @@ bool is_problem(std::string_view name) {
   return is_among("MUL_MAT* OUT_PROD CONV_* FLASH_ATTN*", name);
 }
 
-LoggedCall call_of(std::string_view name, std::string_view text, const Place& place) {
-  return {read_ggml_operation, name.starts_with("CONV_") ? "conv" : "gemm",
-          std::string(is_problem(name) ? text : name), place};
-}
-
 /// Removes the run of these letters that `text` ends in, and returns it.
 std::string_view take_last(std::string_view& text, std::string_view letters) {
   const std::string_view run = text.substr(text.find_last_not_of(letters) + 1);
@@ -79,9 +74,9 @@ std::optional<LoggedCall> test_at(std::string_view line, std::size_t equals, con
                            "*?test?,* *?perf?,* *?support?,* *?grad?,*",
                            after);
   if (!is_test && !is_problem(name)) return {};
-  LoggedCall call = call_of(name, fmt::format("{}({}{}", name, parameters, end == npos ? "" : ")"),
+  LoggedCall call = ggml_call(name, fmt::format("{}({}{}", name, parameters, end == npos ? "" : ")"),
                             place.moved_by(before.size()));
-  call.add_time(time_of_test(before, after));
+  call.set_time(time_of_test(before, after));
   return call;
 }
 
@@ -100,7 +95,28 @@ std::string parameters_of_timing(std::span<const Word> words) {
   return fmt::to_string(fmt::join(parameters, ","));
 }
 
+/// From "q(128,1,32,1),  k(128,256,8,1),  v(...),  m(...)". The log has neither types nor strides,
+/// so they are those of llama.cpp's usual cache.
+std::string parameters_of_attention(std::string_view line) {
+  std::vector<std::string> sources;
+  for (const std::string_view tensor : {" q(", " k(", " v(", " m("}) {
+    const std::size_t start = line.find(tensor);
+    if (start == npos) break;
+    const std::string_view sizes = line.substr(start + tensor.size());
+    sources.push_back(
+        fmt::format("{}[{}]", sources.empty() ? "f32" : "f16", sizes.substr(0, sizes.find(')'))));
+  }
+  return sources.empty() ? ""
+                         : fmt::format("(permute=[0,2,1,3],sources={})", fmt::join(sources, ","));
+}
+
 }  // namespace
+
+LoggedCall ggml_call(std::string_view name, std::string_view text, const Place& place) {
+  const char* op = name.starts_with("CONV_") ? "conv" : "gemm";
+  if (name.starts_with("FLASH_ATTN")) op = "attention";
+  return {read_ggml_operation, op, std::string(is_problem(name) ? text : name), place};
+}
 
 std::optional<LoggedCall> find_ggml_test(std::string_view line, const Place& place) {
   line = line.substr(0, longest_line);
@@ -131,10 +147,13 @@ std::optional<LoggedCall> find_ggml_timing(std::string_view line, const Place& p
     if (name.ends_with("_VEC")) name.resize(name.rfind('_'));
     const std::span sizes(last.base(), words.end());
     text = fmt::format("{}({})", name, parameters_of_timing(sizes));
+  } else if (name == "FLASH_ATTN_EXT") {
+    text += parameters_of_attention(line);
   }
-  LoggedCall call = call_of(name, text, last->place);
+  LoggedCall call = ggml_call(name, text, last->place);
+  call.is_profiled = true;
   call.repeats = std::max<std::uint64_t>(std::stoull(timing[0].text), 1);
-  call.add_time(number_in(timing[2].text) * (timing[3].text == "ms" ? 1000 : 1));
+  call.set_time(number_in(timing[2].text) * (timing[3].text == "ms" ? 1000 : 1));
   return call;
 }
 

@@ -8,6 +8,9 @@
 
 namespace onegpu::app {
 
+/// `text` is NAME(PARAMETERS). Of an operation that is no problem of ours, only the name is kept.
+LoggedCall ggml_call(std::string_view name, std::string_view text, const Place& place);
+
 /// A test of test-backend-ops: on its console, in its CSV or SQL, or in a table that compares runs.
 std::optional<LoggedCall> find_ggml_test(std::string_view line, const Place& place);
 

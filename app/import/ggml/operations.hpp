@@ -2,12 +2,8 @@
 #pragma once
 
 #include "import/log/logged_call.hpp"
-#include "import/types.hpp"
 
 namespace onegpu::app {
-
-/// With the permission that ggml takes: to round f32 inputs to 16 bits.
-RowTypes ggml_types(DType activations, DType weights);
 
 /// The text is NAME(PARAMETERS), or the name alone.
 void read_ggml_operation(const LoggedCall& call, Loader& loader);

@@ -154,6 +154,12 @@ void set_product(StridedTensor a, StridedTensor b, ImportedRow& row) {
   row.note(fmt::format("its batch axes have no one stride, so it counts as {} calls", calls));
 }
 
+void set_experts(std::uint64_t experts, std::uint64_t used, bool a_per_expert, ImportedRow& row) {
+  row.set("experts", experts);
+  row.set("experts_used", used);
+  if (a_per_expert && used > 1) row.set("a_per_expert", "true");
+}
+
 void set_addend(const Sizes& sizes, const Word& beta, std::uint64_t columns, ImportedRow& row) {
   std::uint64_t elements = 1;
   for (const std::uint64_t size : sizes) elements = checked_product(elements, size);

@@ -26,6 +26,9 @@ StridedTensor transposed(StridedTensor operand);
 /// Sets the sizes and layouts of NumPy's a @ b. Throws CannotRun and InputError.
 void set_product(StridedTensor a, StridedTensor b, ImportedRow& row);
 
+/// Makes the product's B one of so many experts, of which each row of A uses some.
+void set_experts(std::uint64_t experts, std::uint64_t used, bool a_per_expert, ImportedRow& row);
+
 /// Adds beta times a tensor of these sizes to the product, whose result has so many columns.
 void set_addend(const Sizes& sizes, const Word& beta, std::uint64_t columns, ImportedRow& row);
 

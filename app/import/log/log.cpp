@@ -11,6 +11,7 @@
 
 #include "import/detection.hpp"
 #include "import/ggml/lines.hpp"
+#include "import/ggml/test_file.hpp"
 #include "import/log/commands.hpp"
 #include "import/log/log_lines.hpp"
 #include "import/miopen.hpp"
@@ -27,7 +28,7 @@ namespace {
 
 std::vector<LoggedCall> calls_in(std::string_view line, const Place& place) {
   for (const auto find : {find_onednn_call, find_lt_trace, find_ggml_test, find_ggml_timing,
-                          find_blas_map, find_bare_miopen_command}) {
+                          find_ggml_node, find_blas_map, find_bare_miopen_command}) {
     if (auto call = find(line, place)) return {std::move(*call)};
   }
   return find_commands(line, place);
@@ -46,7 +47,7 @@ class DistinctCalls {
   void add(LoggedCall call, std::uint64_t repeats) {
     if (const auto seen = by_text_.find(call.text); seen != by_text_.end()) {
       seen->second->repeats += repeats;
-      seen->second->add_time(call.longest_us);
+      seen->second->add_times_of(call);
       return;
     }
     text_bytes_ += call.text.size();
@@ -111,7 +112,12 @@ class LogReader {
 
   void finish() const {
     const auto read = [&](const DistinctCalls& calls) {
-      for (const LoggedCall& call : calls.all()) call.read(call, *loader_);
+      double whole_us = 0;
+      for (const LoggedCall& call : calls.all()) whole_us += call.is_profiled ? call.total_us : 0;
+      for (LoggedCall call : calls.all()) {
+        if (call.is_profiled) call.whole_us = whole_us;
+        call.read(call, *loader_);
+      }
     };
     read(calls_);
     // People also keep the searches alone, since those list each problem once.

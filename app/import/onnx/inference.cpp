@@ -18,6 +18,26 @@ namespace {
 constexpr std::string_view list_layers =
 #include "list_layers.inc"
     ;
+constexpr std::string_view onnx_graph =
+#include "onnx_graph.inc"
+    ;
+constexpr std::string_view onnx_attention =
+#include "onnx_attention.inc"
+    ;
+constexpr std::string_view onnx_epilogue =
+#include "onnx_epilogue.inc"
+    ;
+
+/// Runs the modules whose names and texts are its first arguments, each of which may import those
+/// before it. The last is the main one.
+constexpr std::string_view run_modules = R"(
+import sys, types
+name = None
+while name != "__main__":
+    name, text = sys.argv.pop(1), sys.argv.pop(1)
+    sys.modules[name] = types.ModuleType(name)
+    exec(text, vars(sys.modules[name]))
+)";
 
 /// The user's choice, else the one that was set up for this build, else the system's.
 std::string find_python() {
@@ -32,9 +52,15 @@ std::string find_python() {
 std::string infer_onnx_layers(const std::string& path, const ModelSizes& sizes) {
   const std::string python = find_python();
   // With the first, nothing is imported from the working folder, which may be the model's own.
-  std::vector<std::string> words{
-      "env", "PYTHONSAFEPATH=1", "OPENBLAS_NUM_THREADS=1", python, "-c", std::string(list_layers),
-      path};
+  std::vector<std::string> words{"env",  "PYTHONSAFEPATH=1", "OPENBLAS_NUM_THREADS=1",
+                                 python, "-c",               std::string(run_modules)};
+  for (const auto& [name, text] : {std::pair{"onnx_graph", onnx_graph},
+                                   {"onnx_attention", onnx_attention},
+                                   {"onnx_epilogue", onnx_epilogue},
+                                   {"__main__", list_layers}}) {
+    words.insert(words.end(), {name, std::string(text)});
+  }
+  words.push_back(path);
   for (const auto& [name, size] : sizes.dims()) words.push_back(fmt::format("{}={}", name, size));
   const auto [succeeded, output] = run_to_end(std::move(words));
   const std::string_view text = trim(output);

@@ -1,6 +1,6 @@
-"""Prints an ONNX model's products and convolutions, with their inputs' shapes, as a line of JSON.
+"""Prints an ONNX model's layers, with their inputs' shapes, as a line of JSON.
 
-The program holds this file, and runs it with the arguments MODEL [NAME=SIZE...].
+The program holds the files of this folder, and runs this one on MODEL [NAME=SIZE...].
 """
 
 import json
@@ -24,6 +24,20 @@ from onnx import (
     helper,
     numpy_helper,
 )
+from onnx_attention import Obstacle, attention_layers, is_attention, output_shape_of
+from onnx_epilogue import Epilogues
+from onnx_graph import (
+    RUNTIME,
+    STANDARD,
+    Types,
+    UnknownShape,
+    attributes_of,
+    input_names,
+    operand,
+    shape_of,
+    subgraphs,
+    types_of,
+)
 
 MEMORY_LIMIT = 1 << 30
 SECONDS_LIMIT = 60
@@ -31,7 +45,6 @@ SECONDS_LIMIT = 60
 SMALL_BYTES = 4096
 SMALL_ELEMENTS = SMALL_BYTES // 8
 
-STANDARD = ("", "ai.onnx")
 LAYERS = {"Conv", "ConvTranspose", "Gemm", "MatMul", "MatMulInteger"}
 # The standard operators up to this set have been looked through for products. These have some too.
 LAST_KNOWN_OPSET = 23
@@ -51,6 +64,12 @@ OTHER_NO_PRODUCTS = {
     *("RotaryEmbedding", "SimplifiedLayerNormalization", "SkipLayerNormalization"),
     *("SkipSimplifiedLayerNormalization", "Swish", "TensorScatter"),
 }
+# These give outputs of their first input's shape: the first, and a sum as the fourth.
+KEEP_SHAPE = {
+    *("BiasAdd", "BiasGelu", "FastGelu", "Gelu", "GroupNorm", "QuickGelu", "RotaryEmbedding"),
+    *("LayerNormalization", "SimplifiedLayerNormalization", "SkipLayerNormalization"),
+    "SkipSimplifiedLayerNormalization",
+}
 ATTRIBUTES = {
     "alpha",
     "auto_pad",
@@ -64,8 +83,6 @@ ATTRIBUTES = {
     "transA",
     "transB",
 }
-
-Types = dict[str, Any]  # Each tensor's TypeProto.Tensor, by name.
 
 
 def read_varint(data: memoryview, at: int) -> tuple[int, int]:
@@ -180,21 +197,6 @@ def set_symbols(graph: GraphProto, sizes: dict[str, int]) -> list[str]:
     return list(symbols)
 
 
-def types_of(graph: GraphProto) -> Types:
-    constants = [
-        helper.make_tensor_value_info(t.name, t.data_type, t.dims) for t in graph.initializer
-    ]
-    values = [*graph.output, *graph.value_info, *graph.input, *constants]
-    return {value.name: value.type.tensor_type for value in values}
-
-
-def shape_of(name: str, types: Types) -> list[int] | None:
-    if name not in types or not types[name].HasField("shape"):
-        return None
-    dims = types[name].shape.dim
-    return [dim.dim_value for dim in dims] if all(d.HasField("dim_value") for d in dims) else None
-
-
 def evaluate(
     node: NodeProto, model: ModelProto, types: Types, constants: dict[str, TensorProto]
 ) -> numpy.ndarray | None:
@@ -246,31 +248,62 @@ def fold_constants(model: ModelProto, types: Types) -> bool:
     return bool(folded)
 
 
+def is_fused_product(node: NodeProto, types: Types) -> bool:
+    """ONNX Runtime's MatMul of matrices with alpha and transposes, which are a Gemm's."""
+    if (node.domain, node.op_type, len(node.input)) != (RUNTIME, "FusedMatMul", 2):
+        return False
+    given = attributes_of(node)
+    has_matrices = all(len(shape_of(name, types) or []) > 1 for name in node.input)
+    return has_matrices and not (given.get("transBatchA") or given.get("transBatchB"))
+
+
+def runtime_output_shape(node: NodeProto, types: Types) -> list[int] | None:
+    """For ONNX Runtime's operators, which inference does not know."""
+    shape = shape_of(node.input[0], types) if node.input else None
+    if shape is None or node.op_type in KEEP_SHAPE:
+        return shape
+    if is_fused_product(node, types) and (right := shape_of(node.input[1], types)):
+        given = attributes_of(node)
+        rows, columns = shape[-1 if given.get("transA") else -2], right[-2 if given.get("transB") else -1]
+        return [*numpy.broadcast_shapes(tuple(shape[:-2]), tuple(right[:-2])), rows, columns]
+    if node.op_type == "MatMulNBits":
+        return [*shape[:-1], attributes_of(node)["N"]]
+    return output_shape_of(node, types) if node.domain == RUNTIME and is_attention(node) else None
+
+
+def declare_runtime_outputs(graph: GraphProto, types: Types) -> bool:
+    """False if there was nothing to do."""
+    declared = {}
+    for node in graph.node:
+        if shape := runtime_output_shape(node, types):
+            for name in [*node.output[:1], *(node.output[3:4] if "Skip" in node.op_type else [])]:
+                if name and shape_of(name, types) is None:
+                    element = types[node.input[0]].elem_type
+                    declared[name] = helper.make_tensor_value_info(name, element, shape)
+                    types[name] = declared[name].type.tensor_type
+    for value in [*graph.value_info, *graph.output]:
+        if value.name in declared:
+            value.CopyFrom(declared[value.name])
+    graph.value_info.extend(declared.values())
+    return bool(declared)
+
+
 def infer(model: ModelProto) -> Types:
     model.ir_version = max(model.ir_version, 4)  # Before that, each constant had to be an input.
-    layers = [node for node in model.graph.node if node.op_type in LAYERS]
+    layers = [node for node in model.graph.node if node.op_type in LAYERS or is_attention(node)]
     needed = {name for node in layers for name in input_names(node)}
     while True:
         types = types_of(onnx.shape_inference.infer_shapes(model, data_prop=True).graph)
         done = all(shape_of(name, types) is not None for name in needed)
-        if done or not fold_constants(model, types):
+        if done or not (declare_runtime_outputs(model.graph, types) or fold_constants(model, types)):
             return types
-
-
-def input_names(node: NodeProto) -> list[str]:
-    """An optional input that is left out has an empty name."""
-    return [name for name in node.input if name]
 
 
 def is_layer(node: NodeProto) -> bool:
     """Whether it runs or is listed as left out: all that is not known to have no product."""
-    if node.domain in (*STANDARD, "com.microsoft") and node.op_type in OTHER_NO_PRODUCTS:
+    if node.domain in (*STANDARD, RUNTIME) and node.op_type in OTHER_NO_PRODUCTS:
         return False
     return node.domain not in STANDARD or node.op_type not in NO_PRODUCTS
-
-
-def subgraphs(node: NodeProto) -> Iterator[GraphProto]:
-    return (attribute.g for attribute in node.attribute if attribute.HasField("g"))
 
 
 def attribute_value(attribute: AttributeProto) -> str | list[int]:
@@ -280,30 +313,38 @@ def attribute_value(attribute: AttributeProto) -> str | list[int]:
     return list(attribute.ints) or str(value)
 
 
-def describe(node: NodeProto, types: Types, inside: str) -> dict[str, Any]:
-    """An "obstacle" says why the node cannot be a case."""
+def describe(node: NodeProto, types: Types, inside: str) -> list[dict[str, Any]]:
+    """The node's layers. An "obstacle" says why it cannot be a case."""
     layer: dict[str, Any] = {"op": node.op_type, "name": node.name or ",".join(node.output)}
-    inputs = input_names(node)
-    unknown = [name for name in inputs if shape_of(name, types) is None]
-    if node.op_type not in LAYERS or node.domain not in STANDARD:
-        return layer | {"obstacle": f"the operator {node.op_type} is not supported"}
+    is_standard = node.op_type in LAYERS and node.domain in STANDARD
+    if not (is_standard or is_attention(node) or is_fused_product(node, types)):
+        return [layer | {"obstacle": f"the operator {node.op_type} is not supported"}]
     if inside:
-        return layer | {"obstacle": f"it is inside {inside}, so how often it runs is not known"}
-    if unknown:
-        return layer | {"obstacle": f"ONNX cannot infer the shape of {unknown[0]}", "unknown": True}
-    layer["inputs"] = [
-        {"sizes": shape_of(name, types), "type": TensorProto.DataType.Name(types[name].elem_type)}
-        for name in inputs
-    ]
-    return layer | {a.name: attribute_value(a) for a in node.attribute if a.name in ATTRIBUTES}
+        return [layer | {"obstacle": f"it is inside {inside}, so how often it runs is not known"}]
+    try:
+        if is_attention(node):
+            return [layer | part for part in attention_layers(node, types)]
+        layer["inputs"] = [operand(name, types) for name in input_names(node)]
+    except UnknownShape as name:
+        return [layer | {"obstacle": f"ONNX cannot infer the shape of {name}", "unknown": True}]
+    except Obstacle as cause:
+        return [layer | {"obstacle": str(cause)}]
+    return [layer | {a.name: attribute_value(a) for a in node.attribute if a.name in ATTRIBUTES}]
 
 
-def layers_of(graph: GraphProto, types: Types, inside: str = "") -> Iterator[dict[str, Any]]:
+def inner_layers(node: NodeProto, types: Types) -> Iterator[dict[str, Any]]:
+    for inner in (inner for graph in subgraphs(node) for inner in graph.node):
+        if is_layer(inner):
+            yield from describe(inner, types, node.op_type)
+        yield from inner_layers(inner, types)
+
+
+def layers_of(graph: GraphProto, types: Types) -> Iterator[dict[str, Any]]:
+    epilogues = Epilogues(graph, types)
     for node in graph.node:
         if is_layer(node):
-            yield describe(node, types, inside)
-        for subgraph in subgraphs(node):
-            yield from layers_of(subgraph, types, node.op_type)
+            yield from (layer | epilogues.after(node) for layer in describe(node, types, ""))
+        yield from inner_layers(node, types)
 
 
 def answer(path: Path, sizes: dict[str, int]) -> dict[str, Any]:

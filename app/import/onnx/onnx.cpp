@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "import/layers/attention.hpp"
 #include "import/layers/convolution.hpp"
 #include "import/layers/product.hpp"
 #include "import/onnx/inference.hpp"
@@ -28,6 +29,11 @@ class Record {
 
   [[nodiscard]] std::string text(std::string_view key, std::string_view usual = "") const {
     return has(key) ? find_member(members_, key)->value.word().text : std::string(usual);
+  }
+
+  /// 0 if it is absent.
+  [[nodiscard]] std::uint64_t size(std::string_view key) const {
+    return parse_at({text(key, "0")}, key, parse_integer);
   }
 
   [[nodiscard]] std::vector<Node> items(std::string_view key) const {
@@ -99,7 +105,9 @@ void translate_convolution(const Record& node, ImportedRow& row) {
       .groups = parse_at({node.text("group", "1")}, "group", parse_integer),
       .form = {.transposed = node.text("op") == "ConvTranspose", .bias = inputs.size() > 2}};
   if (node.has("output_shape")) fit_to_output(node.sizes("output_shape"), auto_pad, layer);
+  layer.form.bias |= node.has("bias");
   set_convolution(layer, row);
+  if (node.has("residual")) row.set("residual", "true");
   set_conv_types({inputs[0].type, inputs[1].type, inputs[0].type}, row);
 }
 
@@ -118,18 +126,54 @@ void translate_product(const Record& node, ImportedRow& row) {
   if (node.has("alpha")) row.set("alpha", node.text("alpha"));
   if (inputs.size() > 2) {
     set_addend(inputs[2].sizes, {node.text("beta", "1"), row.place()}, b.sizes.back(), row);
+  } else if (node.has("bias")) {
+    row.set("bias", "true");
   }
+}
+
+/// onnx_attention.py has brought the operators' forms down to our fields.
+void translate_attention(const Record& node, ImportedRow& row) {
+  const auto real = [&](std::string_view key) {
+    return parse_at({node.text(key, "0")}, key, parse_real);
+  };
+  const DType type = logged_type(node.text("type"));
+  AttentionProblem layer{
+      .heads = node.size("heads"),
+      .queries = node.size("queries"),
+      .keys = node.size("keys"),
+      .head_dim = node.size("head_dim"),
+      .batch = node.size("batch"),
+      .kv_heads = node.size("kv_heads"),
+      .value_dim = node.size("value_dim"),
+      .softcap = real("softcap"),
+      .sinks = node.has("sinks"),
+      .layout = node.text("layout") == "bshd" ? AttentionLayout::bshd : AttentionLayout::bhsd,
+      .dtype = type,
+      .dtype_v = logged_type(node.text("value_type")),
+      .dtype_o = type};
+  if (real("scale") != 0) layer.scale = real("scale");
+  if (node.has("mask")) add_mask(node.sizes("mask"), type, layer, row);
+  if (node.has("position")) make_causal_from(node.size("position"), layer, row);
+  if (layer.causal && node.size("window") < layer.keys) layer.window = node.size("window");
+  set_attention(layer, row);
+}
+
+std::string_view operation_of_node(std::string_view op) {
+  if (op.ends_with("Attention")) return "attention";
+  return op.find("Conv") == std::string_view::npos ? "gemm" : "conv";
 }
 
 void add_node(const Record& node, const Place& place, Loader& loader) {
   const std::string op = node.text("op");
-  const bool is_convolution = op.find("Conv") != std::string::npos;
-  ImportedRow row(is_convolution ? "conv" : "gemm", op + " " + node.text("name"), place);
+  const std::string_view operation = operation_of_node(op);
+  ImportedRow row(operation, op + " " + node.text("name"), place);
   row.set_name(node.text("name"));
   row.set_model();
   row.add_to(loader, [&] {
     if (node.has("obstacle")) throw CannotRun(node.text("obstacle"));
-    (is_convolution ? translate_convolution : translate_product)(node, row);
+    if (operation == "attention") return translate_attention(node, row);
+    (operation == "conv" ? translate_convolution : translate_product)(node, row);
+    if (node.has("activation")) row.set("activation", node.text("activation"));
   });
 }
 

@@ -6,16 +6,12 @@
 #include <span>
 
 #include "import/layers/convolution.hpp"
+#include "import/pytorch/attention.hpp"
 #include "import/types.hpp"
 #include "model/text.hpp"
 
 namespace onegpu::app::pytorch {
 namespace {
-
-DType type_of(const Argument& tensor) {
-  if (tensor.type.empty()) throw CannotRun("the trace records no types; a later PyTorch does");
-  return logged_type(tensor.type);
-}
 
 /// The arguments are ([addend,] a, b, [out_dtype,] [beta, alpha,] [use_gelu,] [out]).
 void translate_product(const OperatorCall& call, ImportedRow& row) {
@@ -121,6 +117,11 @@ std::vector<ConvDirection> directions_of(const OperatorCall& call) {
 
 }  // namespace
 
+DType type_of(const Argument& tensor) {
+  if (tensor.type.empty()) throw CannotRun("the trace records no types; a later PyTorch does");
+  return logged_type(tensor.type);
+}
+
 std::vector<Argument> arguments_of(const Node& args) {
   constexpr std::size_t most_arguments = 64;
   const std::vector<Member> members = args.members();
@@ -157,17 +158,25 @@ std::string text_of(const OperatorCall& call, bool with_strides) {
   return fmt::format("{}({})", call.name, fmt::join(parts, ", "));
 }
 
-void add_call(const OperatorCall& call, std::uint64_t repeats, Loader& loader) {
-  for (const ConvDirection direction : directions_of(call)) {
-    ImportedRow row(is_convolution(call.kind) ? "conv" : "gemm", text_of(call, false), call.place);
+void add_call(const OperatorCall& call, std::uint64_t repeats, RecordedTime time, Loader& loader) {
+  const std::vector<ConvDirection> directions = directions_of(call);
+  for (const ConvDirection direction : directions) {
+    ImportedRow row(operation_of_kind(call.kind), text_of(call, false), call.place);
     row.set_name(call.name);
     row.set_model();
     row.repeat(repeats);
     const bool is_case = row.add_to(loader, [&] {
       if (!call.mistake.empty()) throw InputError(call.mistake);
       if (call.arguments.empty()) throw InputError(no_shapes);
-      if (is_convolution(call.kind)) return translate_convolution(call, direction, row);
-      translate_product(call, row);
+      if (is_convolution(call.kind)) {
+        translate_convolution(call, direction, row);
+      } else if (call.kind == Kind::attention) {
+        translate_attention(call, row);
+      } else {
+        translate_product(call, row);
+      }
+      // The trace has one time for both gradients.
+      row.set_recorded(time.us / static_cast<double>(directions.size()), repeats, time.whole_us);
     });
     if (!is_case) return;
   }

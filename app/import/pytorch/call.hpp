@@ -33,7 +33,15 @@ std::vector<Argument> arguments_of(const Node& args);
 /// As in "aten::mm(float[5x7], float[7x3])". With the strides, it tells any two problems apart.
 std::string text_of(const OperatorCall& call, bool with_strides);
 
-/// Adds the cases of a product or a convolution.
-void add_call(const OperatorCall& call, std::uint64_t repeats, Loader& loader);
+/// Throws CannotRun.
+DType type_of(const Argument& tensor);
+
+/// What the trace says that all repeats of a call took, and that all of it took.
+struct RecordedTime {
+  double us = 0, whole_us = 0;
+};
+
+/// Adds the cases of a layer.
+void add_call(const OperatorCall& call, std::uint64_t repeats, RecordedTime time, Loader& loader);
 
 }  // namespace onegpu::app::pytorch

@@ -76,7 +76,7 @@ Kind kind_of(std::string_view name) {
   }
   if (is_among("convolution _convolution", name)) return Kind::convolution;
   if (name == "convolution_backward") return Kind::convolution_backward;
-  if (name.starts_with("_scaled_dot_product_") && name.find("_math") == std::string_view::npos) {
+  if (is_among("*scaled_dot_product_*", name) && !is_among("*_backward", name)) {
     return Kind::attention;
   }
   return is_among(no_products, stem_of(name)) ? Kind::no_product : Kind::unknown;

@@ -31,4 +31,10 @@ constexpr bool is_layer(Kind kind) {
   return is_product(kind) || is_convolution(kind) || kind == Kind::attention;
 }
 
+/// Ours, as a case names it.
+constexpr std::string_view operation_of_kind(Kind kind) {
+  if (kind == Kind::attention) return "attention";
+  return is_convolution(kind) ? "conv" : "gemm";
+}
+
 }  // namespace onegpu::app::pytorch

@@ -62,9 +62,10 @@ struct Thread {
   Timeline timeline;
 };
 
-/// Autocast and vmap call a layer again, with its true types and sizes. Other calls in a layer are
-/// how it is computed, as aten::addmm_ is for aten::mv.
+/// Autocast and vmap call a layer again, with its true types and sizes, and attention calls its back
+/// end. Other calls in a layer are how it is computed, as aten::addmm_ is for aten::mv.
 bool is_true_form(const OperatorCall& outer, std::string_view name, Kind kind) {
+  if (outer.kind == Kind::attention) return kind == Kind::attention;
   return name == outer.name || (is_product(outer.kind) && is_product(kind) && !name.ends_with('_'));
 }
 
@@ -114,7 +115,7 @@ class TraceReader {
     }
     for (const Tally& tally : tallies_) add(tally);
     for (auto& [name, tally] : unowned_kernels) {
-      tally.call = {.name = fmt::format("{:.200}", name), .place = file};
+      tally.call = {.name = shortened(name, 200), .place = file};
       leave_out(tally, tally.call.name,
                 "no operator launched this kernel, so its work is not known");
     }
@@ -182,21 +183,20 @@ class TraceReader {
     if (call.kind == Kind::unknown) {
       if (tally.working_calls == 0 && tally.gpu_time == 0) return;
       leave_out(tally, call.name, fmt::format("the operator {} is not supported", call.name));
-    } else if (tally.working_calls == 0 || call.kind == Kind::no_product) {
-      return;
-    } else if (call.kind == Kind::attention) {
-      leave_out(tally, text_of(call, false), "fused attention is not supported");
-    } else {
-      add_call(call, tally.working_calls, *loader_);
+    } else if (tally.working_calls > 0 && call.kind != Kind::no_product) {
+      add_call(call, tally.working_calls, time_of(tally), *loader_);
     }
   }
 
+  [[nodiscard]] RecordedTime time_of(const Tally& tally) const {
+    if (kernels_.empty()) return {tally.cpu_time, cpu_time_};
+    return {tally.gpu_time, gpu_time_};
+  }
+
   void leave_out(const Tally& tally, std::string_view text, std::string cause) const {
-    const bool on_gpu = !kernels_.empty();
-    if (const double whole = on_gpu ? gpu_time_ : cpu_time_; whole > 0) {
-      cause += fmt::format("; it has {:.1f}% of the trace's {} time",
-                           100 * (on_gpu ? tally.gpu_time : tally.cpu_time) / whole,
-                           on_gpu ? "GPU" : "CPU");
+    if (const RecordedTime time = time_of(tally); time.whole_us > 0) {
+      cause += fmt::format("; it has {:.1f}% of the trace's {} time", 100 * time.us / time.whole_us,
+                           kernels_.empty() ? "CPU" : "GPU");
     }
     ImportedRow row("gemm", text, tally.call.place);
     row.set_name(tally.call.name);
