@@ -6,7 +6,9 @@
 #include <cctype>
 #include <filesystem>
 #include <fstream>
+#include <set>
 #include <string_view>
+#include <utility>
 
 #include "arrays/npy_header.hpp"
 #include "onegpu/error.hpp"
@@ -30,7 +32,20 @@ bool is_named(ggml_type type, std::string_view ours) {
                             [](unsigned char letter) { return std::tolower(letter); });
 }
 
+bool has_repeat_in_a_row(const Bytes& ids, std::size_t row_length) {
+  const auto* first = reinterpret_cast<const std::int32_t*>(ids.data());
+  for (std::size_t at = 0; at < ids.size() / sizeof(std::int32_t); at += row_length) {
+    if (std::set(first + at, first + at + row_length).size() < row_length) return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+Job::Job(Json json) : json_(std::move(json)) {
+  if (!has_input("ids")) return;
+  repeats_an_expert_ = has_repeat_in_a_row(read_input("ids", GGML_TYPE_I32), size("experts_used"));
+}
 
 ggml_type Job::type(const std::string& name) const {
   const std::string ours = word(name);

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "report/json_text.hpp"
@@ -17,7 +16,7 @@ using Bytes = std::vector<std::byte>;
 
 class Job {
  public:
-  explicit Job(Json json) : json_(std::move(json)) {}
+  explicit Job(Json json);
   [[nodiscard]] const Json& json() const { return json_; }
 
   // The fields of its problem. One that the problem lacks is 0, false or empty.
@@ -33,6 +32,8 @@ class Job {
   [[nodiscard]] bool has_input(const std::string& name) const;
   /// Its elements in the problem's type for it, or in a wider one.
   [[nodiscard]] Bytes read_input(const std::string& name, ggml_type type) const;
+  /// Whether some row of `ids` names an expert twice.
+  [[nodiscard]] bool repeats_an_expert() const { return repeats_an_expert_; }
 
  private:
   template <typename T>
@@ -42,6 +43,7 @@ class Job {
   }
 
   Json json_;
+  bool repeats_an_expert_ = false;
 };
 
 }  // namespace onegpu::app::ggml

@@ -92,10 +92,19 @@ ggml_tensor* add_routed_sums(Call& call, ggml_tensor* ids) {
   const ggml_type type = call.form() == Form::as_given ? job.type("dtype_a") : GGML_TYPE_F32;
   ggml_tensor* a =
       add_matrices(call, "a", type, {job.size("k"), rows, job.size("m"), step, rows * step});
-  ggml_tensor* sums =
-      ggml_mul_mat_id(call.context(), add_weights(call, job.size("experts")), a, ids);
+  const Sizes sizes{job.size("n"), ids->ne[0], ids->ne[1]};
+  ggml_context* context = call.context();
+  // ggml leaves it undefined what a token gets that names an expert twice. So each use is a token.
+  if (job.repeats_an_expert()) {
+    const std::int64_t uses = ggml_nelements(ids);
+    a = ggml_repeat_4d(context, a, a->ne[0], ids->ne[0], ids->ne[1], 1);
+    a = ggml_reshape_3d(context, a, a->ne[0], 1, uses);
+    ids = ggml_reshape_2d(context, ids, 1, uses);
+  }
+  ggml_tensor* sums = ggml_mul_mat_id(context, add_weights(call, job.size("experts")), a, ids);
   request_precision(sums, job);
-  return sums;
+  return job.repeats_an_expert() ? ggml_reshape_3d(context, sums, sizes[0], sizes[1], sizes[2])
+                                 : sums;
 }
 
 }  // namespace

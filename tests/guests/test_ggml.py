@@ -45,6 +45,18 @@ class BackEnd(ToolTest):
         ]
         self.assert_all_pass([PRODUCT | change for change in changes])
 
+    def test_experts(self):
+        changes = [{}, {"a_per_expert": True, "bias": True}, {"dtype_b": "q8_0", "narrow_to": "q8"}]
+        self.assert_all_pass([ROUTED | change for change in changes])
+
+    def test_attention(self):
+        changes = [
+            {"causal": True, "capacity": 12, "layout": "bshd", "value_dim": 64},
+            {"window": 4, "sinks": True, "softcap": 30, "dtype_o": "f16"},
+            {"mask": True, "dtype_mask": "f16", "alibi": 8, "causal": True},
+        ]
+        self.assert_all_pass([HEADS | change for change in changes])
+
     def test_convolutions(self):
         changes = [
             {"stride_h": 2, "dilation_w": 2, "pad_top": 1, "pad_bottom": 1, "out_channels": 3},
