@@ -6,7 +6,7 @@ description: Llama 3 8B as its Q4_K_M file has it, for a prompt of 512 tokens an
 defaults: {op: gemm, dtype: f16, dtype_b: q4_k, k: 4096, count: 32}
 x-prefill: &prefill {tags: [prefill, tokens=512], m: 512}
 x-decode: &decode {tags: [decode, tokens=1], m: 1}
-x-attention: &attention {op: attention, heads: 32, kv_heads: 8, head_dim: 128, causal: true}
+x-attention: &attention {op: attention, heads: 32, kv_heads: 8, head_dim: 128, causal: true, layout: bshd}
 cases:
   - {<<: *prefill, name: prefill.query-and-out, n: 4096, count: 64}
   - {<<: *prefill, name: prefill.key-and-value, n: 1024, count: 48}

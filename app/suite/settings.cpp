@@ -31,7 +31,7 @@ bool is_range(const Word& value) { return value.text.find(':') != std::string::n
 void check_setting(const Setting& setting) {
   for (const OperationModel& model : operation_models()) {
     const auto rows = fields_for(model, setting.key);
-    if (rows.empty()) continue;
+    if (rows.empty() || is_for_another_operation(setting, model)) continue;
     if (rows[0]->kind == FieldKind::named_path) return;  // Its names depend on the operation.
     Case trial;
     trial.problem = model.blank;
@@ -126,6 +126,19 @@ void apply(const Field& row, const Setting& setting, const Word& value, Case& th
   } catch (const InputError& error) {
     fail(value.place, fmt::format("{}: {}", setting.shown_key(), error.what()));
   }
+}
+
+bool is_for_another_operation(const Setting& setting, const OperationModel& operation) {
+  const auto own = fields_for(operation, setting.key);
+  if (own.empty() || own[0]->kind != FieldKind::choice || setting.values.empty()) return false;
+  return std::ranges::any_of(operation_models(), [&](const OperationModel& other) {
+    const auto rows = fields_for(other, setting.key);
+    const auto is_a_choice = [&](std::string_view word) {
+      return std::ranges::count(rows[0]->choices, lower_case(word)) > 0;
+    };
+    return !rows.empty() && std::ranges::none_of(own[0]->choices, is_a_choice) &&
+           std::ranges::all_of(setting.values, is_a_choice, &Word::text);
+  });
 }
 
 void check_settings(const Settings& settings) {

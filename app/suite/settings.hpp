@@ -52,6 +52,10 @@ std::vector<Word> expand_ranges(const Setting& setting, const Field& row);
 /// Sets the field, and puts the place and the key before any complaint.
 void apply(const Field& row, const Setting& setting, const Word& value, Case& the_case);
 
+/// Two operations may use one key for different things, as with `layout`. The values then say whose
+/// it is.
+bool is_for_another_operation(const Setting& setting, const OperationModel& operation);
+
 /// Refuses keys of no operation and bad values, also those that no case will come to use.
 void check_settings(const Settings& settings);
 

@@ -2,6 +2,7 @@
 // reader takes more.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "model/operation.hpp"
@@ -18,9 +19,22 @@ Json either(const Json& a, const Json& b) { return {{"anyOf", Json::array({a, b}
 Json one_or_many(const Json& one) { return either(one, {{"type", "array"}, {"items", one}}); }
 Json reference(std::string_view name) { return {{"$ref", fmt::format("#/definitions/{}", name)}}; }
 
+/// In any operation that has a field of this name.
+std::vector<std::string_view> all_choices(const Field& row) {
+  std::vector<std::string_view> choices(row.choices.begin(), row.choices.end());
+  for (const OperationModel& model : operation_models()) {
+    for (const Field* namesake : fields_for(model, row.name)) {
+      for (const std::string_view choice : namesake->choices) {
+        if (std::ranges::count(choices, choice) == 0) choices.push_back(choice);
+      }
+    }
+  }
+  return choices;
+}
+
 Json value_schema(const Field& row) {
   if (row.name == "threshold") return either(of_type("number"), text_like("%$"));
-  Json choices{{"enum", std::vector(row.choices.begin(), row.choices.end())}};
+  Json choices{{"enum", all_choices(row)}};
   switch (row.kind) {
     case FieldKind::integer: {
       const Json number{{"type", "integer"}, {"minimum", row.minimum}};

@@ -75,6 +75,7 @@ Sweep::Sweep(const Layers& layers, const Place& place)
   for (const Settings* layer : layers.by_rank()) {
     std::vector<const Setting*> shorthands;  // They yield to the layer's fields for one axis.
     for (const Setting& setting : *layer) {
+      if (layer != layers.own && is_for_another_operation(setting, *operation_)) continue;
       const auto rows = fields_for(*operation_, setting.key);
       if (rows.size() > 1) {
         shorthands.push_back(&setting);

@@ -83,9 +83,10 @@ class Convolutions(ListingTest):
         self.assertEqual(
             self.listed(SAMPLES / "ggml.log"),
             [
-                "gemm/m=2/n=16/k=256/dtype_b=q4_k/narrow_to=f16/trans_b",
-                "type iq2_xs is not supported",
-                "routed experts are not supported",
+                "gemm/m=2/n=16/k=256/dtype_b=q4_k/narrow_to=q8/trans_b",
+                "gemm/m=1/n=16/k=256/dtype_b=iq2_xs/narrow_to=q8/trans_b",
+                "gemm/m=32/n=512/k=256/dtype_b=bf16/narrow_to=bf16/trans_b/experts=4/experts_used=2"
+                "/a_per_expert",
                 *self.ids_of(
                     "batch=2 in_channels=8 out_channels=17 height=17 width=19 kernel=3 pad=1 "
                     "dtype_w=f16 narrow_to=f16",

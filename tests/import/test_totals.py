@@ -2,6 +2,7 @@
 
 from gguf_files import model
 from listing import ListingTest
+from made_up import check_schema
 
 Q4_0, Q8_0 = 2, 8
 BLOCK = {"attn_output": [32, 32], "ffn_up": [32, 96], "unheard_of": [8, 8]}
@@ -26,7 +27,9 @@ class Totals(ListingTest):
         return report
 
     def totals(self, report):
-        return self.report("merge", self.write("timed.json", report))["totals"]
+        merged = self.report("merge", self.write("timed.json", report))
+        check_schema("report", merged)
+        return merged["totals"]
 
     def test_each_step_has_a_total_though_steps_share_cases(self):
         totals = self.totals(self.timed(self.file(), *STEPS))

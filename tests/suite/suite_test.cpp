@@ -39,6 +39,20 @@ TEST(Suite, AFieldForOneAxisOverridesItsShorthandInAnyOrder) {
   EXPECT_THAT(listed(start + "kernel: 3, pad: 0, auto_pad: valid}"), HasSubstr("together with"));
 }
 
+TEST(Suite, ALayoutGoesToTheOperationThatHasIt) {
+  const auto with = [](const std::string& layout) {
+    return listed("defaults: {layout: " + layout + "}\ncases:\n" +
+                  "- {in_channels: 1, height: 1, width: 1, out_channels: 1, kernel: 1}\n"
+                  "- {heads: 1, queries: 1, keys: 1, head_dim: 1}");
+  };
+  const std::string conv = "conv/in_channels=1/height=1/width=1/out_channels=1/kernel=1";
+  const std::string attention = "\nattention/heads=1/queries=1/keys=1/head_dim=1";
+  EXPECT_EQ(with("nhwc"), conv + "/layout=nhwc" + attention);
+  EXPECT_EQ(with("bshd"), conv + attention + "/layout=bshd");
+  EXPECT_THAT(listed("- {heads: 1, queries: 1, keys: 1, head_dim: 1, layout: nhwc}"),
+              HasSubstr("valid: bhsd, bshd"));
+}
+
 TEST(Suite, AnchorsMergeAndRepeatsAddUp) {
   EXPECT_EQ(listed("x-base: &base {m: 1, n: 2, k: 3, count: 2}\n"
                    "cases: [*base, {<<: *base, k: 4}, {<<: *base, lda: 3}]"),
