@@ -40,11 +40,14 @@ Result BackendRunner::check_and_time(const Case& the_case, const GuestProgram& p
     save_outputs(operation, the_case, examination);
     if (result.status == Status::failed) {
       if (the_case.peer) return;
-      const auto hint =
-          permission_hint(the_case, examination.verification, subject.narrow_type(),
-                          [&](const Case& other) { return passes_as(other, backend, the_case); });
+      const auto hint = permission_hint(
+          the_case, examination.verification, subject.narrow_type(),
+          [&](const Case& other) { return status_as(other, backend, the_case) == Status::passed; });
       if (hint) add_line(result, *hint);
-      return;
+      if (!the_case.shrink) return;
+      return record_shrunk(the_case, result, [&](const Case& small) {
+        return status_as(small, backend, small) == Status::failed;
+      });
     }
     require_possible_times(result.timing, operation, subject.job_time());
     if (the_case.cache == Cache::cold && result.timing->cache != name(Cache::cold)) {
@@ -53,16 +56,16 @@ Result BackendRunner::check_and_time(const Case& the_case, const GuestProgram& p
   });
 }
 
-bool BackendRunner::passes_as(Case other, Backend& backend, const Case& the_case) const {
+Status BackendRunner::status_as(Case other, Backend& backend, const Case& the_case) const {
   const auto wait = checkpoint_of(options_);
   other.repeat = 1;
   other.save = other.error_map = "";
   try {
     const auto operation = operation_of(other.problem);
     BackendSubject subject(backend, the_case, time_limit(*operation, the_case), wait);
-    return examine(*operation, other, subject, {.checkpoint = wait}).status == Status::passed;
+    return examine(*operation, other, subject, {.checkpoint = wait}).status;
   } catch (const Error&) {
-    return false;
+    return Status::error;
   }
 }
 

@@ -20,8 +20,8 @@ class BackendRunner {
 
  private:
   Result check_and_time(const Case& the_case, const GuestProgram& program);
-  /// Whether the back end passes the check of `other`, which is tried for the sake of `the_case`.
-  bool passes_as(Case other, Backend& backend, const Case& the_case) const;
+  /// By the check of `other`, whose jobs are those of `the_case` but for their problem.
+  Status status_as(Case other, Backend& backend, const Case& the_case) const;
 
   RunnerOptions options_;
   std::map<std::string, Backend> backends_;  ///< By their commands.

@@ -22,7 +22,7 @@ Axis axis_of(const Job& job, const std::string& size, const std::string& before,
           field("dilation_" + letter), field(before)};
 }
 
-/// Each way returns the sums, as (width, height and depth, channels, batch).
+/// Each way returns the sums, with the axes of y. A depth is folded into the height.
 class Sums {
  public:
   explicit Sums(Call& call)
@@ -44,18 +44,27 @@ class Sums {
     if (job_.size("groups") != in_ || in_ != out_) {
       throw Unsupported("ggml has groups only of one channel each");
     }
-    return ggml_conv_2d_dw_direct(call_.context(), weights(1, out_), images(1), across_.stride,
-                                  down_.stride, across_.pad, down_.pad, across_.dilation,
-                                  down_.dilation);
+    const auto sums = [&](ggml_tensor* w, ggml_tensor* x) {
+      return ggml_conv_2d_dw_direct(call_.context(), w, x, across_.stride, down_.stride,
+                                    across_.pad, down_.pad, across_.dilation, down_.dilation);
+    };
+    if (job_.word("layout") == "nchw") return sums(weights(1, out_), images(1));
+    ggml_context* context = call_.context();
+    ggml_tensor* x = call_.input("x", GGML_TYPE_F32, {in_, across_.size, down_.size, batch_});
+    ggml_tensor* y = sums(ggml_permute(context, weights_by_tap(), 3, 2, 0, 1),
+                          ggml_permute(context, x, 2, 0, 1, 3));
+    return ggml_permute(context, y, 1, 2, 0, 3);
   }
 
   ggml_tensor* transposed() {
     const auto is_plain = [](const Axis& axis) { return axis.pad == 0 && axis.dilation == 1; };
-    if (!is_plain(across_) || !is_plain(down_) || across_.stride != down_.stride ||
+    const bool has_one_stride = across_.stride == down_.stride || down_.size == 1;
+    if (!is_plain(across_) || !is_plain(down_) || !has_one_stride ||
         job_.size("output_pad_h") + job_.size("output_pad_w") > 0) {
       throw Unsupported("ggml's transposed convolution has one stride, and no pad or dilation");
     }
-    return ggml_conv_transpose_2d_p0(call_.context(), weights(out_, in_), images(1), down_.stride);
+    return ggml_conv_transpose_2d_p0(call_.context(), weights(out_, in_), images(1),
+                                     across_.stride);
   }
 
   ggml_tensor* in_3d() {
@@ -74,6 +83,21 @@ class Sums {
     return call_.input("w", type, {across_.kernel, down_.kernel, third, fourth});
   }
 
+  /// With channels last, ggml wants that order of depthwise weights too, and in f32.
+  ggml_tensor* weights_by_tap() {
+    const std::size_t channels = in_;
+    const std::size_t taps = across_.kernel * down_.kernel;
+    return call_.input(
+        "w", GGML_TYPE_F32, {in_, 1, across_.kernel, down_.kernel}, [=, job = &job_] {
+          const Bytes given = job->read_input("w", GGML_TYPE_F32);
+          Bytes by_tap(given.size());
+          for (std::size_t i = 0; i < channels * taps; ++i) {
+            std::copy_n(&given.at(4 * i), 4, &by_tap.at(4 * (i % taps * channels + i / taps)));
+          }
+          return by_tap;
+        });
+  }
+
   /// ggml's images are f32, and it has only four axes.
   ggml_tensor* images(int depth) {
     const bool is_3d = job_.size("depth") > 0;
@@ -90,14 +114,15 @@ class Sums {
 
 ggml_tensor* add_sums(Call& call) {
   const Job& job = call.job();
-  if (job.word("direction") != "forward" || job.word("layout") != "nchw") {
-    throw Unsupported("onegpu-ggml takes only forward convolutions in nchw");
-  }
+  if (job.word("direction") != "forward") throw Unsupported("ggml has no convolution's gradient");
   const bool is_3d = job.size("depth") > 0;
   const bool grouped = job.size("groups") > 1;
   const bool transposed = job.flag("transposed");
   if (std::ranges::count(std::array{is_3d, grouped, transposed}, true) > 1) {
     throw Unsupported("ggml's convolution is only one of 3-D, grouped and transposed");
+  }
+  if (job.word("layout") != "nchw" && !grouped) {
+    throw Unsupported("ggml has nhwc only for depthwise convolutions");
   }
   Sums sums(call);
   if (is_3d) return sums.in_3d();
@@ -111,7 +136,9 @@ ggml_tensor* add_convolution(Call& call) {
   ggml_tensor* result = add_sums(call);
   const Sizes sizes(result->ne, result->ne + GGML_MAX_DIMS);
   if (call.job().has_input("bias")) {
-    result = ggml_add(call.context(), result, call.input("bias", GGML_TYPE_F32, {1, 1, sizes[2]}));
+    const Sizes channels =
+        call.job().word("layout") == "nchw" ? Sizes{1, 1, sizes[2]} : Sizes{sizes[0]};
+    result = ggml_add(call.context(), result, call.input("bias", GGML_TYPE_F32, channels));
   }
   if (call.job().has_input("residual")) {
     result = ggml_add(call.context(), result, call.input("residual", GGML_TYPE_F32, sizes));

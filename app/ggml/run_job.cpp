@@ -52,7 +52,7 @@ DType element_of(const ggml_tensor* output) {
   return output->type == GGML_TYPE_F16 ? DType::f16 : DType::bf16;
 }
 
-/// So that an element that is never written shows as such.
+/// So that an element that is never written is NaN.
 void poison_output(ggml_tensor* output) {
   Array values(element_of(output), {static_cast<std::uint64_t>(ggml_nelements(output))});
   const std::uint32_t bits = poison(values.element());

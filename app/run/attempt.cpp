@@ -7,6 +7,7 @@
 #include "ops/held_inputs.hpp"
 #include "run/case_files.hpp"
 #include "run/memory.hpp"
+#include "verify/shrink.hpp"
 
 namespace onegpu::app {
 
@@ -53,6 +54,21 @@ void record(const Examination& examination, Result& result) {
   result.status = examination.status;
   result.verification = examination.verification;
   for (const std::string& line : examination.lines) add_line(result, line);
+}
+
+void record_shrunk(Case failed, Result& result, const std::function<bool(const Case&)>& fails) {
+  failed.inputs.clear();
+  adopt_files(failed);
+  failed.save = failed.save_inputs = failed.error_map = "";
+  failed.shrink = failed.cold_too = false;
+  if (!fails(failed)) return add_line(result, "not shrunk: it passes on generated data");
+  failed.problem = shrink(failed.problem, [&](const Problem& problem) {
+    Case tried = failed;
+    tried.problem = problem;
+    return fails(tried);
+  });
+  result.verification->shrunk_command = rerun_command(failed);
+  add_line(result, "still fails when shrunk to: " + rerun_command(failed));
 }
 
 }  // namespace onegpu::app

@@ -22,4 +22,7 @@ std::function<void()> checkpoint_of(const RunnerOptions& options);
 
 void record(const Examination& examination, Result& result);
 
+/// For --shrink: adds the command of a small case that still fails on generated data.
+void record_shrunk(Case failed, Result& result, const std::function<bool(const Case&)>& fails);
+
 }  // namespace onegpu::app

@@ -13,7 +13,6 @@
 #include "run/memory.hpp"
 #include "run/user_kernel.hpp"
 #include "run/user_shader.hpp"
-#include "verify/shrink.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -125,23 +124,13 @@ class Trial {
   std::optional<DeviceSubject> subject_;
 };
 
-/// On generated data, and with the kernel that failed: a smaller problem might choose another.
-void shrink_failure(const Setting& setting, Case small, Result& result) {
-  if (small.by<OurKernel>()) small.variant = result.variant;
-  small.inputs.clear();
-  adopt_files(small);
-  small.save = small.save_inputs = small.error_map = "";
-  small.shrink = small.cold_too = false;
-  const auto fails = [&](const Problem& problem) {
-    Case tried = small;
-    tried.problem = problem;
+/// With the kernel that failed: a smaller problem might choose another.
+void shrink_failure(const Setting& setting, Case failed, Result& result) {
+  if (failed.by<OurKernel>()) failed.variant = result.variant;
+  record_shrunk(failed, result, [&](const Case& tried) {
     Trial trial(setting, tried);
     return trial.examine([&] { trial.measure(1); }).status == Status::failed;
-  };
-  if (!fails(small.problem)) return add_line(result, "not shrunk: it passes on generated data");
-  small.problem = shrink(small.problem, fails);
-  result.verification->shrunk_command = rerun_command(small);
-  add_line(result, "still fails when shrunk to: " + rerun_command(small));
+  });
 }
 
 }  // namespace

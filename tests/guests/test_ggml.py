@@ -62,6 +62,8 @@ class BackEnd(ToolTest):
             {"stride_h": 2, "dilation_w": 2, "pad_top": 1, "pad_bottom": 1, "out_channels": 3},
             {"groups": 4, "bias": True, "residual": True, "activation": "relu"},
             {"transposed": True, "batch": 1, "stride": 2, "out_channels": 3, "dtype_w": "f16"},
+            {"groups": 4, "layout": "nhwc", "bias": True, "stride_w": 2},
+            {"transposed": True, "batch": 1, "height": 1, "kernel_h": 1, "stride_w": 3},
             {"depth": 5, "kernel_d": 2, "stride_d": 2, "out_channels": 3, "bias": True},
         ]
         self.assert_all_pass([IMAGES | change for change in changes])
@@ -78,6 +80,14 @@ class BackEnd(ToolTest):
         self.assertEqual((ours["status"], theirs["status"]), ("passed", "passed"))
         self.assertRegex(theirs["variant"], r"^Vulkan0 of ggml \d")
         self.assertEqual(len(theirs["timing"]["samples_us"]), 3)
+
+    def test_a_cold_time_rotates_through_copies(self):
+        case = PRODUCT | {"m": 1, "n": 2048, "k": 2048, "trans_b": True, "cache": "cold"}
+        (result,) = self.results([case], *QUICK)
+        timing = result["timing"]
+        self.assertEqual((result["status"], timing["cache"]), ("passed", "cold"))
+        self.assertEqual(timing["cold_method"], "rotation")
+        self.assertGreaterEqual(timing["calls_per_sample"] * 4 * 2048 * 2048, 256 << 20)
 
     def test_what_ggml_lacks_is_declined_with_the_reason(self):
         cases = [PRODUCT, IMAGES | {"groups": 2}, IMAGES | {"pad_top": 1}]

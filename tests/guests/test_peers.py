@@ -70,6 +70,12 @@ class Peers(ToolTest):
         self.assertNotIn("--verify", wrong["command"])
         self.assertNotIn("timing", self.report(*run, env=PACKAGE, code=1)["results"][1])
 
+    def test_a_back_ends_failure_is_shrunk(self):
+        backend = f"{sys.executable} -B {self.write('backend.py', WRONG_FOR_NINE_TERMS)}"
+        run = ("gemm", "--m", 4, "--n", 2, "--k", 9, "--backend", backend, *QUICK, "--shrink")
+        (result,) = self.report(*run, env=PACKAGE, code=1)["results"]
+        self.assertIn("--m 1 --n 1 --k 9", result["verification"]["shrunk_command"])
+
     def test_it_needs_a_back_end(self):
         self.assertIn("--peer needs a --backend", self.bench(*CONV, "--peer", code=2).stderr)
 
