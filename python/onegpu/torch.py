@@ -17,7 +17,7 @@ from torch.nn import functional
 from . import _npp as npp
 from ._arrays import Array
 from ._job import Json, Worker
-from ._operands import Kept, Operands, TimedCall
+from ._operands import Operands, TimedCall
 from ._problem import (
     Problem,
     Unsupported,
@@ -207,20 +207,15 @@ def laid_out(matrix: Tensor, problem: Problem, name: str) -> Tensor:
 class TorchWorker(Worker):
     def do(self, job: Json) -> Json:
         set_precision(job)
+        # A loop over experts reads their sizes on the host, which no graph can hold.
+        loops = job["problem"].get("experts") and not is_grouped(job["problem"])
+        self.timer = timer_for(self.arrays, graph=not loops)
         return super().do(job)
 
     def tensor(self, problem: Json, name: str, array: Array) -> Array:
         tensor = super().tensor(problem, name, array)
         is_float_matrix = name in ("a", "b", "c") and tensor.is_floating_point()
         return laid_out(tensor, problem, name) if is_float_matrix else tensor
-
-    def time(
-        self, job: Json, run: Callable[[], Array], operands: Operands
-    ) -> tuple[Json, list[Kept]]:
-        # A loop over experts reads their sizes on the host, which no graph can hold.
-        loops = job["problem"].get("experts") and not is_grouped(job["problem"])
-        self.timer = timer_for(self.arrays, graph=not loops)
-        return super().time(job, run, operands)
 
     def variant(self, job: Json, tensors: Json) -> str:
         """The library that did the sums."""
