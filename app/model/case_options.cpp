@@ -168,6 +168,8 @@ std::span<const Field> case_options() {
           "shader", "Run your shader, or a manifest of shaders, CUDA or OpenCL, beside our kernel",
           Many::sweep),
       define_field(),
+      negated_field("no_sanitize", &Case::sanitize,
+                    "Do not check a shader's indices, and its memory for races", single_value),
       field("alias", &Case::alias, "What ids call the shader or the back end", single_value),
       field("repeat", &Case::repeat, "Run so many times and count the distinct outputs",
             single_count),

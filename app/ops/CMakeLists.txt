@@ -14,6 +14,8 @@ add_library(onegpu_ops STATIC
   operation.cpp
   range_data.cpp
   sparse_data.cpp
+  term_mistakes.cpp
+  window_regions.cpp
   attention/attention.cpp
   attention/bounded_output.cpp
   attention/deterministic.cpp
@@ -33,6 +35,7 @@ add_library(onegpu_ops STATIC
   conv/convolution.cpp
   conv/direction_loops.cpp
   conv/geometry.cpp
+  conv/geometry_mistakes.cpp
   conv/mistakes.cpp
   filter/files.cpp
   filter/filter.cpp

@@ -46,7 +46,7 @@ class Contraction : public Operation {
   [[nodiscard]] std::vector<OtherReference> fixed_epilogues() const override;
   [[nodiscard]] OtherReference flushing_reference() const override;
 
-  // In contraction_mistakes.cpp.
+  // In contraction_mistakes.cpp, but for the guesses, which are in term_mistakes.cpp.
   [[nodiscard]] std::vector<Mistake> mistakes() const override;
   [[nodiscard]] std::vector<Mistake> guessed_mistakes(
       const Arrays& inputs, const Block& block, std::span<const double> shortfalls) const override;

@@ -2,9 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
-#include <limits>
 #include <optional>
 
 #include "arrays/rewrite.hpp"
@@ -17,11 +15,11 @@
 namespace onegpu::app {
 namespace {
 
-/// Lists formulas that differ from an operation's own.
+/// Lists formulas that differ by one more mistake from an operation's own.
 class EpilogueMistakes {
  public:
-  explicit EpilogueMistakes(const Contraction& operation)
-      : operation_(operation), right_(operation.formula()) {
+  EpilogueMistakes(const Contraction& operation, const Formula& so_far)
+      : operation_(operation), right_(so_far) {
     for (std::size_t i = 0; i < right_.addends.size(); ++i) add_those_of_addend(i);
     add_those_of_activation();
     if (right_.scales) {
@@ -40,9 +38,14 @@ class EpilogueMistakes {
  private:
   void add(std::string pattern, std::string explanation,
            const std::function<void(Formula&)>& change) {
+    Formula mistaken = right_;
+    change(mistaken);
     all.push_back({.pattern = std::move(pattern),
                    .explanation = std::move(explanation),
-                   .computed = operation_.reference_if(change)});
+                   .computed = operation_.reference_if([&](Formula& f) { f = mistaken; }),
+                   .further = [&operation = operation_, mistaken] {
+                     return EpilogueMistakes(operation, mistaken).all;
+                   }});
   }
 
   void add_those_of_addend(std::size_t i) {
@@ -62,6 +65,7 @@ class EpilogueMistakes {
   }
 
   void add_those_of_activation() {
+    if (right_.activation != operation_.formula().activation) return;
     for (std::size_t index = 0; index < activation_names.size(); ++index) {
       const auto kind = static_cast<ActivationKind>(index);
       const Activation other =
@@ -112,7 +116,7 @@ void round_factors(const Formula& formula, const InputRounding& rounding, Arrays
 
 std::vector<Mistake> Contraction::mistakes() const {
   std::vector<Mistake> known = layout_mistakes();
-  std::ranges::move(EpilogueMistakes(*this).all, std::back_inserter(known));
+  std::ranges::move(EpilogueMistakes(*this, formula_).all, std::back_inserter(known));
   if (formula_.alpha == 0) return known;
   known.push_back({"last-term-dropped", "each sum lacks its last term",
                    dropping(formula_, [last = formula_.depth - 1](auto /*row*/) { return last; })});
@@ -120,36 +124,6 @@ std::vector<Mistake> Contraction::mistakes() const {
     std::ranges::move(block_mistakes(formula_), std::back_inserter(known));
   }
   return known;
-}
-
-/// Finds the term whose products come closest to what the block's elements lack.
-std::vector<Mistake> Contraction::guessed_mistakes(const Arrays& inputs, const Block& block,
-                                                   std::span<const double> shortfalls) const {
-  if (formula_.alpha == 0) return {};
-  constexpr std::uint64_t slice_depth = 256;
-  std::vector<float> left(block.rows * slice_depth);
-  std::vector<float> right(slice_depth * block.columns);
-  std::uint64_t best = 0;
-  double least_misfit = std::numeric_limits<double>::infinity();
-  for (std::uint64_t start = 0; start < formula_.depth; start += slice_depth) {
-    const std::uint64_t depth = std::min(slice_depth, formula_.depth - start);
-    read_left(inputs, {block.plane, block.row, start, block.rows, depth}, left.data());
-    read_right(inputs, {block.plane, start, block.column, depth, block.columns}, right.data());
-    for (std::uint64_t k = 0; k < depth; ++k) {
-      double misfit = 0;
-      for (std::uint64_t at = 0; at < block.size() && misfit < least_misfit; ++at) {
-        const double term = double{formula_.alpha} * left[at / block.columns * depth + k] *
-                            right[k * block.columns + at % block.columns];
-        misfit += (shortfalls[at] - term) * (shortfalls[at] - term);
-      }
-      if (misfit < least_misfit) {
-        least_misfit = misfit;
-        best = start + k;
-      }
-    }
-  }
-  return {{"term-dropped", fmt::format("each sum lacks its term number {}, counted from 0", best),
-           dropping(formula_, [best](auto /*row*/) { return best; })}};
 }
 
 std::vector<Mistake> Contraction::subtle_mistakes() const {

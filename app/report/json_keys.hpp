@@ -61,6 +61,8 @@ void list_keys(auto& key, Is<Verification> auto& verification) {
   key("patterns", verification.patterns);
   key("blind_spots", verification.blind_spots);
   key("shrunk_command", verification.shrunk_command);
+  key("sanitized", verification.sanitized);
+  key("not_followed", verification.not_followed);
 }
 
 void list_keys(auto& key, Is<Timing> auto& timing) {

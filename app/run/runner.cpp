@@ -11,6 +11,7 @@
 #include "run/case_files.hpp"
 #include "run/device_subject.hpp"
 #include "run/memory.hpp"
+#include "run/sanitized_run.hpp"
 #include "run/user_kernel.hpp"
 #include "run/user_shader.hpp"
 
@@ -63,13 +64,25 @@ class Trial {
 
   /// `time_calls` is called if the kernel is right so far, and is to call measure().
   Examination examine(const std::function<void()>& time_calls) {
+    const bool is_shader = shader_ && driver_ == nullptr;
+    if (!is_shader || !case_.sanitize || case_.verify == Verify::off) return check(time_calls, {});
+    const sanitizer::Report report =
+        run_sanitized(*device_, *operation_, case_, shader_->plan(*operation_), execute());
+    Examination examination =
+        report.may_crash ? failure_without_output(report.faults) : check(time_calls, report.faults);
+    add_coverage(report, examination);
+    return examination;
+  }
+
+  Examination check(const std::function<void()>& time_calls, std::vector<Pattern> faults) {
     subject_.emplace(*accelerator_, *operation_, program_, execute(), case_.guard_zones);
     // Only deterministic mode asks a device to keep subnormals, and matrix units never do.
     const bool keeps_subnormals = accelerator_->info().capabilities.preserve_subnormals &&
                                   case_.mode == Mode::deterministic && case_.by<OurKernel>();
-    return examine_and_time(
-        *operation_, case_, *subject_, time_calls,
-        {.may_flush = !keeps_subnormals, .checkpoint = [this] { executor_.checkpoint(); }});
+    return examine_and_time(*operation_, case_, *subject_, time_calls,
+                            {.may_flush = !keeps_subnormals,
+                             .checkpoint = [this] { executor_.checkpoint(); },
+                             .faults = std::move(faults)});
   }
 
   Timing measure(std::optional<std::uint32_t> iterations) {

@@ -16,9 +16,6 @@
 namespace onegpu::app {
 namespace {
 
-/// Gives the buffer that a manifest means by a name.
-using Buffers = std::function<BufferSlice(const std::string& name)>;
-
 void require_workgroup_fits(const Device& device, const PlannedPass& pass) {
   const auto [x, y, z] = pass.workgroup;
   const std::uint32_t limit = device.capabilities().max_workgroup_invocations;
@@ -35,31 +32,6 @@ void require_workgroup_fits(const Device& device, const PlannedPass& pass) {
                     "device's maxComputeWorkgroupSubgroups is {}",
                     x * y * z, lanes, subgroups));
   }
-}
-
-std::vector<std::uint32_t> with_addresses(const Words& block, const Buffers& buffers) {
-  std::vector<std::uint32_t> words = block.words;
-  for (const auto& [low, buffer] : block.addresses) {
-    const std::uint64_t added = std::uint64_t{words[low + 1]} << 32 | words[low];
-    const std::uint64_t address = Shader::address_of(buffers(buffer)) + added;
-    words[low] = static_cast<std::uint32_t>(address);
-    words[low + 1] = static_cast<std::uint32_t>(address >> 32);
-  }
-  return words;
-}
-
-std::vector<ShaderBinding> bindings_of(const PlannedPass& pass, const Buffers& buffers) {
-  std::vector<ShaderBinding> bindings;
-  for (const PlannedBinding& planned : pass.bindings) {
-    ShaderBinding binding{.set = planned.slot.first, .number = planned.slot.second};
-    if (planned.uniform) {
-      binding.uniform = with_addresses(*planned.uniform, buffers);
-    } else {
-      binding.storage = buffers(planned.buffer);
-    }
-    bindings.push_back(std::move(binding));
-  }
-  return bindings;
 }
 
 /// The passes of a check mostly differ only in push constants, and then share their pipelines.
@@ -107,6 +79,31 @@ void record(const ShaderPlan& plan, Pipelines& pipelines, CommandList& commands,
 }
 
 }  // namespace
+
+std::vector<std::uint32_t> with_addresses(const Words& block, const Buffers& buffers) {
+  std::vector<std::uint32_t> words = block.words;
+  for (const auto& [low, buffer] : block.addresses) {
+    const std::uint64_t added = std::uint64_t{words[low + 1]} << 32 | words[low];
+    const std::uint64_t address = Shader::address_of(buffers(buffer)) + added;
+    words[low] = static_cast<std::uint32_t>(address);
+    words[low + 1] = static_cast<std::uint32_t>(address >> 32);
+  }
+  return words;
+}
+
+std::vector<ShaderBinding> bindings_of(const PlannedPass& pass, const Buffers& buffers) {
+  std::vector<ShaderBinding> bindings;
+  for (const PlannedBinding& planned : pass.bindings) {
+    ShaderBinding binding{.set = planned.slot.first, .number = planned.slot.second};
+    if (planned.uniform) {
+      binding.uniform = with_addresses(*planned.uniform, buffers);
+    } else {
+      binding.storage = buffers(planned.buffer);
+    }
+    bindings.push_back(std::move(binding));
+  }
+  return bindings;
+}
 
 Program shader_program(const Device& device, const UserShader& shader) {
   return [&device, &shader,

@@ -7,6 +7,12 @@
 
 namespace onegpu::app {
 
+/// Gives the buffer that a manifest means by a name.
+using Buffers = std::function<BufferSlice(const std::string& name)>;
+
+std::vector<std::uint32_t> with_addresses(const Words& block, const Buffers& buffers);
+std::vector<ShaderBinding> bindings_of(const PlannedPass& pass, const Buffers& buffers);
+
 /// Both must outlive the program.
 Program shader_program(const Device& device, const UserShader& shader);
 

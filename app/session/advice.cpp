@@ -58,6 +58,25 @@ void note_null_pointers(const ShaderPlan& plan, const Operation& operation, Resu
   }
 }
 
+/// A driver that runs the threads in turn gives the same wrong output each time, which hides it.
+void note_missing_barriers(const ShaderPlan& plan, Result& result) {
+  for (const NativeSource& source : plan.native.sources) {
+    const std::string text = as_one_text(source.files);
+    const std::vector<Token> tokens = tokens_of(text);
+    const auto waits = [](Token token) {
+      return token.find("barrier") != Token::npos || token.find("sync") != Token::npos ||
+             token.find("work_group") != Token::npos;
+    };
+    const bool shares = contains(tokens, "__local") || contains(tokens, "__shared__");
+    if (!shares || std::ranges::any_of(tokens, waits)) continue;
+    add_line(result,
+             fmt::format("{} has shared memory but no barrier: a thread sees what others put "
+                         "there only after one, and nothing that none of them put there, "
+                         "such as a tile's halo",
+                         source.files.front().name));
+  }
+}
+
 /// Guard zones would hide from these tools where a tensor ends.
 void offer_sanitizer(Case the_case, Api api, const std::string& rerun_flags, Result& result) {
   the_case.guard_zones = the_case.shrink = the_case.cold_too = false;
@@ -90,6 +109,7 @@ void add_advice(const Case& the_case, const std::string& rerun_flags, Result& re
     if (shader.api() == Api::vulkan) return offer_draft(plan.passes.front(), *operation, result);
     if (result.ended_worker) note_null_pointers(plan, *operation, result);
     note_unchained_passes(plan, *operation, result);
+    note_missing_barriers(plan, result);
     if (the_case.guard_zones) offer_sanitizer(the_case, shader.api(), rerun_flags, result);
   } catch (const std::runtime_error&) {
     return;  // Its files were edited meanwhile.

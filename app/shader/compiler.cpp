@@ -48,6 +48,7 @@ std::vector<std::string> arguments_for(const Compilation& compilation, std::stri
       words.emplace_back("-P#extension GL_GOOGLE_include_directive : enable");
     }
   }
+  if (compilation.with_lines) words.emplace_back("-g");
   for (const auto& [name, text] : compilation.macros) words.push_back("-D" + name + "=" + text);
   for (const std::string& folder : compilation.include_folders) words.push_back("-I" + folder);
   words.push_back(compilation.path.starts_with('-') ? "./" + compilation.path : compilation.path);

@@ -21,6 +21,7 @@ struct Compilation {
   std::string entry_point = "main";
   std::map<std::string, std::string> macros;
   std::vector<std::string> include_folders;
+  bool with_lines = false;  ///< The module says which line each instruction is from.
 };
 
 /// Recent results are remembered, since a suite needs the same for case after case.

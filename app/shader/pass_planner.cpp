@@ -38,7 +38,8 @@ class PassPlanner : PassSetting {
   void add() {
     const Compilation how = compilation_of(given_);
     source_ = how.path;
-    PlannedPass pass{.source = source_, .options = {.entry_point = given_.entry_point}};
+    PlannedPass pass{
+        .source = source_, .compilation = how, .options = {.entry_point = given_.entry_point}};
     about_the_shader([&] {
       pass.code = compile(how);
       declared_ = reflect(pass.code, given_.entry_point);

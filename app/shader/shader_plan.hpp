@@ -10,6 +10,7 @@
 
 #include "onegpu/shader.hpp"
 #include "ops/operation.hpp"
+#include "shader/compiler.hpp"
 #include "shader/launch_plan.hpp"
 #include "shader/manifest.hpp"
 #include "shader/parameters.hpp"
@@ -25,6 +26,7 @@ struct PlannedBinding {
 
 struct PlannedPass {
   std::string source;
+  Compilation compilation;
   std::vector<std::uint32_t> code;
   ShaderOptions options;
   std::array<std::uint64_t, 3> workgroup{}, groups{1, 1, 1};

@@ -1,4 +1,7 @@
 add_library(onegpu_verify STATIC
+  address_mistakes.cpp
+  assumption.cpp
+  axes.cpp
   blind_spots.cpp
   blocks.cpp
   check.cpp
@@ -12,7 +15,10 @@ add_library(onegpu_verify STATIC
   fresh_data.cpp
   inputs.cpp
   location.cpp
+  mistake_search.cpp
+  output_mistakes.cpp
   repeats.cpp
+  right_parts.cpp
   shrink.cpp
   timed_calls.cpp)
 target_link_libraries(onegpu_verify PUBLIC onegpu_ops PRIVATE onegpu::png onegpu::xxhash)

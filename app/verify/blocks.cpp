@@ -21,14 +21,14 @@ std::pair<std::uint64_t, std::uint64_t> span_around(std::uint64_t position, std:
   return {start, std::min(centre + half, length) - start};
 }
 
+}  // namespace
+
 Block sample_around(const Extent& whole, std::uint64_t plane, std::uint64_t row,
                     std::uint64_t column) {
   const auto [top, rows] = span_around(row, whole.rows);
   const auto [left, columns] = span_around(column, whole.columns);
   return {plane, top, left, rows, columns};
 }
-
-}  // namespace
 
 std::vector<Block> all_blocks(const Extent& whole) {
   // The sums of a block stay in the L2 cache. A small output, whose sums may yet be long, is cut

@@ -14,6 +14,10 @@ inline constexpr std::uint64_t sample_side = 32;
 
 std::vector<Block> all_blocks(const Extent& whole);
 
+/// The sample that holds an element.
+Block sample_around(const Extent& whole, std::uint64_t plane, std::uint64_t row,
+                    std::uint64_t column);
+
 /// Disjoint blocks of about `elements` elements, but no more than an eighth of a large output:
 /// the corners of the first and last plane, places on the edges, and places anywhere. Further
 /// blocks hold the `suspects`, which are indices of elements.

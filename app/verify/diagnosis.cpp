@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <optional>
 
 #include "ops/input_rounding.hpp"
-#include "verify/blocks.hpp"
 #include "verify/location.hpp"
+#include "verify/mistake_search.hpp"
+#include "verify/output_mistakes.hpp"
+#include "verify/right_parts.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -26,61 +29,69 @@ std::optional<Pattern> poisoned(const Findings& findings, Clues clues) {
   return {};
 }
 
-/// The first blocks are small, so that most mistakes are ruled out at little cost.
-bool accounts_for(const Mistake& mistake, const Evidence& evidence, const Rules& rules,
-                  const std::vector<Block>& first_blocks, const std::vector<Block>& blocks) {
-  std::optional<Arrays> inputs;
-  if (mistake.misread) mistake.misread(inputs.emplace(clone(evidence.inputs)));
-  std::optional<Array> output;
-  if (mistake.put_in_order) mistake.put_in_order(output.emplace(evidence.output.clone()));
-  const Evidence assumed{evidence.operation, inputs ? *inputs : evidence.inputs,
-                         output ? *output : evidence.output,
-                         mistake.computed ? mistake.computed : evidence.instead};
-  if (mistake.in_any_order && rules.tolerance == Tolerance::none) {
-    const Rules fast{Tolerance::worst_case, false, rules.checkpoint};
-    return compare(assumed, fast, blocks).passed() && !compare(evidence, fast, blocks).passed();
+std::optional<Pattern> saturated(const Evidence& evidence, const Rules& rules,
+                                 const Findings& findings) {
+  std::vector<Sample> samples;
+  for (const Block& block : blocks_with_errors(evidence.operation.extent(), findings)) {
+    std::ranges::copy(Assumption(evidence).samples(block, rules.tolerance),
+                      std::back_inserter(samples));
   }
-  if (mistake.roughly) {
-    const Findings left = compare(assumed, rules, blocks);
-    return left.passed() || 4 * left.error_squares < compare(evidence, rules, blocks).error_squares;
-  }
-  return compare(assumed, rules, first_blocks).passed() && compare(assumed, rules, blocks).passed();
+  return stopped_at_limit(evidence.output, samples);
 }
 
-/// What each element of the block lacks of its right value.
-std::vector<double> shortfalls_in(const Block& block, const Evidence& evidence) {
-  Expected expected;
-  evidence.operation.reference(evidence.inputs)->evaluate(block, Tolerance::worst_case, expected);
-  const Extent whole = evidence.operation.extent();
-  for (std::uint64_t at = 0; at < block.size(); ++at) {
-    expected.values[at] -=
-        evidence.output.exact(whole.index(block, at / block.columns, at % block.columns));
-  }
-  return std::move(expected.values);
+/// Where the wrong elements are, or else where the right ones are.
+std::optional<Pattern> place_of(const Evidence& evidence, const Findings& findings) {
+  const Tensor output = evidence.operation.output();
+  const Marks marks = marks_of(evidence, findings);
+  const auto where = locate(by_pixel(marks, output.channels), output, evidence.operation.regions());
+  if (where || output.channels == 1) return where;
+  return right_positions(marks, output, marks.shape.size() - 1);
 }
 
-std::optional<Pattern> known_mistake(const Evidence& evidence, const Rules& rules,
-                                     const Findings& findings) {
-  const Extent whole = evidence.operation.extent();
-  std::vector<std::uint64_t> suspects;
-  std::vector<Block> elements;
-  for (const WrongElement& element : findings.first) {
-    suspects.push_back(element.index);
-    elements.push_back(whole.element_at(element.index));
+/// Whether the mistakes put much right, and make little wrong that was right.
+bool is_progress(const Evidence& evidence, const Findings& before, const Findings& after) {
+  const std::vector<Mark> was = marks_of(evidence, before).elements;
+  const std::vector<Mark> is = marks_of(evidence, after).elements;
+  std::uint64_t spoilt = 0;
+  for (std::size_t i = 0; i < was.size(); ++i) {
+    spoilt += was[i] == Mark::right && is[i] == Mark::wrong ? 1 : 0;
   }
-  const auto blocks = sample_blocks(whole, 0, 0, suspects);
-  const auto first_fitting = [&](const std::vector<Mistake>& mistakes) -> std::optional<Pattern> {
-    for (const Mistake& mistake : mistakes) {
-      if (accounts_for(mistake, evidence, rules, elements, blocks)) {
-        return Pattern{mistake.pattern, mistake.explanation};
-      }
-    }
-    return {};
+  constexpr std::uint64_t fewest_mended = 32;
+  return 2 * spoilt < after.mismatches &&
+         after.mismatches + std::max(fewest_mended, before.mismatches / 8) <= before.mismatches;
+}
+
+/// Nothing unless they explain all wrong elements, or all but those of one place.
+std::optional<Diagnosis> known_mistakes(const Evidence& evidence, const Rules& rules,
+                                        const Findings& findings) {
+  const auto place_text = [&](const Findings& wrong) {
+    return place_of(evidence, wrong).value_or(Pattern()).explanation;
   };
-  if (auto known = first_fitting(evidence.operation.mistakes())) return known;
-  const Block& block = *std::ranges::max_element(blocks, {}, &Block::size);
-  return first_fitting(
-      evidence.operation.guessed_mistakes(evidence.inputs, block, shortfalls_in(block, evidence)));
+  // Many a slight mistake comes near to what is mere imprecision.
+  const bool is_slight = findings.error_squares < 0x1p-14 * findings.expected_squares &&
+                         std::isfinite(findings.max_error);
+  const auto [mistakes, rest] =
+      explain(evidence, rules, findings, {}, is_slight ? Locating() : place_text);
+  if (mistakes.empty()) return {};
+  Diagnosis diagnosis;
+  for (const Hypothesis& mistake : mistakes) {
+    diagnosis.patterns.push_back({mistake.pattern, mistake.explanation});
+    if (!mistake.computed && !mistake.adjust) diagnosis.lasting.push_back(mistake);
+  }
+  if (!rest || rest->passed()) return diagnosis;
+  // What was put in order has its elements in other places than the user's output.
+  const bool is_moved = std::ranges::any_of(mistakes, [](const Hypothesis& mistake) {
+    return mistake.put_in_order && mistake.pattern != "never-written" &&
+           mistake.pattern != "not-finite";
+  });
+  std::optional<Pattern> where;
+  if (!is_moved && is_progress(evidence, findings, *rest)) where = place_of(evidence, *rest);
+  if (!where && findings.mismatches >= 64 && 8 * rest->mismatches < findings.mismatches) {
+    where = {"other-errors", "there are errors in " + counted(rest->mismatches, "element")};
+  }
+  if (!where) return {};
+  diagnosis.patterns.push_back({where->name, "apart from that, " + where->explanation});
+  return diagnosis;
 }
 
 /// An output that was not written is no evidence of any mistake.
@@ -138,13 +149,15 @@ std::optional<Pattern> imprecision(const Evidence& evidence, const Rules& rules,
   return {};
 }
 
-Pattern lost_range(const Findings& findings) {
+Pattern lost_range(const Evidence& evidence, const Rules& rules, const Findings& findings) {
   const auto stops_at_largest_f16 = [](const WrongElement& element) {
     return std::abs(element.actual) == InputRounding::largest_f16;
   };
-  std::string_view cause = "it is not, as when inputs or sums go through f16";
+  std::string cause = "it is not, as when inputs or sums go through f16";
   if (std::ranges::any_of(findings.first, stops_at_largest_f16)) {
     cause = "sums stop at 65504, the largest f16";
+  } else if (const auto stopped = saturated(evidence, rules, findings)) {
+    cause = stopped->explanation;
   } else if (findings.not_finite > 0) {
     cause =
         "Inf or NaN came of an overflow: in f16, whose largest number is 65504, or in an "
@@ -174,21 +187,17 @@ Marks marks_of(const Evidence& evidence, const Findings& findings) {
   return marks;
 }
 
-std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
-                              const Findings& findings, Clues clues) {
+Diagnosis diagnose(const Evidence& evidence, const Rules& rules, const Findings& findings,
+                   Clues clues) {
   if (findings.mismatches == 0) return {};
-  if (const auto mistake = recognized(evidence, findings, clues.pass)) return {*mistake};
+  if (const auto mistake = recognized(evidence, findings, clues.pass)) return {{*mistake}};
   // Where its elements are wrong says more of that data than of the kernel.
-  if (clues.pass == Pass::range) return {lost_range(findings)};
-  if (const auto evident = evident_mistake(evidence, rules)) return {*evident};
+  if (clues.pass == Pass::range) return {{lost_range(evidence, rules, findings)}};
+  if (const auto evident = evident_mistake(evidence, rules)) return {{*evident}};
+  if (auto known = known_mistakes(evidence, rules, findings)) return *known;
   std::optional<Pattern> what = poisoned(findings, clues);
-  // One element can fit a mistake by chance.
-  if (!what && findings.mismatches > 1) {
-    if (const auto mistake = known_mistake(evidence, rules, findings)) return {*mistake};
-  }
-  const Tensor output = evidence.operation.output();
-  std::optional<Pattern> where = locate(by_pixel(marks_of(evidence, findings), output.channels),
-                                        output, evidence.operation.regions());
+  if (!what) what = saturated(evidence, rules, findings);
+  std::optional<Pattern> where = place_of(evidence, findings);
   // Arithmetic that is merely imprecise keeps to no part of the output, though it spares a row or
   // a column whose terms are all zero.
   const bool nearly_everywhere = findings.mismatches > findings.checked / 8 * 7;
@@ -203,10 +212,21 @@ std::vector<Pattern> diagnose(const Evidence& evidence, const Rules& rules,
                                "activation the output is off by {:.3g}%",
                                100 * relative_error(findings))};
   }
-  std::vector<Pattern> patterns;
-  if (what) patterns.push_back(*what);
-  if (where) patterns.push_back(*where);
-  return patterns;
+  Diagnosis diagnosis;
+  if (what) diagnosis.patterns.push_back(*what);
+  if (where) diagnosis.patterns.push_back(*where);
+  return diagnosis;
+}
+
+void add_further_mistakes(const Evidence& evidence, const Rules& rules, const Findings& findings,
+                          Diagnosis& diagnosis) {
+  const auto [mistakes, rest] = explain(evidence, rules, findings, diagnosis.lasting);
+  if (rest) return;
+  for (const Hypothesis& mistake : mistakes) {
+    if (std::ranges::count(diagnosis.patterns, mistake.pattern, &Pattern::name) > 0) continue;
+    diagnosis.patterns.push_back(
+        {mistake.pattern, "on the case's own data, " + mistake.explanation});
+  }
 }
 
 std::vector<std::string> first_wrong_elements(const Evidence& evidence, const Findings& findings) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <limits>
 #include <utility>
 
 #include "verify/blind_spots.hpp"
@@ -104,6 +105,15 @@ Examination examine_and_time(const Operation& operation, const Case& the_case,
     examiner.add_fault(out_of_bounds(stray, only_when_timed ? "only in the timed calls, " : ""));
   }
   return examiner.finish(std::move(output));
+}
+
+Examination failure_without_output(const std::vector<Pattern>& faults) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  Examination result{Status::failed,
+                     {.method = "off", .max_error = infinity, .max_error_over_bound = infinity}};
+  result.verification.patterns = names_of(faults);
+  for (const Pattern& fault : faults) result.lines.push_back(fault.line());
+  return result;
 }
 
 Examination examine_candidate(const Operation& operation, const Case& the_case, Array candidate,

@@ -20,6 +20,7 @@ struct ExaminationOptions {
   std::function<void()> checkpoint;
   /// Those that the subject has no output for, since they are newer than its jobs.
   std::vector<Pass> missing_passes;
+  std::vector<Pattern> faults;  ///< That are known already, and fail the case.
 };
 
 struct Examination {
@@ -38,6 +39,9 @@ Examination examine(const Operation& operation, const Case& the_case, Subject& s
 Examination examine_and_time(const Operation& operation, const Case& the_case,
                              ResidentSubject& subject, const std::function<void()>& time_calls,
                              const ExaminationOptions& options = {});
+
+/// For a subject whose faults make it unsafe to run.
+Examination failure_without_output(const std::vector<Pattern>& faults);
 
 /// For an output that was made elsewhere from the case's inputs. With no other pass to lean on,
 /// it is held to what f32 sums lose in practice.

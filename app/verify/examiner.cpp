@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <string_view>
 #include <utility>
@@ -35,7 +36,8 @@ Examiner::Examiner(const Operation& operation, const Case& the_case,
     : operation_(operation),
       case_(the_case),
       options_(options),
-      full_(checks_in_full(operation, the_case.verify, options.budget)) {
+      full_(checks_in_full(operation, the_case.verify, options.budget)),
+      faults_(options.faults) {
   verification_.method = full_ ? "full" : "sampled";
   if (!checking()) verification_.method = "off";
 }
@@ -55,13 +57,13 @@ CheckScope Examiner::scope(Pass pass) const {
 
 void Examiner::run_extra_passes(Subject& subject) {
   if (!checking()) return;
-  const auto plain = operation_.plain();
+  plain_ = operation_.plain();
   for (const PassRun run : operation_.extra_passes(case_.mode)) {
     if (std::ranges::count(options_.missing_passes, run.pass) > 0) {
       add_once(verification_.blind_spots, name(run.pass));
       continue;
     }
-    const Operation& asked = traits(run.pass).plain ? *plain : operation_;
+    const Operation& asked = traits(run.pass).plain ? *plain_ : operation_;
     const Arrays inputs = make_inputs(asked, case_, run);
     const Array output = subject.run(asked, inputs);
     note_pass(run.pass);
@@ -176,13 +178,18 @@ void Examiner::record(const Evidence& evidence, Pass pass, Tolerance tolerance,
   verification_.checksums = verification_.checksums || findings.checksummed;
   if (findings.passed()) return;
   note_errors(findings);
+  const bool first_had_plain_sums = failure_ && traits(failure_->pass).plain;
+  if (first_had_plain_sums && pass == Pass::values && case_.inputs.empty() &&
+      repeats_.runs() == 1) {
+    add_further_mistakes(evidence, rules(tolerance), findings, failure_->diagnosis);
+  }
   // Small integers show a fault most clearly, but who brings data wants to hear of that data.
   if (failure_ && (pass != Pass::values || case_.inputs.empty())) return;
   clues_.pass = pass;
   failure_ = {std::max(findings.mismatches, std::uint64_t{1}),
               summary_of(findings, pass, evidence.output.element()),
               diagnose(evidence, rules(tolerance), findings, clues_),
-              first_wrong_elements(evidence, findings)};
+              first_wrong_elements(evidence, findings), pass};
   if (passes_normwise(evidence, tolerance, findings)) {
     failure_->details.emplace_back(
         "this output passes with --bound normwise, which is meant for Winograd and FFT kernels");
@@ -204,7 +211,7 @@ Examination Examiner::finish(Array output) {
   if (!checking()) result.status = Status::unverified;
   if (failed()) {
     result.status = Status::failed;
-    for (const Pattern& pattern : patterns()) verification_.patterns.push_back(pattern.name);
+    verification_.patterns = names_of(patterns());
     // A stray write or a wrong checksum has no size, and the errors of the rest would mislead.
     if (verification_.max_error_over_bound <= 1) {
       verification_.max_error = std::numeric_limits<double>::infinity();
@@ -229,19 +236,22 @@ Examination Examiner::finish(Array output) {
 
 std::vector<Pattern> Examiner::patterns() const {
   std::vector<Pattern> all = faults_;
-  if (repeats_.distinct() > 1) all.push_back(repeats_.pattern(operation_.output().name));
-  if (failure_) all.insert(all.end(), failure_->patterns.begin(), failure_->patterns.end());
+  if (repeats_.distinct() > 1) {
+    all.push_back(repeats_.pattern(operation_.output().name));
+    // Right outputs may differ, by the order of atomic sums. A fault says more than a guess.
+    if (failed() && faults_.empty()) {
+      all.back().explanation +=
+          ": a barrier may be missing, so that threads race or read what none has written yet";
+    }
+  }
+  if (failure_) std::ranges::copy(failure_->diagnosis.patterns, std::back_inserter(all));
   return all;
 }
 
 std::vector<std::string> Examiner::explanation() const {
   std::vector<std::string> lines;
   if (failure_) lines.push_back(failure_->summary);
-  for (const Pattern& pattern : patterns()) {
-    std::string words = pattern.name;
-    std::ranges::replace(words, '-', ' ');
-    lines.push_back(fmt::format("{}: {}", words, pattern.explanation));
-  }
+  for (const Pattern& pattern : patterns()) lines.push_back(pattern.line());
   if (failure_) lines.insert(lines.end(), failure_->details.begin(), failure_->details.end());
   if (case_.repeat && repeats_.distinct() == 1) {
     lines.push_back(fmt::format("{} gave 1 distinct output", counted(repeats_.runs(), "run")));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -50,8 +51,9 @@ class Examiner {
   struct Failure {
     std::uint64_t mismatches = 0;
     std::string summary;
-    std::vector<Pattern> patterns;
+    Diagnosis diagnosis;
     std::vector<std::string> details;
+    Pass pass = Pass::values;
   };
 
   /// Under the case's bound. It records nothing but that bound's allowance.
@@ -67,6 +69,7 @@ class Examiner {
   [[nodiscard]] std::vector<std::string> explanation() const;
 
   const Operation& operation_;
+  std::unique_ptr<Operation> plain_;  ///< A diagnosis may refer to it.
   const Case& case_;
   const ExaminationOptions& options_;
   bool full_;

@@ -5,48 +5,19 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "verify/axes.hpp"
+#include "verify/right_parts.hpp"
+#include "verify/tally.hpp"
+
 namespace onegpu::app {
 namespace {
 
 constexpr std::uint64_t longest_period = 1024;
 
-struct Tally {
-  std::uint64_t checked = 0, wrong = 0;
-
-  void add(Mark mark) {
-    checked += mark == Mark::unchecked ? 0 : 1;
-    wrong += mark == Mark::wrong ? 1 : 0;
-  }
-  /// A faulty element can be right by chance, so no pattern asks for all of them.
-  [[nodiscard]] bool wrong_in(double share) const {
-    return wrong > 0 && static_cast<double>(wrong) >= share * static_cast<double>(checked);
-  }
-};
-
-/// Calls `visit(coordinates, mark)` for each element.
-template <typename Visit>
-void each_mark(const Marks& marks, Visit visit) {
-  Shape at(marks.shape.size());
-  for (const Mark mark : marks.elements) {
-    if (mark != Mark::unchecked) visit(at, mark);
-    for (std::size_t axis = at.size(); axis-- > 0;) {
-      if (++at[axis] < marks.shape[axis]) break;
-      at[axis] = 0;
-    }
-  }
-}
-
 /// The marks at each position of one axis, over all the other axes.
 struct Profile {
   std::vector<Tally> tallies;
   std::uint64_t first = 0, last = 0;  ///< The outermost positions with a wrong element.
-
-  /// The start of the run at the end in which most elements are wrong.
-  [[nodiscard]] std::uint64_t tail() const {
-    std::uint64_t start = tallies.size();
-    while (start > 0 && tallies[start - 1].wrong_in(0.6)) --start;
-    return start > 0 ? start : tallies.size();
-  }
 };
 
 std::vector<Profile> profiles_of(const Marks& marks) {
@@ -65,14 +36,14 @@ std::vector<Profile> profiles_of(const Marks& marks) {
   return profiles;
 }
 
-std::string box_text(const std::vector<Profile>& profiles) {
-  std::vector<std::string> ranges;
-  ranges.reserve(profiles.size());
-  for (const Profile& p : profiles) {
-    ranges.push_back(p.first == p.last ? std::to_string(p.first)
-                                       : fmt::format("{}..{}", p.first, p.last));
+std::string box_around(const std::vector<Profile>& profiles) {
+  Shape first;
+  Shape last;
+  for (const Profile& profile : profiles) {
+    first.push_back(profile.first);
+    last.push_back(profile.last);
   }
-  return fmt::format("[{}]", fmt::join(ranges, ", "));
+  return box_text(first, last);
 }
 
 class Locator {
@@ -96,37 +67,53 @@ class Locator {
           break;
         }
       }
-      if (explains(inside, share)) return Pattern{region.pattern, region.explanation};
+      if (!explains(inside, share)) continue;
+      const std::string rest = region.rest.empty() ? "" : "; " + region.rest + " is right";
+      return Pattern{region.pattern, region.explanation + rest};
     }
     return {};
   }
 
+  /// A region that holds all wrong elements, however few of its own they are.
+  [[nodiscard]] std::optional<Pattern> right_outside(std::vector<Region> regions) const {
+    std::erase_if(regions, [](const Region& one) { return one.rest.empty(); });
+    return all_.wrong < 8 ? std::nullopt : region(regions, 0);
+  }
+
   [[nodiscard]] std::optional<Pattern> tails() const {
-    Shape starts;
+    // One axis's wrong end makes every position of another look partly wrong. So each is looked at
+    // apart from the others' ends, until none of them moves.
+    Shape starts = marks_.shape;
+    bool moved = true;
+    for (int round = 0; round < 3 && moved; ++round) {
+      const Shape before = starts;
+      for (std::size_t axis = 0; axis < starts.size(); ++axis) starts[axis] = tail_of(axis, starts);
+      moved = starts != before;
+    }
+    const auto is_in_a_tail = [&](const Shape& at) {
+      return !std::ranges::equal(at, starts, std::less<>());
+    };
+    if (moved || !explains(tally(marks_, is_in_a_tail), 0.6)) return {};
     std::vector<std::string> words;
     std::vector<std::string> parts;
-    for (std::size_t axis = 0; axis < profiles_.size(); ++axis) {
-      starts.push_back(profiles_[axis].tail());
-      if (starts.back() == marks_.shape[axis]) continue;
-      words.push_back(axis_word(axis));
-      parts.push_back(fmt::format("{} from {}", words.back(), starts.back()));
+    for (std::size_t axis = 0; axis < starts.size(); ++axis) {
+      if (starts[axis] == marks_.shape[axis]) continue;
+      words.push_back(axis_word(tensor_, axis));
+      parts.push_back(fmt::format("{} from {}", words.back(), starts[axis]));
     }
-    const Tally inside =
-        tally([&](const Shape& at) { return !std::ranges::equal(at, starts, std::less<>()); });
-    if (!explains(inside, 0.6)) return {};
     return Pattern{fmt::format("last-{}", fmt::join(words, "-and-")),
                    fmt::format("only the {} are wrong", fmt::join(parts, " and the "))};
   }
 
   [[nodiscard]] std::optional<Pattern> tile() const {
-    const Tally inside = tally([&](const Shape& at) {
+    const Tally inside = tally(marks_, [&](const Shape& at) {
       return std::ranges::equal(at, profiles_, [](std::uint64_t position, const Profile& profile) {
         return profile.first <= position && position <= profile.last;
       });
     });
-    if (!explains(inside, 0.7)) return {};
+    if (!explains(inside, 0.7) || (all_.wrong > 1 && 2 * inside.checked > all_.checked)) return {};
     return Pattern{all_.wrong == 1 ? "one-element" : "one-tile",
-                   fmt::format("only {}{} is wrong", tensor_.name, box_text(profiles_))};
+                   fmt::format("only {}{} is wrong", tensor_.name, box_around(profiles_))};
   }
 
   [[nodiscard]] std::optional<Pattern> periodic() const {
@@ -137,31 +124,28 @@ class Locator {
         const Shape residues = repeating_residues(tallies, period);
         if (residues.empty()) continue;
         return Pattern{"periodic", fmt::format("only {} whose index modulo {} is {} are wrong",
-                                               axis_word(axis), period, listed(residues))};
+                                               axis_word(tensor_, axis), period, listed(residues))};
       }
     }
     return {};
   }
 
  private:
-  template <typename Inside>
-  [[nodiscard]] Tally tally(Inside inside) const {
-    Tally result;
+  /// The start of the run at the axis's end in which most elements are wrong; else its length.
+  [[nodiscard]] std::uint64_t tail_of(std::size_t axis, Shape ends) const {
+    const std::uint64_t length = ends[axis] = marks_.shape[axis];
+    if (length == 1 || profiles_[axis].last + 1 < length) return length;
+    std::vector<Tally> tallies(length);
     each_mark(marks_, [&](const Shape& at, Mark mark) {
-      if (inside(at)) result.add(mark);
+      if (std::ranges::equal(at, ends, std::less<>())) tallies[at[axis]].add(mark);
     });
-    return result;
+    std::uint64_t start = length;
+    while (start > 0 && tallies[start - 1].wrong_in(0.6)) --start;
+    return start > 0 ? start : length;
   }
 
   [[nodiscard]] bool explains(const Tally& part, double share) const {
     return part.wrong == all_.wrong && part.checked < all_.checked && part.wrong_in(share);
-  }
-
-  [[nodiscard]] std::string axis_word(std::size_t axis) const {
-    if (!tensor_.axes.empty()) return tensor_.axes.at(axis);
-    const std::size_t from_end = marks_.shape.size() - 1 - axis;
-    if (from_end < 2) return from_end == 0 ? "columns" : "rows";
-    return "batches";
   }
 
   /// The residues that have wrong elements, if nearly all their positions do and others have none.
@@ -183,15 +167,6 @@ class Locator {
     return some_right ? residues : Shape{};
   }
 
-  static std::string listed(const Shape& residues) {
-    constexpr std::size_t most = 8;
-    if (residues.size() > 2 && residues.back() - residues.front() + 1 == residues.size()) {
-      return fmt::format("{}..{}", residues.front(), residues.back());
-    }
-    const auto shown = std::span(residues).first(std::min(most, residues.size()));
-    return fmt::format("{}{}", fmt::join(shown, ", "), residues.size() > most ? ", ..." : "");
-  }
-
   const Marks& marks_;
   const Tensor& tensor_;
   std::vector<Profile> profiles_;
@@ -200,7 +175,7 @@ class Locator {
 
 }  // namespace
 
-std::string bounding_box(const Marks& marks) { return box_text(profiles_of(marks)); }
+std::string bounding_box(const Marks& marks) { return box_around(profiles_of(marks)); }
 
 std::optional<Pattern> locate(const Marks& marks, const Tensor& tensor,
                               const std::vector<Region>& regions) {
@@ -211,7 +186,9 @@ std::optional<Pattern> locate(const Marks& marks, const Tensor& tensor,
   if (!pattern && locator.all().wrong > 1) pattern = locator.tails();
   if (!pattern) pattern = locator.tile();
   if (!pattern) pattern = locator.region(regions, 0.25);
-  return pattern ? pattern : locator.periodic();
+  if (!pattern) pattern = locator.periodic();
+  if (!pattern) pattern = locator.right_outside(regions);
+  return pattern ? pattern : right_part(marks, tensor);
 }
 
 }  // namespace onegpu::app

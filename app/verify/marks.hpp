@@ -43,7 +43,22 @@ inline Marks channels_first(const Marks& marks) {
 struct Pattern {
   std::string name;  ///< As in reports, such as "one-tile".
   std::string explanation;
+
+  [[nodiscard]] std::string line() const {
+    std::string words = name;
+    std::ranges::replace(words, '-', ' ');
+    return words + ": " + explanation;
+  }
 };
+
+/// Each once.
+inline std::vector<std::string> names_of(const std::vector<Pattern>& patterns) {
+  std::vector<std::string> names;
+  for (const Pattern& pattern : patterns) {
+    if (std::ranges::count(names, pattern.name) == 0) names.push_back(pattern.name);
+  }
+  return names;
+}
 
 /// As in "1 element" and "2 elements".
 inline std::string counted(std::uint64_t count, const std::string& noun) {

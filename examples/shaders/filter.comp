@@ -15,16 +15,17 @@ layout(push_constant) uniform Problem {
   int kernel_w, kernel_h;
   uint kind, border, keep_alpha;
   float sigma;
+  uint sets_alpha, alpha;
 } p;
 
 const uint BOX = 0, GAUSSIAN = 1, CUSTOM = 2;
-const uint CLAMP = 0, ZERO = 1, REFLECT = 2, WRAP = 3;
+const uint CLAMP = 0, ZERO = 1, REFLECT = 2, WRAP = 3, SKIP = 4;
 
 // The position inside that stands for i, or -1 if a zero does.
 int inside(int i, int size) {
   while (i < 0 || i >= size) {
     if (p.border == ZERO) return -1;
-    if (p.border == CLAMP || size == 1) return clamp(i, 0, size - 1);
+    if (p.border == CLAMP || p.border == SKIP || size == 1) return clamp(i, 0, size - 1);
     if (p.border == WRAP) i += i < 0 ? size : -size;
     else i = i < 0 ? -i : 2 * size - 2 - i;
   }
@@ -56,6 +57,8 @@ void main() {
   int x = int(gl_GlobalInvocationID.x);
   int y = int(gl_GlobalInvocationID.y);
   if (x >= p.width || y >= p.height) return;
+  ivec2 to_edge = min(ivec2(x, y), ivec2(p.width - 1 - x, p.height - 1 - y));
+  if (p.border == SKIP && (to_edge.x < p.kernel_w / 2 || to_edge.y < p.kernel_h / 2)) return;
 
   // `precise` keeps each product and sum apart, as deterministic mode demands.
   precise vec4 sum = vec4(0);
@@ -64,10 +67,11 @@ void main() {
     for (int j = 0; j < p.kernel_w; ++j) {
       vec4 tap = pixel(x + j - p.kernel_w / 2, y + i - p.kernel_h / 2);
       if (p.kind == CUSTOM) sum += taps[i * p.kernel_w + j] * tap;
-      else row_sum += taps[j] * tap;
+      else row_sum += (p.kernel_w > 1 ? taps[j] : 1) * tap;
     }
-    if (p.kind != CUSTOM) sum += taps[i] * row_sum;
+    if (p.kind != CUSTOM) sum += (p.kernel_h > 1 ? taps[i] : 1) * row_sum;
   }
   if (p.keep_alpha != 0) sum.a = pixel(x, y).a;
+  if (p.sets_alpha != 0) sum.a = p.alpha;
   result[y * (p.pitch / 4) + x] = word_of(sum);
 }

@@ -9,8 +9,8 @@
 namespace onegpu {
 namespace {
 
-std::uint64_t resolve_side(const Field& side, const FilterProblem& p) {
-  const std::uint64_t usual = 2 * p.radius + 1;
+std::uint64_t resolve_side(const Field& side, FilterAxis along, const FilterProblem& p) {
+  const std::uint64_t usual = p.axis == FilterAxis::both || p.axis == along ? 2 * p.radius + 1 : 1;
   if (side.value == 0) return usual;
   if (p.kind != FilterKind::custom && side.value != usual) {
     refuse(side, "only kind custom has a size apart from its radius");
@@ -43,6 +43,17 @@ std::uint64_t resolve_pitch(const FilterProblem& p) {
   return pitch.value;
 }
 
+void require_valid_alpha(const FilterProblem& p) {
+  if (p.keep_alpha && p.pixel != Pixel::rgba8) {
+    throw InvalidArgument("keep_alpha", "keep_alpha is set, but only pixel rgba8 has an alpha");
+  }
+  if (!p.set_alpha) return;
+  const Field alpha{"set_alpha", *p.set_alpha};
+  if (p.pixel != Pixel::rgba8) refuse(alpha, "only pixel rgba8 has an alpha");
+  if (p.keep_alpha) refuse(alpha, "keep_alpha is set too");
+  if (alpha.value > 255) refuse(alpha, "must be at most 255");
+}
+
 void require_valid_weights(const FilterProblem& p) {
   if (p.weights.empty()) return;
   const Field count{"weights", p.weights.size()};
@@ -65,11 +76,14 @@ FilterProblem resolve(const FilterProblem& problem) {
   if (p.radius > max_filter_radius) {
     refuse({"radius", p.radius}, "must be at most " + std::to_string(max_filter_radius));
   }
-  if (p.keep_alpha && p.pixel != Pixel::rgba8) {
-    throw InvalidArgument("keep_alpha", "keep_alpha is set, but only pixel rgba8 has an alpha");
+  require_valid_alpha(p);
+  if (p.axis != FilterAxis::both && p.kind == FilterKind::custom) {
+    throw InvalidArgument("axis",
+                          "axis is for a box or a Gaussian: give custom weights a kernel_h or a "
+                          "kernel_w of 1");
   }
-  p.kernel_h = resolve_side({"kernel_h", p.kernel_h}, p);
-  p.kernel_w = resolve_side({"kernel_w", p.kernel_w}, p);
+  p.kernel_h = resolve_side({"kernel_h", p.kernel_h}, FilterAxis::y, p);
+  p.kernel_w = resolve_side({"kernel_w", p.kernel_w}, FilterAxis::x, p);
   p.radius = std::max(p.kernel_h, p.kernel_w) / 2;
   p.sigma = resolve_sigma(p);
   p.pitch = resolve_pitch(p);

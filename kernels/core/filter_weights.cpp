@@ -25,7 +25,7 @@ double decay(double x) {
 }
 
 std::vector<float> blur_weights(const FilterProblem& p) {
-  std::vector<double> heights(p.kernel_w, 1);
+  std::vector<double> heights(2 * p.radius + 1, 1);
   double total = 0;
   for (std::size_t i = 0; i < heights.size(); ++i) {
     if (p.kind == FilterKind::gaussian) {
@@ -66,7 +66,9 @@ std::optional<FilterFactors> filter_factors(const FilterProblem& problem) {
   const FilterProblem p = resolve(problem);
   if (p.kind != FilterKind::custom) {
     const std::vector<float> weights = blur_weights(p);
-    return FilterFactors{weights, weights};
+    const std::vector<float> identity{1};
+    return FilterFactors{p.axis == FilterAxis::y ? identity : weights,
+                         p.axis == FilterAxis::x ? identity : weights};
   }
   if (p.weights.empty()) throw InvalidArgument("weights", "kind is custom, but has no weights");
   return separate(p);

@@ -18,8 +18,8 @@ bool has_far_border(const Filter& filter) {
 /// One of the forms in shaders/filter/constants.inc, and the weights in it.
 std::pair<std::uint32_t, std::vector<float>> weights_of(const Filter& filter, Weights custom) {
   if (filter.kind != FilterKind::custom) {
-    const std::vector<float>& all = filter.factors->across;
-    return {FilterConstants::SYMMETRIC, {all.begin() + filter.radius_x(), all.end()}};
+    const auto& all = filter.axis == FilterAxis::y ? filter.factors->down : filter.factors->across;
+    return {FilterConstants::SYMMETRIC, {all.begin() + filter.radius, all.end()}};
   }
   if (custom == Weights::grid) return {FilterConstants::GRID, filter.weights};
   std::vector<float> both = filter.factors->across;
@@ -72,7 +72,9 @@ FilterPasses::FilterPasses(Draft& draft, const Filter& filter, Weights weights)
                 .RADIUS_X = filter.radius_x(),
                 .RADIUS_Y = filter.radius_y(),
                 .UNFUSED = draft.deterministic(),
-                .NEAREST_EVEN = draft.device().round_to_nearest};
+                .NEAREST_EVEN = draft.device().round_to_nearest,
+                .SETS_ALPHA = filter.set_alpha.has_value(),
+                .ALPHA = filter.set_alpha.value_or(0)};
   auto& words = in_memory ? draft.plan().table : inline_weights_;
   for (const float value : values) words.push_back(std::bit_cast<std::uint32_t>(value));
   if (!in_memory) return;

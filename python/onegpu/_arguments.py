@@ -35,6 +35,7 @@ COVERS = {
 NEUTRAL: Json = {
     **{"alpha": 1, "beta": 0, "bias": False, "residual": False, "activation": "none"},
     **{"scales": False, "border": "clamp", "keep_alpha": False},
+    **{"set_alpha": None, "axis": "both"},
     **{"groups": 1, "layout": "nchw", "direction": "forward", "transposed": False, "depth": None},
     **dict.fromkeys(COVERS["stride"] + COVERS["dilation"], 1),
     **dict.fromkeys(COVERS["padding"] + COVERS["output_padding"], 0),
@@ -109,6 +110,8 @@ def bind(
     offered: Json = problem | {name: None for name in optional if not problem.get(name)} | tensors
     if op == "gemm":
         offered = WITHOUT_EXPERTS | offered
+    if op == "filter":
+        offered = {"result": None, "set_alpha": None} | offered
     if op == "conv":
         offered |= geometry(problem, names)
     if not takes_rest and "problem" not in names:

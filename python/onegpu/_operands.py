@@ -72,7 +72,7 @@ class Operands:
         return "c" in self.by_name and not self.by_name["c"].is_intact()
 
     def look_for_damage(self) -> None:
-        inputs = self.by_name.keys() - {"c"}  # C may be updated in place.
+        inputs = self.by_name.keys() - {"c", "result"}  # These may be updated in place.
         self.damaged |= {name for name in inputs if not self.by_name[name].is_intact()}
 
 

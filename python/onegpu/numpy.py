@@ -8,7 +8,15 @@ import numpy as np
 from ._arrays import Array
 from ._numpy_attention import attention
 from ._numpy_conv import Convolution
-from ._problem import Problem, activation_of, border_indices, for_each_slot, require_plain_weights
+from ._problem import (
+    Problem,
+    activation_of,
+    border_indices,
+    filter_passes,
+    finish_filter,
+    for_each_slot,
+    require_plain_weights,
+)
 from ._serve import serve
 
 
@@ -122,15 +130,13 @@ def correlate(image: Array, weights: Array, border: str) -> Array:
     return result
 
 
-def filter(problem: Problem, image: Array, weights: Array) -> Array:
-    result = image.astype(np.float32)
-    for kernel in [weights] if weights.ndim == 2 else [weights[None, :], weights[:, None]]:
-        result = correlate(result, kernel, problem["border"])
+def filter(problem: Problem, image: Array, weights: Array, result: Array | None) -> Array:
+    filtered = image.astype(np.float32)
+    for kernel in filter_passes(problem, weights):
+        filtered = correlate(filtered, kernel, problem["border"])
     if image.dtype == np.uint8:
-        result = np.clip(np.rint(result), 0, 255).astype(np.uint8)
-        if problem["keep_alpha"]:
-            result[..., 3] = image[..., 3]
-    return result
+        filtered = np.clip(np.rint(filtered), 0, 255).astype(np.uint8)
+    return finish_filter(problem, image, filtered, result)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,8 @@ from ._problem import (
     Unsupported,
     activation_of,
     border_indices,
+    filter_passes,
+    finish_filter,
     for_each_slot,
     require_plain_weights,
     stored_type,
@@ -177,20 +179,18 @@ def border_tensor(size: int, radius: int, border: str, device: torch.device) -> 
     return torch.tensor(border_indices(size, radius, border), device=device)
 
 
-def filter(problem: Problem, image: Tensor, weights: Tensor) -> Tensor:
+def filter(problem: Problem, image: Tensor, weights: Tensor, result: Tensor | None) -> Tensor:
     height, width = image.shape[:2]
     planes = image.reshape(height, width, -1).permute(2, 0, 1)[:, None].float()
-    for kernel in [weights] if weights.dim() == 2 else [weights[None, :], weights[:, None]]:
+    for kernel in filter_passes(problem, weights):
         rows = border_tensor(height, kernel.shape[0] // 2, problem["border"], image.device)
         columns = border_tensor(width, kernel.shape[1] // 2, problem["border"], image.device)
         padded = functional.pad(planes, (0, 1, 0, 1))[:, :, rows][:, :, :, columns]
         planes = torch.conv2d(padded, kernel[None, None])
-    result = planes[:, 0].permute(1, 2, 0).reshape(image.shape)
+    filtered = planes[:, 0].permute(1, 2, 0).reshape(image.shape)
     if image.dtype == torch.uint8:
-        result = result.round().clamp(0, 255).to(torch.uint8)
-        if problem["keep_alpha"]:
-            result[..., 3] = image[..., 3]
-    return result
+        filtered = filtered.round().clamp(0, 255).to(torch.uint8)
+    return finish_filter(problem, image, filtered, result)
 
 
 def laid_out(matrix: Tensor, problem: Problem, name: str) -> Tensor:

@@ -75,18 +75,28 @@ uint pixel_of(vec4 sum, int x, int y) {
                                           : roundEven(sum * shrinking) + TWO_23;
   uvec4 bytes = floatBitsToUint(biased);
   uint word = bytes.x - floatBitsToUint(TWO_23) + (bytes.y << 8) + (bytes.z << 16);
+  if (SETS_ALPHA != 0) return word | uint(ALPHA) << 24;
   if (KEEP_ALPHA == 0) return word + (bytes.w << 24);
   return word | (InputWords(args.image).at[y * args.pitch + x] & 0xff000000u);
+}
+
+// Whether any of `count` pixels from (x, y) is left unwritten, since it has a tap beyond an edge.
+bool skips(int x, int y, int count) {
+  if (BORDER != SKIP) return false;
+  return x < RADIUS_X || x + count + RADIUS_X > args.width || y < RADIUS_Y ||
+         y + RADIUS_Y >= args.height;
 }
 
 // These two leave out what is beyond the band.
 void store_pixel(int x, int y, vec4 sum) {
   if (x >= args.width || y >= args.top + args.rows) return;
+  if (skips(x, y, 1)) return;
   Words(args.result).at[y * args.pitch + x] = pixel_of(sum, x, y);
 }
 
 void store_chunk(int x, int y, vec4 a, vec4 b, vec4 c, vec4 d) {
-  if (ALIGNED == 0) {
+  bool is_cut = skips(x, y, 4);
+  if (ALIGNED == 0 || is_cut) {
     store_pixel(x, y, a);
     store_pixel(x + 1, y, b);
     store_pixel(x + 2, y, c);

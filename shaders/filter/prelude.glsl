@@ -42,10 +42,12 @@ float weight(int index) {
 // The weight that a pixel has in the sum of its row. In a GRID that is all the weight it has.
 float row_weight(int row, int column) {
   if (WEIGHTS == GRID) return weight(row * TAPS_X + column);
+  if (WEIGHTS == SYMMETRIC && RADIUS_X == 0) return 1.0;
   return weight(WEIGHTS == SYMMETRIC ? abs(column - RADIUS_X) : column);
 }
 
 float column_weight(int row) {
+  if (WEIGHTS == SYMMETRIC && RADIUS_Y == 0) return 1.0;
   return weight(WEIGHTS == SYMMETRIC ? abs(row - RADIUS_Y) : TAPS_X + row);
 }
 

@@ -7,6 +7,7 @@ namespace onegpu::app::test {
 namespace {
 
 constexpr std::array borders{Border::clamp, Border::zero, Border::reflect, Border::wrap};
+constexpr std::uint8_t unwritten = 99;  ///< Each byte of a result, before the call.
 
 cv::Mat noise(Pixel pixel, int width, int height) {
   cv::Mat image(height, width, pixel == Pixel::rgba8 ? CV_8UC4 : CV_32FC1);
@@ -64,6 +65,7 @@ class FilterKernels : public DeviceTest {
     const Buffer source = device.upload(std::span(image.data, image.total() * pixel_bytes));
     const Buffer target = device.allocate(source.size());
     CommandList commands = device.commands();
+    commands.fill(target, unwritten * 0x01010101U);
     commands.filter(for_image(problem, image), {source, target}, options, scratch);
     commands.submit();
     commands.wait();
@@ -116,6 +118,33 @@ TEST_P(EachBorder, IsRightWhereTheRadiusExceedsTheImage) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Borders, EachBorder, testing::ValuesIn(borders));
+
+TEST_F(FilterKernels, BlurAlongOneAxisAsOpenCvDoes) {
+  const cv::Mat image = noise(Pixel::rgba8, 40, 21);
+  for (const FilterAxis axis : {FilterAxis::x, FilterAxis::y}) {
+    const FilterProblem problem{.radius = 3, .axis = axis};
+    const cv::Mat expected = opencv(for_image(problem, image), image);
+    for (const std::string& variant : variants_for(problem, image)) {
+      EXPECT_LE(cv::norm(filtered(problem, image, {.variant = variant}), expected, cv::NORM_INF), 1)
+          << variant;
+    }
+  }
+}
+
+TEST_F(FilterKernels, SkipTheBorderAndSetAlpha) {
+  const cv::Mat image = noise(Pixel::rgba8, 24, 9);
+  FilterProblem problem{.kind = FilterKind::box, .radius = 2};
+  const cv::Rect interior(2, 2, 20, 5);
+  cv::Mat blurred = opencv(for_image(problem, image), image)(interior);
+  cv::insertChannel(cv::Mat_<std::uint8_t>(blurred.size(), 7), blurred, 3);
+  cv::Mat expected(image.size(), image.type(), cv::Scalar::all(unwritten));
+  blurred.copyTo(expected(interior));
+  problem.border = Border::skip;
+  problem.set_alpha = 7;
+  for (const std::string& variant : variants_for(problem, image)) {
+    EXPECT_EQ(cv::norm(filtered(problem, image, {.variant = variant}), expected), 0) << variant;
+  }
+}
 
 TEST_F(FilterKernels, KeepWhiteWhite) {
   const cv::Mat white(9, 12, CV_8UC4, cv::Scalar::all(255));

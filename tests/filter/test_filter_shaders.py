@@ -1,6 +1,7 @@
 """Right shaders pass. With one classic mistake put in, each fails and the mistake is named."""
 
 import itertools
+import sys
 
 import png
 from harness import ROOT, ToolTest
@@ -42,6 +43,19 @@ class FilterShaders(ToolTest):
         )
         self.assertEqual([result["status"] for result in results], ["passed"] * 48)
 
+    def test_the_example_skips_borders_sets_alpha_and_keeps_to_an_axis(self):
+        fields = ("--border", "skip,clamp", "--axis", "both,x,y", "--set-alpha", 1, "--radius", 2)
+        results = self.results(PLAIN, *fields, "--mode", "fast,deterministic", code=0)
+        self.assertEqual([result["status"] for result in results], ["passed"] * 12)
+        self.expect(["wrong-border"], PLAIN, "p.border == SKIP &&", "false &&", "--border", "skip")
+
+    def test_the_numpy_back_end_does_too(self):
+        fields = ("--border", "skip", "--axis", "both,x,y", "--radius", "2,30", "--set-alpha", 0)
+        backend = ("--alone", "--backend", f"{sys.executable} -m onegpu.numpy")
+        env = {"PYTHONPATH": str(ROOT / "python")}
+        results = self.report("filter", *SIZE, *fields, *backend, env=env)["results"]
+        self.assertEqual([result["status"] for result in results], ["passed"] * 6)
+
     def test_the_tiled_shader_is_right(self):
         results = self.results(TILED, "--radius", "1,4", code=0)
         self.assertEqual([result["status"] for result in results], ["passed"] * 2)
@@ -58,7 +72,7 @@ class FilterShaders(ToolTest):
             "image[row * (p.pitch / 4) + column]", "image[max(row * (p.pitch / 4) + column, 0)]"
         )
         wrong = right.replace("inside(x, p.width)", "x")
-        self.expect(["rows-wrap"], source, right, wrong, pixels=BOTH)
+        self.expect(["index-out-of-range", "rows-wrap"], source, right, wrong, pixels=BOTH)
         self.expect(["side-borders"], source, right, wrong, "--pitch", 320)
 
     def test_a_missing_halo(self):

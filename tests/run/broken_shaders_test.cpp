@@ -91,7 +91,20 @@ const std::vector<Broken> broken_shaders{
      store,
      "c[at] = column >= 40 ? value + 1 : value;",
      {"last-columns"}},
-    {"ForgetsTheBatchStride", gemm + " batch=2", "batch * p.stride_b", "0", {"last-batches"}},
+    {"ForgetsTheBatchStride", gemm + " batch=2", "batch * p.stride_b", "0", {"batch-ignored"}},
+    {"TakesPaddedRowsForDense",
+     gemm + " ldb=48",
+     "k * p.ldb + column",
+     "k * p.n + column",
+     {"row-stride-ignored"},
+     "the rows of b"},
+    {"WritesPaddedRowsDensely",
+     gemm + " ldc=47",
+     "row * p.ldc + column",
+     "row * p.n + column",
+     {"out-of-bounds", "row-stride-ignored"},
+     "the rows of c"},
+    {"IgnoresAnOffset", gemm + " offset_a=3", "p.offset_a +", "", {"offset-ignored"}, "of a"},
     {"TransposesTheOutput",
      gemm,
      "row * p.ldc + column",
@@ -119,7 +132,7 @@ const std::vector<Broken> broken_shaders{
      deep + " activation=tanh",
      store,
      "c[at] = p.activation != 0 ? 0.0 : value;",
-     {"wrong-epilogue"}},
+     {"constant-output"}},
     {"TakesReluForGelu",
      "gemm m=32 n=32 k=2048 activation=gelu-erf",
      "p.activation == RELU",
@@ -173,7 +186,7 @@ const std::vector<Broken> broken_shaders{
      gemm,
      store,
      "c[at] = isnan(c[at]) ? value : 12345.0;",
-     {"wrong-when-timed", "differs-between-runs"}},
+     {"wrong-when-timed", "differs-between-runs", "constant-output"}},
     {"WritesAGuardWhenTimed",
      gemm,
      store,
@@ -242,7 +255,9 @@ class BrokenShader : public Shaders, public testing::WithParamInterface<Broken> 
 
 TEST_P(BrokenShader, IsCaughtAndNamed) {
   const Broken& broken = GetParam();
-  const Result result = runner().run(with_shader(broken.words, {{broken.right, broken.wrong}}));
+  Case the_case = with_shader(broken.words, {{broken.right, broken.wrong}});
+  the_case.sanitize = false;  // The check must see these by itself, as it must for CUDA.
+  const Result result = runner().run(the_case);
   ASSERT_EQ(name(result.status), "failed") << result.message;
   EXPECT_EQ(result.verification->patterns, broken.patterns) << result.message;
   EXPECT_THAT(result.message, HasSubstr(broken.detail));

@@ -323,6 +323,11 @@ Problem random_filter(std::uint64_t seed) {
   // A single row or column of weights is separable.
   if (p.kind == FilterKind::custom)
     (dice.one_in(2) ? p.kernel_h : p.kernel_w) = dice.pick({1, 3, 7});
+  if (dice.one_in(5)) p.border = Border::skip;
+  if (p.pixel == Pixel::rgba8 && !p.keep_alpha && dice.one_in(3))
+    p.set_alpha = dice.between(0, 255);
+  if (p.kind != FilterKind::custom && dice.one_in(3))
+    p.axis = dice.pick({FilterAxis::x, FilterAxis::y});
   return p;
 }
 

@@ -200,5 +200,5 @@ class Shaders(CandidateTest):
         self.expect("term-dropped", [edit], **sizes)
 
     def test_the_last_channels_are_named_in_either_layout(self):
-        edit = ("y[stored] = value;", "y[stored] = channel < 4 ? value : 7.5;")
+        edit = ("y[stored] = value;", "y[stored] = channel < 4 ? value : value + 7.5;")
         self.expect("last-channels", [edit], layout="nchw,nhwc")

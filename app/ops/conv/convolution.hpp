@@ -52,4 +52,7 @@ class Convolution : public Contraction {
   Geometry geometry_;
 };
 
+/// The geometry is the problem's own, or what a mistaken kernel takes it for.
+std::unique_ptr<Operation> make_convolution(const ConvProblem& problem, const Geometry& geometry);
+
 }  // namespace onegpu::app

@@ -246,7 +246,10 @@ class Correlating final : public Convolution {
 }  // namespace
 
 std::unique_ptr<Operation> make_operation(const ConvProblem& problem) {
-  const Geometry geometry(resolve(problem));
+  return make_convolution(problem, Geometry(resolve(problem)));
+}
+
+std::unique_ptr<Operation> make_convolution(const ConvProblem& problem, const Geometry& geometry) {
   if (problem.direction == ConvDirection::backward_weights) {
     return std::make_unique<Correlating>(problem, geometry);
   }

@@ -66,12 +66,14 @@ struct Axis {
   }
   /// The first small position whose tap lies at the large position or beyond; `small` if none does.
   [[nodiscard]] std::uint64_t first_reaching(std::uint64_t position, std::uint64_t tap) const {
-    const std::uint64_t start = std::max(position + pad, tap * dilation) - tap * dilation;
-    return std::min(small, ceil_div(start, stride));
+    // The pad of a mistaken kernel can be negative.
+    const auto start = static_cast<std::int64_t>(position + pad - tap * dilation);
+    return std::min(small, ceil_div(std::max<std::int64_t>(start, 0), stride));
   }
   [[nodiscard]] bool reaches_padding(std::uint64_t position) const {
     return to_large(position, 0) >= large || to_large(position, kernel - 1) >= large;
   }
+  bool operator==(const Axis&) const = default;
 };
 
 struct Geometry {

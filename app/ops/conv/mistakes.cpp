@@ -3,10 +3,13 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <utility>
 
 #include "arrays/npy.hpp"
 #include "ops/conv/convolution.hpp"
+#include "ops/conv/geometry_mistakes.hpp"
+#include "ops/window_regions.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -150,6 +153,33 @@ Mistake output_pad_lost(const Geometry& g) {
           .roughly = true};  // What it lacks cannot be put in order.
 }
 
+/// Of an output that is the small tensor.
+std::vector<Region> window_regions(const Geometry& g) {
+  const Region border{"padded-border",
+                      "only outputs whose window reaches into the padding are wrong",
+                      [g](std::uint64_t index) {
+                        const auto [z, y, x] = g.small().position_of_element(index);
+                        return g.axes[0].reaches_padding(z) || g.axes[1].reaches_padding(y) ||
+                               g.axes[2].reaches_padding(x);
+                      },
+                      "the interior"};
+  const auto keeps_size = [](const Axis& axis) {
+    return axis.small == axis.large && axis.stride == 1;
+  };
+  if (!std::ranges::all_of(g.axes, keeps_size) || g.axes[1].small == 1) return {border};
+  const auto reach = [](const Axis& axis) {
+    return WindowAxis{axis.small, axis.pad, (axis.kernel - 1) * axis.dilation - axis.pad};
+  };
+  const PixelOf pixel_of = [small = g.small()](std::uint64_t index) {
+    const auto [z, y, x] = small.position_of_element(index);
+    return std::array{y, x};
+  };
+  std::vector regions{side_borders(reach(g.axes[2]), pixel_of), border};
+  std::ranges::move(missing_halos(reach(g.axes[1]), reach(g.axes[2]), pixel_of),
+                    std::back_inserter(regions));
+  return regions;
+}
+
 }  // namespace
 
 std::vector<Mistake> Convolution::layout_mistakes() const {
@@ -169,6 +199,7 @@ std::vector<Mistake> Convolution::layout_mistakes() const {
   if (&output == &g.large() && without_spare(g).sizes != output.sizes) {
     known.push_back(output_pad_lost(g));
   }
+  std::ranges::move(geometry_mistakes(given_, g, output), std::back_inserter(known));
   if (&output != &g.w || g.small().count == 1) return known;
   for (const std::uint64_t kept : {std::uint64_t{0}, g.small().count - 1}) {
     const auto keep = [kept, pixels = g.small().pixels()](auto /*line*/, auto k) {
@@ -182,14 +213,7 @@ std::vector<Mistake> Convolution::layout_mistakes() const {
 
 std::vector<Region> Convolution::regions() const {
   const Geometry& g = geometry_;
-  if (&written() == &g.small()) {
-    return {{"padded-border", "only outputs whose window reaches into the padding are wrong",
-             [g](std::uint64_t index) {
-               const auto [z, y, x] = g.small().position_of_element(index);
-               return g.axes[0].reaches_padding(z) || g.axes[1].reaches_padding(y) ||
-                      g.axes[2].reaches_padding(x);
-             }}};
-  }
+  if (&written() == &g.small()) return window_regions(g);
   if (&written() == &g.w) return {};
   return {{"output-pad-lost",
            g.transposed ? "only what output_pad adds to the output is wrong"

@@ -3,7 +3,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 
 #include "arrays/rewrite.hpp"
@@ -14,6 +16,7 @@
 #include "ops/random.hpp"
 #include "ops/shader_parameters.hpp"
 #include "ops/simpler.hpp"
+#include "ops/window_regions.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -48,11 +51,14 @@ class Filter final : public Operation {
   [[nodiscard]] Problem problem() const override { return given_; }
 
   [[nodiscard]] std::vector<Tensor> inputs() const override {
-    const Shape shape = custom() ? Shape{p_.kernel_h, p_.kernel_w} : Shape{p_.kernel_w};
+    const Shape shape = custom() ? Shape{p_.kernel_h, p_.kernel_w} : Shape{2 * p_.radius + 1};
     const std::uint64_t taps = element_count(shape) + p_.kernel_w + 1;
-    return {picture("image"),
-            {"weights", DType::f32, shape, Layout::dense(element_count(shape), 0)},
-            {.name = "taps", .shape = {taps}, .layout = Layout::dense(taps, 0), .saved = false}};
+    std::vector<Tensor> tensors{
+        picture("image"),
+        {"weights", DType::f32, shape, Layout::dense(element_count(shape), 0)},
+        {.name = "taps", .shape = {taps}, .layout = Layout::dense(taps, 0), .saved = false}};
+    if (p_.border == Border::skip) tensors.push_back(output());
+    return tensors;
   }
 
   [[nodiscard]] Tensor output() const override { return picture("result"); }
@@ -67,7 +73,7 @@ class Filter final : public Operation {
   [[nodiscard]] Problem library_problem() const override { return with_weights(); }
 
   [[nodiscard]] std::unique_ptr<Reference> reference(const Arrays& inputs) const override {
-    return stencil_reference(stencil(), inputs.at("image"));
+    return stencil_reference(stencil(), inputs);
   }
 
   /// Its loops are plainer than a product's, and run twice: for the value and for the bound.
@@ -83,7 +89,7 @@ class Filter final : public Operation {
 
   void shape_data(PassRun run, Arrays& inputs) const override {
     const Stencil right = stencil();
-    assign(inputs.at("weights"), right.across);
+    assign(inputs.at("weights"), right.weights());
     assign(inputs.at("taps"), shader_taps(right));
     Array& image = inputs.at("image");
     if (run.pass == Pass::integers && channels_ > 1) draw_speckled_squares(image);
@@ -94,25 +100,37 @@ class Filter final : public Operation {
   }
 
   [[nodiscard]] std::vector<Mistake> mistakes() const override {
-    std::vector<Mistake> known;
-    for (MistakenStencil& mistake : mistaken_stencils(p_, stencil())) {
-      const auto computed = [stencil = std::move(mistake.stencil)](const Arrays& inputs) {
-        return stencil_reference(stencil, inputs.at("image"));
-      };
-      known.push_back({.pattern = mistake.pattern,
-                       .explanation = mistake.explanation,
-                       .computed = computed,
-                       .in_any_order = true});
-    }
-    return known;
+    return filter_mistakes(p_, stencil());
   }
 
-  [[nodiscard]] std::vector<Region> regions() const override { return filter_regions(p_); }
+  [[nodiscard]] std::vector<Mistake> guessed_mistakes(
+      const Arrays& inputs, const Block& block, std::span<const double> shortfalls) const override {
+    return centre_only_mistakes(p_, stencil(), inputs, block, shortfalls);
+  }
+
+  /// Their indices count pixels.
+  [[nodiscard]] std::vector<Region> regions() const override {
+    const WindowAxis x{p_.width, p_.kernel_w / 2, p_.kernel_w / 2};
+    const WindowAxis y{p_.height, p_.kernel_h / 2, p_.kernel_h / 2};
+    const PixelOf pixel_of = [x](std::uint64_t i) { return std::array{i / x.size, i % x.size}; };
+    const Region border{
+        "border",
+        p_.border == Border::skip
+            ? "only the border is wrong: it was written, and the border 'skip' leaves it as it was"
+            : "only the pixels with taps beyond the image are wrong",
+        [x, y](std::uint64_t i) { return x.leaves(i % x.size) || y.leaves(i / x.size); },
+        "the interior"};
+    if (p_.border == Border::skip) return {border};
+    std::vector regions{side_borders(x, pixel_of), border};
+    std::ranges::move(missing_halos(y, x, pixel_of), std::back_inserter(regions));
+    return regions;
+  }
 
   [[nodiscard]] std::vector<Problem> simpler_problems() const override {
     using P = FilterProblem;
     Simpler simpler(given_);
-    simpler.reset(&P::pitch, &P::keep_alpha, &P::border, &P::sigma, &P::kernel_h, &P::kernel_w);
+    simpler.reset(&P::pitch, &P::keep_alpha, &P::set_alpha, &P::border, &P::sigma, &P::kernel_h,
+                  &P::kernel_w);
     if (given_.radius > 0) simpler.reduce({&P::radius});
     simpler.reduce({&P::height, &P::width});
     return simpler.problems();
@@ -126,7 +144,8 @@ class Filter final : public Operation {
 
   [[nodiscard]] std::vector<std::uint32_t> shader_parameters() const override {
     return parameter_words(p_.width, p_.height, p_.pitch, p_.kernel_w, p_.kernel_h, p_.kind,
-                           p_.border, p_.keep_alpha, p_.sigma);
+                           p_.border, p_.keep_alpha, p_.sigma, p_.set_alpha.has_value(),
+                           p_.set_alpha.value_or(0));
   }
 
   [[nodiscard]] Array load(const Tensor& tensor, const std::string& path) const override {
@@ -146,7 +165,8 @@ class Filter final : public Operation {
   [[nodiscard]] bool custom() const { return p_.kind == FilterKind::custom; }
 
   [[nodiscard]] double multiply_adds() const {
-    return static_cast<double>(custom() ? p_.kernel_h * p_.kernel_w : p_.kernel_h + p_.kernel_w);
+    const bool one_pass = custom() || p_.axis != FilterAxis::both;
+    return static_cast<double>(one_pass ? p_.kernel_h * p_.kernel_w : p_.kernel_h + p_.kernel_w);
   }
 
   [[nodiscard]] FilterProblem with_weights() const {

@@ -1,23 +1,21 @@
-// The classic mistakes of image filters, and the places where they show.
+// The classic mistakes of image filters.
 #pragma once
 
-#include <string>
+#include <span>
 #include <vector>
 
 #include "ops/filter/stencil.hpp"
 
 namespace onegpu::app {
 
-struct MistakenStencil {
-  std::string pattern, explanation;
-  Stencil stencil;
-};
-
 /// The most specific first. The problem is resolved, and `right` is its stencil.
-std::vector<MistakenStencil> mistaken_stencils(const FilterProblem& problem, const Stencil& right);
+std::vector<Mistake> filter_mistakes(const FilterProblem& problem, const Stencil& right);
 
-/// Their indices count pixels.
-std::vector<Region> filter_regions(const FilterProblem& problem);
+/// Those of a kernel whose taps all read the pixel itself. What its weights add up to is guessed,
+/// as by FaultCatalogue::guessed_mistakes().
+std::vector<Mistake> centre_only_mistakes(const FilterProblem& problem, const Stencil& right,
+                                          const Arrays& inputs, const Block& block,
+                                          std::span<const double> shortfalls);
 
 /// The weights as users' shaders get them. After the last they start again, so that a loop with one
 /// tap too many gives a result that can be recognised, where the guard zone would give NaN.

@@ -15,6 +15,7 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr float smallest_f32 = std::numeric_limits<float>::min();
+constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
 constexpr std::uint64_t alpha = 3;
 
 /// The position inside that stands for this one; none if a zero does. It steps from edge to edge,
@@ -22,7 +23,9 @@ constexpr std::uint64_t alpha = 3;
 std::optional<std::int64_t> source_of(std::int64_t position, std::int64_t size, Border border) {
   while (position < 0 || position >= size) {
     if (border == Border::zero) return {};
-    if (border == Border::clamp || size == 1) return position < 0 ? 0 : size - 1;
+    if (border == Border::clamp || border == Border::skip || size == 1) {
+      return position < 0 ? 0 : size - 1;
+    }
     if (border == Border::wrap) {
       position += position < 0 ? size : -size;
     } else {
@@ -53,7 +56,8 @@ void add_taps(T* sums, std::uint64_t count, const In* values, std::uint64_t step
 
 class StencilReference final : public Reference {
  public:
-  StencilReference(Stencil stencil, const Array& image) : s_(std::move(stencil)), image_(image) {}
+  StencilReference(Stencil stencil, const Arrays& inputs)
+      : s_(std::move(stencil)), inputs_(inputs), image_(inputs.at("image")) {}
 
   void evaluate(const Block& block, Tolerance tolerance, Expected& expected) override {
     gather(block);
@@ -62,11 +66,13 @@ class StencilReference final : public Reference {
       const auto textbook = sums<float>(patch_, std::identity());
       values_.assign(textbook.begin(), textbook.end());
     } else {
-      values_ = sums<double>(patch_, std::identity(), s_.slip == Slip::rounds_twice);
+      values_ = sums<double>(patch_, std::identity(), s_.slips.rounds_twice);
       bound(tolerance);
     }
+    if (s_.slips.packs && !exact) finish_packed_pixels();
     if (s_.channels > 1) finish_bytes(exact);
-    if (s_.slip == Slip::rows_run_on && !exact) excuse_unknown();
+    if (s_.slips.rows_run_on && !exact) excuse_unknown();
+    if (s_.border == Border::skip) keep_margins(block, exact);
     cut_out(block, values_, expected.values);
     if (exact) return;
     cut_out(block, bounds_, expected.bounds);
@@ -87,8 +93,12 @@ class StencilReference final : public Reference {
     const auto top = static_cast<std::int64_t>(block.row - s_.above);
     const auto left = static_cast<std::int64_t>(first - s_.before);
     for (std::int64_t i = 0; std::cmp_less(i, rows_ + s_.rows - 1); ++i) {
-      const auto y = source_of(top + i, static_cast<std::int64_t>(s_.height), s_.border);
+      const auto height = static_cast<std::int64_t>(s_.height);
+      const auto y = s_.slips.flat_index ? top + i : source_of(top + i, height, s_.border);
       if (y) gather_row(*y, left, &patch_[i * patch_length_]);
+    }
+    for (std::uint64_t i = alpha; s_.slips.packs_signed && i < patch_.size(); i += s_.channels) {
+      if (patch_[i] >= 128) patch_[i] -= 256;
     }
   }
 
@@ -97,10 +107,11 @@ class StencilReference final : public Reference {
     const std::int64_t end = left + static_cast<std::int64_t>(patch_length_ / s_.channels);
     for (std::int64_t x = left; x < end;) {
       const std::int64_t count = x >= 0 && x < width ? std::min(end, width) - x : 1;
-      const auto source = s_.slip == Slip::rows_run_on ? x : source_of(x, width, s_.border);
+      const bool runs_on = s_.slips.rows_run_on || s_.slips.flat_index;
+      const auto source = runs_on ? x : source_of(x, width, s_.border);
       const std::int64_t pixel = y * width + source.value_or(0);
       if (pixel < 0 || std::cmp_greater_equal(pixel, s_.width * s_.height)) {
-        std::fill_n(out, s_.channels, std::numeric_limits<float>::quiet_NaN());
+        std::fill_n(out, s_.channels, s_.slips.flat_index ? 0 : unknown);
       } else if (source) {
         image_.read(pixel * s_.channels, 1, count * s_.channels, out);
       }
@@ -129,7 +140,11 @@ class StencilReference final : public Reference {
       add_taps(&row_sums[i * length_], length_, &patch[i * patch_length_], s_.channels, s_.across,
                transform);
     }
-    if (round_rows) std::ranges::for_each(row_sums, [](T& sum) { sum = std::nearbyint(sum); });
+    for (std::uint64_t i = 0; round_rows && i < row_sums.size(); ++i) {
+      // The weights of a box add up to a little less than 1, where a kernel divides.
+      row_sums[i] =
+          s_.slips.truncates ? std::floor(row_sums[i] + T{0x1p-10}) : std::nearbyint(row_sums[i]);
+    }
     for (std::uint64_t i = 0; i < rows_; ++i) {
       add_taps(&result[i * length_], length_, &row_sums[i * length_], length_, s_.down, transform);
     }
@@ -160,26 +175,63 @@ class StencilReference final : public Reference {
     }
   }
 
+  /// Joins the sums of each pixel's bytes to that of its word. Rounding leaves the low bytes open.
+  void finish_packed_pixels() {
+    for (std::uint64_t first = 0; first < values_.size(); first += s_.channels) {
+      double word = 0;
+      double error = 2;
+      for (int byte = 0; byte < 4; ++byte) {
+        word += std::ldexp(values_[first + byte], 8 * byte);
+        error += std::ldexp(magnitudes_[first + byte], 8 * byte - 20);
+      }
+      const bool fits = s_.slips.packs_signed ? std::abs(word) + error < 0x1p31
+                                              : word >= 0 && word + error < 0x1p32;
+      for (int byte = 0; byte < 4; ++byte) {
+        const double least = std::floor(std::ldexp(word - error, -8 * byte));
+        const bool is_known = fits && least == std::floor(std::ldexp(word + error, -8 * byte));
+        values_[first + byte] = is_known ? least - 256 * std::floor(least / 256) : 0;
+        bounds_[first + byte] = is_known ? 0 : infinity;
+      }
+    }
+  }
+
   void finish_bytes(bool exact) {
     bool spoilt = false;
     for (std::uint64_t i = 0; i < values_.size(); ++i) {
       double& value = values_[i];
       const std::uint64_t channel = i % s_.channels;
-      if (s_.keep_alpha && channel == alpha) {
-        value = patch_[(i / length_ + s_.above) * patch_length_ + s_.before * s_.channels +
-                       i % length_];
+      if (channel == alpha && (s_.keep_alpha || s_.set_alpha)) {
+        const std::uint64_t own =
+            (i / length_ + s_.above) * patch_length_ + s_.before * s_.channels + i % length_;
+        value = s_.set_alpha ? static_cast<float>(*s_.set_alpha) : patch_[own];
         if (!exact) bounds_[i] = 0;
         continue;
       }
       if (exact) continue;  // The comparison rounds and saturates it.
       spoilt = (spoilt && channel > 0) || value < -0.5 || value > 255.5;
-      if (s_.slip == Slip::overflows && spoilt) bounds_[i] = infinity;
-      if (s_.slip == Slip::sums_in_bytes) {
+      if (s_.slips.overflows && spoilt) bounds_[i] = infinity;
+      if (s_.slips.sums_in_bytes) {
         const auto taps = static_cast<double>(s_.rows * s_.columns);
         value = std::fmod(std::round(value * taps), 256) / taps;
         bounds_[i] += 0.5;
       }
-      value = std::clamp(value, 0.0, 255.0) - (s_.slip == Slip::truncates ? 0.5 : 0);
+      bounds_[i] += s_.slips.slack;
+      value = std::clamp(value, 0.0, 255.0) - (s_.slips.truncates ? 0.5 : 0);
+    }
+  }
+
+  /// A pixel that is skipped holds what the result held before.
+  void keep_margins(const Block& block, bool exact) {
+    const Array& before = inputs_.at("result");
+    for (std::uint64_t i = 0; i < values_.size(); ++i) {
+      const std::uint64_t y = block.row + i / length_;
+      const std::uint64_t x = block.column / s_.channels + i % length_ / s_.channels;
+      if (std::min(x, s_.width - 1 - x) >= s_.margin_x &&
+          std::min(y, s_.height - 1 - y) >= s_.margin_y) {
+        continue;
+      }
+      values_[i] = before.get((y * s_.width + x) * s_.channels + i % s_.channels);
+      if (!exact) bounds_[i] = magnitudes_[i] = 0;
     }
   }
 
@@ -202,6 +254,7 @@ class StencilReference final : public Reference {
   }
 
   Stencil s_;
+  const Arrays& inputs_;
   const Array& image_;
   std::uint64_t rows_ = 0, length_ = 0, patch_length_ = 0;
   std::vector<float> patch_;
@@ -215,20 +268,25 @@ Stencil stencil_of(const FilterProblem& problem) {
                   .height = problem.height,
                   .channels = problem.pixel == Pixel::rgba8 ? 4U : 1U,
                   .border = problem.border,
+                  .margin_x = problem.kernel_w / 2,
+                  .margin_y = problem.kernel_h / 2,
                   .keep_alpha = problem.keep_alpha,
+                  .set_alpha = problem.set_alpha,
                   .rows = problem.kernel_h,
                   .columns = problem.kernel_w,
                   .above = problem.kernel_h / 2,
                   .before = problem.kernel_w / 2,
                   .across = problem.weights};
   if (problem.kind != FilterKind::custom) {
-    stencil.across = stencil.down = filter_factors(problem).value_or(FilterFactors()).across;
+    FilterFactors factors = filter_factors(problem).value_or(FilterFactors());
+    stencil.across = std::move(factors.across);
+    stencil.down = std::move(factors.down);
   }
   return stencil;
 }
 
-std::unique_ptr<Reference> stencil_reference(Stencil stencil, const Array& image) {
-  return std::make_unique<StencilReference>(std::move(stencil), image);
+std::unique_ptr<Reference> stencil_reference(Stencil stencil, const Arrays& inputs) {
+  return std::make_unique<StencilReference>(std::move(stencil), inputs);
 }
 
 }  // namespace onegpu::app

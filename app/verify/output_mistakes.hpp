@@ -1,0 +1,22 @@
+// The mistakes that a kernel of any operation can make in the values of its output.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "verify/assumption.hpp"
+#include "verify/marks.hpp"
+
+namespace onegpu::app {
+
+/// The output is one number, or a copy of an input.
+std::vector<Hypothesis> idle_kernels(const Evidence& evidence);
+
+/// Constant channels, and results that were cut, saturated or wrapped, as far as the samples hint.
+std::vector<Hypothesis> value_mistakes(const Evidence& evidence, std::span<const Sample> samples);
+
+/// For sums that saturate on their way, which no hypothesis follows: some end at a type's limit.
+std::optional<Pattern> stopped_at_limit(const Array& output, std::span<const Sample> samples);
+
+}  // namespace onegpu::app

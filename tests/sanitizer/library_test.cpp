@@ -1,0 +1,144 @@
+// The library's own modules run in the sanitizer. It finds nothing, follows all, and changes no
+// result.
+#include <map>
+#include <set>
+
+#include "accelerator/vulkan.hpp"
+#include "model/operation.hpp"
+#include "run/device_tensor.hpp"
+#include "sanitizer/sanitizer.hpp"
+#include "support/device_test.hpp"
+#include "verify/check.hpp"
+#include "verify/inputs.hpp"
+#include "vulkan/dead_calls.hpp"
+#include "vulkan/spirv.hpp"
+
+namespace onegpu::app::test {
+namespace {
+
+void execute(CommandList commands) {
+  commands.submit();
+  commands.wait();
+}
+
+/// A plan's dispatches, each started as a user's shader is.
+class SanitizedPlan {
+ public:
+  SanitizedPlan(const Device& device, const Plan& plan, const Operation& operation,
+                const Arrays& inputs)
+      : device_(device),
+        scratch_(device.allocate(4 * plan.scratch + 16)),
+        more_(device.allocate(1024)) {
+    const VulkanAccelerator accelerator(device);
+    for (const Tensor& tensor : tensors_of(operation)) {
+      const DeviceTensor& held =
+          tensors_.try_emplace(tensor.name, accelerator, tensor).first->second;
+      const auto commands = accelerator.commands();
+      held.poison_all(*commands);
+      execute(std::move(vulkan(*commands)));
+      if (inputs.contains(tensor.name)) held.write(inputs.at(tensor.name));
+    }
+    for (const Operand& operand : plan.operands) {
+      const bool is_used = operand.begin != operand.end;
+      operands_.push_back(is_used ? vulkan(tensors_.at(operand.name).slice()) : BufferSlice(more_));
+      if (is_used)
+        watched_.push_back({operand.name, operands_.back(), operand.end, 1, operand.written});
+    }
+    watched_.push_back({"scratch", scratch_, 4 * plan.scratch, 4, true});
+    watched_.push_back({"more arguments", more_, more_.size()});
+    if (!plan.table.empty()) scratch_.write(std::as_bytes(std::span(plan.table)));
+  }
+
+  sanitizer::Report run(const Plan& plan) {
+    sanitizer::Sanitizer sanitizer(device_, watched_, execute);
+    for (const Dispatch& dispatch : plan.dispatches) sanitizer.run(launch_of(dispatch));
+    return sanitizer.report();
+  }
+
+  Array read(const std::string& tensor) { return tensors_.at(tensor).read(); }
+
+ private:
+  [[nodiscard]] std::vector<std::uint32_t> words_of(const std::vector<Address>& addresses,
+                                                    const std::vector<std::uint32_t>& rest) const {
+    std::vector<std::uint32_t> words;
+    for (const auto& [operand, offset] : addresses) {
+      const BufferSlice slice = operand < operands_.size()    ? operands_[operand]
+                                : operand == Address::scratch ? scratch_
+                                                              : more_;
+      const std::uint64_t address = Shader::address_of(slice) + offset;
+      words.push_back(static_cast<std::uint32_t>(address));
+      words.push_back(static_cast<std::uint32_t>(address >> 32));
+    }
+    words.insert(words.end(), rest.begin(), rest.end());
+    return words;
+  }
+
+  [[nodiscard]] sanitizer::Launch launch_of(const Dispatch& dispatch) const {
+    const Kernel& kernel = dispatch.kernel;
+    const auto module = std::ranges::find(vk::embedded_modules(), kernel.shader, &vk::Module::name);
+    sanitizer::Launch launch{
+        .source = kernel.shader,
+        .code = vk::without_dead_calls(module->code, kernel.constants),
+        .options = {.subgroup_size = kernel.subgroup_size, .full_subgroups = true},
+        .push = words_of(dispatch.addresses, dispatch.words),
+        .groups = {dispatch.workgroups, 1, 1}};
+    for (std::uint32_t id = 0; id < kernel.constants.size(); ++id) {
+      launch.options.constants[id] = kernel.constants[id];
+    }
+    launch.push.insert(launch.push.begin(), {0, 0});
+    const auto more = words_of(dispatch.more.addresses, dispatch.more.words);
+    if (!more.empty()) more_.write(std::as_bytes(std::span(more)));
+    if (dispatch.grid)
+      launch.groups[0] = scratch_.read<std::uint32_t>().at(dispatch.grid->offset / 4);
+    return launch;
+  }
+
+  const Device& device_;
+  Buffer scratch_, more_;
+  std::map<std::string, DeviceTensor> tensors_;
+  std::vector<BufferSlice> operands_;
+  std::vector<sanitizer::WatchedBuffer> watched_;
+};
+
+class SanitizedLibrary : public DeviceTest, public testing::WithParamInterface<std::string> {};
+
+/// The last tile of each family that takes the problem, and that no earlier problem has had.
+TEST_P(SanitizedLibrary, HasNoFault) {
+  static std::set<std::string> done;
+  const Case the_case = parse_case(GetParam());
+  const auto operation = operation_of(the_case.problem);
+  const Arrays inputs = make_inputs(*operation, the_case, Pass::values);
+  std::map<std::string, Plan> plans;
+  for (const VariantInfo& variant : model_of(the_case.problem).variants(capabilities())) {
+    try {
+      plans[std::string(model_of(the_case.problem).name) + "/" + variant.family] =
+          operation->plan(capabilities(), {.variant = variant.name});
+    } catch (const Unsupported&) {
+      continue;
+    }
+  }
+  for (const auto& [family, plan] : plans) {
+    if (!done.insert(family).second) continue;
+    SCOPED_TRACE(plan.variant);
+    SanitizedPlan sanitized(runner().device(), plan, *operation, inputs);
+    const sanitizer::Report report = sanitized.run(plan);
+    for (const Pattern& fault : report.faults) ADD_FAILURE() << fault.line();
+    EXPECT_THAT(report.not_followed, testing::IsEmpty());
+    EXPECT_EQ(report.traced, report.workgroups);
+    const Array output = sanitized.read(operation->output().name);
+    EXPECT_TRUE(check({*operation, inputs, output}, {Tolerance::worst_case, true}, {}).passed());
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    EachFamily, SanitizedLibrary,
+    testing::Values("filter width=70 height=37 radius=2", "gemm m=37 n=45 k=70 bias",
+                    "gemm m=37 n=45 k=70 dtype=f16", "gemm m=3 n=20 k=256 dtype=f16 dtype_b=q4_k",
+                    "conv in_channels=5 out_channels=9 height=9 width=11 kernel=3 pad=1",
+                    "conv in_channels=5 out_channels=9 height=9 width=11 kernel=3 pad=1 dtype=f16",
+                    "conv in_channels=6 out_channels=6 groups=6 height=9 width=11 kernel=3 pad=1",
+                    "gemm m=9 n=20 k=64 experts=4 experts_used=2",
+                    "attention heads=2 queries=5 keys=37 head_dim=32 causal dtype=f16"));
+
+}  // namespace
+}  // namespace onegpu::app::test
