@@ -3,6 +3,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Volk.cmake)
 
 add_library(onegpu_kernels STATIC
+  attention/matrix.cpp
   attention/operation.cpp
   attention/passes.cpp
   attention/plain.cpp

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Print a suite of realistic problems, which a seed chooses.
 
-Each kind of layer is drawn from the ranges that models use, and runs in f16 and in f32. Fit
-kernels and their choice to some seeds, and report on another, so that no list can flatter them.
+Each kind of layer is drawn from the ranges that models use, and runs in f16 and in f32; fused
+attention has the types that ggml gives it. Fit kernels and their choice to some seeds, and report
+on another, so that no list can flatter them.
 """
 
 import argparse
@@ -17,6 +18,8 @@ T = TypeVar("T")
 # Below this a time is that of a launch. Above it a run takes long, and shows nothing new.
 FEWEST_FLOPS, MOST_FLOPS = 4e6, 1.5e11
 MOST_ELEMENTS = 1 << 26
+
+FUSED: Problem = {"op": "attention", "dtype": "f16", "dtype_q": "f32", "narrow_to": "f16"}
 
 
 class Draw:
@@ -162,11 +165,39 @@ def audio(draw: Draw) -> Problem:
     )
 
 
+def cached_attention(draw: Draw, queries: int, keys: int) -> Problem:
+    """A language model's, with ggml's tensors. llama.cpp keeps its cache a multiple of 256 long."""
+    kv_heads, group = draw.one_of(1, 2, 4, 8, 8, 16), draw.one_of(1, 2, 3, 4, 5, 7, 8, 16)
+    head = draw.one_of(64, 64, 96, 128, 128, 128, 256)
+    cache = draw.one_of("f16", "f16", "f16", "q8_0", "q4_0")
+    extras: Problem = draw.one_of({}, {}, {}, {"sinks": True}, {"softcap": 50}, {"window": 1024})
+    sizes = {"heads": kv_heads * group, "kv_heads": kv_heads, "head_dim": head}
+    lengths = {"queries": queries, "keys": -(-keys // 256) * 256, "causal": True}
+    return FUSED | sizes | lengths | {"dtype_k": cache, "dtype_v": cache} | extras
+
+
+def attention_decode(draw: Draw) -> Problem:
+    return cached_attention(draw, draw.one_of(1, 1, 1, 2, 4, 16), draw.size(512, 65536))
+
+
+def attention_prefill(draw: Draw) -> Problem:
+    queries = draw.size(64, 2048, draw.one_of(1, 64))
+    return cached_attention(draw, queries, queries + draw.one_of(0, draw.size(512, 16384)))
+
+
+def attention_encoder(draw: Draw) -> Problem:
+    """Of images, speech or diffusion, where the keys may be those of a short text."""
+    tokens, head = draw.size(196, 4608, draw.one_of(1, 64)), draw.one_of(40, 64, 72, 80, 128, 160)
+    sizes = {"batch": draw.one_of(1, 1, 2, 8), "heads": draw.size(6, 32, 2), "head_dim": head}
+    return FUSED | sizes | {"queries": tokens, "keys": draw.one_of(tokens, tokens, tokens, 77)}
+
+
 KINDS: list[Callable[[Draw], Problem]] = [
     *(prefill, decode, batched_decode, attention, short_sums),
     *(narrow_output, weight_gradient, one_column, ragged),
     *(dense_3x3, pointwise, downsampling, dilated, depthwise),
     *(small_groups, stem, large_image, audio),
+    *(attention_decode, attention_prefill, attention_encoder),
 ]
 
 
@@ -175,6 +206,10 @@ def is_worth_timing(p: Problem) -> bool:
     if p["op"] == "gemm":
         tensors = [batch * p["m"] * p["k"], batch * p["n"] * p["k"], batch * p["m"] * p["n"]]
         terms = p["k"]
+    elif p["op"] == "attention":
+        cache = batch * p.get("kv_heads", p["heads"]) * p["keys"] * p["head_dim"]
+        tensors = [cache, batch * p["heads"] * p["queries"] * p["head_dim"]]
+        terms = 2 * p["keys"]
     else:
         pixels = batch * p["height"] * p["width"]
         outputs = pixels * p["out_channels"] // p.get("stride", 1) ** 2

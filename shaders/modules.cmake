@@ -57,6 +57,7 @@ endforeach()
 foreach(pass plain merge survey_mask)
   onegpu_module(attention/${pass} DEFINE WORDS_ONLY)
 endforeach()
+onegpu_module(attention/matrix ELEMENTS f16 bf16 OPTIMISED)
 
 onegpu_module(peaks/copy)
 onegpu_module(peaks/plain)

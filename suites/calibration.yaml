@@ -23,10 +23,12 @@ cases:
   - {<<: *half, m: [1, 8, 128], n: 1024, k: 1024, dtype_b: q4_0}
   - {<<: *half, m: [16, 256], n: 512, k: 512, dtype: s8, dtype_c: s32}
   - {<<: *filter, width: 320, height: 240, radius: [1, 4, 12]}
+  - {op: attention, heads: 8, kv_heads: 2, queries: [1, 128], keys: 512, head_dim: 32, dtype: [f32, f16]}
   - {<<: *gemm, m: 1024, n: 1024, k: 1024}
   - {<<: *gemm, m: 2048, n: 2048, k: 2048}
   - include: headline
   - include: quantised
+  - include: attention
   - include: types
   - include: sampled-1
   - include: conv-more

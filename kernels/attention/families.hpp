@@ -19,6 +19,8 @@ class AttentionFamily : public FamilyOf<Attention> {
   }
 };
 
+const AttentionFamily& attention_prompt();
+const AttentionFamily& attention_split_kv();
 const AttentionFamily& attention_plain();
 
 const Table<AttentionFamily>& attention_table();

@@ -12,8 +12,9 @@ namespace trust {
 namespace {
 
 Arithmetic arithmetic_of(const Problem& problem) {
-  const auto& p = std::get<AttentionProblem>(problem);
-  return {p.type_q(), p.type_k(), p.narrow_to};
+  const planning::InputTypes types =
+      planning::Attention{std::get<AttentionProblem>(problem)}.types();
+  return {types.a, types.b};
 }
 
 /// Scores are whole multiples of this scale, so only the keys with a row's highest have any weight.
@@ -26,10 +27,7 @@ std::vector<Problem> questions(const Arithmetic& arithmetic) {
                            .head_dim = 32,
                            .scale = steep_scale,
                            .causal = true,
-                           .dtype = arithmetic.input,
-                           .dtype_k = arithmetic.weights,
-                           .dtype_v = arithmetic.weights,
-                           .narrow_to = arithmetic.narrow_to}};
+                           .dtype = arithmetic.weights}};
 }
 
 KnownAnswer solve(const Problem& question) {

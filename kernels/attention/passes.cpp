@@ -17,6 +17,8 @@ constexpr std::uint64_t most_survey_stretches = 1024;
 constexpr std::uint64_t small_pass_threads = 128;
 /// A loop that is shorter than so many barriers cannot win back the survey's.
 constexpr double surveyed_barriers = 4;
+constexpr double softmax_terms = 100;
+constexpr double decoding_rows = 24;
 
 AttentionPass pass_of(const Attention& a, const Tile& tile) {
   const std::uint64_t leading_heads = std::bit_floor(a.heads);
@@ -116,8 +118,9 @@ class Passes {
         {.workgroups = workgroups,
          .outputs = real(loop_.tile.m * a.value_dim),
          .steps = std::ceil(steps / real(slices)),
-         .step_k = real(loop_.tile.n * (a.head_dim + a.value_dim)) / real(a.value_dim),
-         .gathering = is_decoded ? cost().profile().matrix_gathering / loop_.tile.m : 0,
+         .step_k =
+             loop_.tile.n * (real(a.head_dim + a.value_dim) + softmax_terms) / real(a.value_dim),
+         .gathering = is_decoded ? decoding_rows / loop_.tile.m : 0,
          .bytes = real(a.all_kv_heads() * read_keys * key_bytes + a.all_rows() * row_bytes)},
         cost().speed());
   }
@@ -146,12 +149,12 @@ class Passes {
   }
 
   void add_survey() {
-    const std::uint64_t steps = divide_up(all_steps(), most_survey_stretches);
+    const std::uint64_t steps = std::bit_ceil(divide_up(all_steps(), most_survey_stretches));
     const std::uint64_t words = row_tiles_ * divide_up(all_steps(), steps);
     if (!draft_.has_room(words * sizeof(std::uint32_t))) return;
     pass_.MASK_SURVEYED = true;
     pass_.mask_survey = draft_.allocate(words * sizeof(std::uint32_t));
-    pass_.survey_steps = steps;
+    pass_.survey_shift = std::countr_zero(steps);
     const Attention& a = attention_;
     draft_.add(
         {make_dispatch("attention/survey_mask", words, draft_.execution(small_pass_threads), pass_),

@@ -9,7 +9,8 @@ namespace onegpu {
 namespace planning {
 
 const Table<AttentionFamily>& attention_table() {
-  static const Table<AttentionFamily> table("attention", {attention_plain()});
+  static const Table<AttentionFamily> table(
+      "attention", {attention_prompt(), attention_split_kv(), attention_plain()});
   return table;
 }
 

@@ -103,11 +103,13 @@ Words without_dead_calls(std::span<const std::uint32_t> code,
   const std::set<Id> reachable = reachable_blocks(module, values_of(module, constants));
   Words kept(code.begin(), code.begin() + header_words);
   Id void_type = 0;
+  std::set<Id> pointer_types;  // Mesa refuses a module that reaches through an undefined pointer.
   bool is_dead = false;
   for (const Instruction words : module) {
     if (opcode_of(words) == spv::OpTypeVoid) void_type = words[1];
+    if (opcode_of(words) == spv::OpTypePointer) pointer_types.insert(words[1]);
     if (opcode_of(words) == spv::OpLabel) is_dead = !reachable.contains(words[1]);
-    if (!is_dead || opcode_of(words) != spv::OpFunctionCall) {
+    if (!is_dead || opcode_of(words) != spv::OpFunctionCall || pointer_types.contains(words[1])) {
       kept.insert(kept.end(), words.begin(), words.end());
     } else if (words[1] != void_type) {
       // Other dead instructions still name its result.

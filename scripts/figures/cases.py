@@ -64,9 +64,10 @@ def pairs_of(ours: Json, peer: Json | None = None) -> list[Pair]:
 
     def key(result: Json) -> str:
         # A back end declines our deterministic cases, so those stand beside its fast ones.
-        return json.dumps(result["id"] if peer else [result["op"], result["problem"]])
+        return json.dumps([result["op"], result["problem"]] if of_back_end else result["id"])
 
-    theirs = peer["results"] if peer else filter(is_of_back_end, ours["results"])
+    of_back_end = list(filter(is_of_back_end, (peer or ours)["results"]))
+    theirs = of_back_end or (peer["results"] if peer else [])
     peers = {key(result): result for result in theirs if "timing" in result}
     return [
         Pair(result, peers.get(key(result)))

@@ -1,6 +1,6 @@
 """A folder of reports: NAME.json has our results and those of a peer.
 
-In older recordings the peer's are in NAME.vendor.json or NAME.ggml.json.
+A peer that was timed in a run of its own is in NAME.vendor.json or NAME.ggml.json.
 """
 
 import re

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from .reports import Json
 
+from .attention import attention_means, attention_times
 from .cases import Pair, cold_method_of, cold_time_of, distances_from_best, hot_time_of, mean, ratios_of, time_of
 from .labels import label_of
 from .language_models import against_ggml, against_llama_bench
@@ -242,6 +243,8 @@ TABLES: dict[str, Callable[[Recordings], str]] = {
     "nearby": lambda recordings: case_rows(recordings.pairs("nearby"), {}),
     "quantised-ratios": quantised_ratios,
     "quantised-times": quantised_times,
+    "attention-times": attention_times,
+    "attention-means": attention_means,
     "sampled": sampled,
     "models": models,
     "llama-bench": against_llama_bench,

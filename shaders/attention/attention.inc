@@ -39,7 +39,7 @@ WORD(capacity)
 WORD(all_kv_heads)  // Of the whole batch.
 WORD(window)        // With CAUSAL. At most `keys`.
 WORD(slices)
-WORD(survey_steps)  // That one word of the survey stands for.
+WORD(survey_shift)  // A word of the survey stands for 2 to this power of steps.
 REAL(scale)
 REAL(cap)
 REAL(inverse_cap)

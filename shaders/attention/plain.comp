@@ -37,10 +37,11 @@ vec4 times(vec4 values, float factor) {
 
 void stage_keys(Lines lines, uint step, uint slab) {
   uint key = gl_LocalInvocationID.x / 4, in_slab = gl_LocalInvocationID.x % 4;
-  uint line = line_in_step(step, key), octet = 4 * slab + in_slab;
+  // Beyond the last key lies poison, so that one is read again.
+  uint line = min(key, args.keys - 1 - step * TILE_N) * LINES_A_KEY, octet = 4 * slab + in_slab;
   Octet fetched = fetch_octet(lines, line, octet);
-  key_slab[key_start(key) + 2 * in_slab] = decode_quad(lines, line, octet, fetched, 0);
-  key_slab[key_start(key) + 2 * in_slab + 1] = decode_quad(lines, line, octet, fetched, 1);
+  key_slab[key_start(key) + 2 * in_slab] = decode_quad(lines, octet, fetched, 0);
+  key_slab[key_start(key) + 2 * in_slab + 1] = decode_quad(lines, octet, fetched, 1);
 }
 
 void stage_queries(uint slab) {
@@ -50,8 +51,8 @@ void stage_queries(uint slab) {
     Lines line = query_line(row_at(row));
     uint octet = 4 * slab + in_slab;
     Octet fetched = fetch_octet(line, 0, octet);
-    row_slab[row * PITCH + 2 * in_slab] = decode_quad(line, 0, octet, fetched, 0);
-    row_slab[row * PITCH + 2 * in_slab + 1] = decode_quad(line, 0, octet, fetched, 1);
+    row_slab[row * PITCH + 2 * in_slab] = decode_quad(line, octet, fetched, 0);
+    row_slab[row * PITCH + 2 * in_slab + 1] = decode_quad(line, octet, fetched, 1);
   }
 }
 
@@ -74,14 +75,15 @@ float score_of(float product, uint row, uint key) {
     float added = mask_value(row / GROUP, min(key, args.keys - 1));
     score = added == MINUS_INFINITY ? added : add(score, mul(slope_of(row), added));
   }
-  return sees(row, key) ? score : MINUS_INFINITY;
+  uvec2 seen = keys_seen_by(row);
+  return key - seen.x < seen.y - seen.x ? score : MINUS_INFINITY;
 }
 
 void find_scores(uint step) {
   [[unroll]] for (uint i = 0; i < PART_M; ++i) scores[i] = vec4(0);
   [[dont_unroll]] for (uint slab = 0; slab < HEAD_SLABS; ++slab) {
     barrier();
-    stage_keys(key_lines(step), step, slab);
+    stage_keys(key_lines(step * TILE_N), step, slab);
     stage_queries(slab);
     barrier();
     if (own_row(0) < tile.rows) add_products();
@@ -144,7 +146,7 @@ void add_weighted_values(bool counts_weights) {
 void add_values(uint step) {
   [[dont_unroll]] for (uint slab = 0; slab < VALUE_SLABS; ++slab) {
     if (slab != 0) barrier();
-    stage_keys(value_lines(step), step, slab);
+    stage_keys(value_lines(step * TILE_N), step, slab);
     barrier();
     if (own_row(0) < tile.rows) add_weighted_values(slab == 0);
     [[unroll]] for (uint i = 0; i < PART_M; ++i) {

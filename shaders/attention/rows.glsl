@@ -55,7 +55,7 @@ uint row_tiles() { return divide_up(rows_of_a_kv_head(), TILE_M); }
 // The survey of a mask has a word for each tile of rows and each stretch of keys.
 const uint MASK_SHOWS_KEYS = 1;  // Not all is -Inf.
 const uint MASK_ADDS = 2;        // Not all is 0.
-uint survey_stretches() { return divide_up(divide_up(args.keys, TILE_N), args.survey_steps); }
+uint survey_stretches() { return ((args.keys - 1) / TILE_N >> args.survey_shift) + 1; }
 
 float mask_value(uint query, uint key) {
   return load_value(MASK_TYPE, advance(args.mask, query, args.keys, MASK_TYPE), key);

@@ -18,7 +18,7 @@ void main() {
 
   uint first_row = workgroup_number() / survey_stretches() * TILE_M;
   uint last_query = (min(first_row + TILE_M, rows_of_a_kv_head()) - 1) / GROUP;
-  uint stretch = args.survey_steps * TILE_N;
+  uint stretch = TILE_N << args.survey_shift;
   uint first_key = workgroup_number() % survey_stretches() * stretch;
   uint end_key = min(first_key + stretch, args.keys);
   uint facts = 0;

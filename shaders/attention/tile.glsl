@@ -7,6 +7,7 @@ struct Tile {
   uint slice;
   uint first_row, rows;
   uint first_step, end_step;
+  uvec2 shared_keys;  // Those that every row sees.
 } tile;
 
 // A row of the tile, or its last where it has fewer.
@@ -14,6 +15,12 @@ uint row_at(uint place) { return tile.first_row + min(place, tile.rows - 1); }
 
 // With more queries than keys, the first stand before key 0.
 int position_of(uint row) { return int(row / GROUP + args.keys - args.queries); }
+
+// The first key that a row sees, the mask aside, and the one after its last.
+uvec2 keys_seen_by(uint row) {
+  if (CAUSAL == 0) return uvec2(0, args.keys);
+  return uvec2(max(position_of(row) + 1 - ivec2(args.window, 0), 0));
+}
 
 // So many KV heads are worked on at a time, which keeps their K and V in the cache.
 const uint HEADS_TOGETHER = 16;
@@ -30,13 +37,9 @@ void locate_tile() {
   tile.first_row = (row_tiles() - 1 - number / heads) * TILE_M;
   tile.rows = min(TILE_M, rows_of_a_kv_head() - tile.first_row);
 
-  uint first_key = 0, end_key = args.keys;
-  if (CAUSAL != 0) {
-    first_key = uint(max(position_of(tile.first_row), int(args.window) - 1)) + 1 - args.window;
-    end_key = uint(max(position_of(row_at(TILE_M)) + 1, 0));
-  }
-  tile.first_step = first_key / TILE_N;
-  tile.end_step = divide_up(end_key, TILE_N);
+  tile.first_step = keys_seen_by(tile.first_row).x / TILE_N;
+  tile.end_step = divide_up(keys_seen_by(row_at(TILE_M)).y, TILE_N);
+  tile.shared_keys = uvec2(keys_seen_by(row_at(TILE_M)).x, keys_seen_by(tile.first_row).y);
   if (SLICED != 0) {
     uint steps = tile.end_step - tile.first_step;
     uint each = steps / args.slices, longer_slices = steps % args.slices;
@@ -45,16 +48,11 @@ void locate_tile() {
   }
 }
 
-// The mask aside. `key` may lie beyond the last.
-bool sees(uint row, uint key) {
-  return CAUSAL != 0 ? uint(position_of(row)) - key < args.window : key < args.keys;
-}
-
 uint mask_facts(uint step) {
   if (HAS_MASK == 0) return MASK_SHOWS_KEYS;
   if (MASK_SURVEYED == 0) return MASK_SHOWS_KEYS | MASK_ADDS;
   uvec2 words = advance(args.mask_survey, tile.first_row / TILE_M, survey_stretches(), S32);
-  return InputWords(words).at[step / args.survey_steps];
+  return InputWords(words).at[step >> args.survey_shift];
 }
 
 // The first step from this one on that has something to show, or the end.
@@ -67,10 +65,8 @@ uint next_shown(uint step) {
   return step;
 }
 
-// Every row sees every key of the step.
 bool sees_whole_step(uint step) {
-  return all(bvec2(sees(tile.first_row, step * TILE_N + TILE_N - 1),
-                   sees(row_at(TILE_M), step * TILE_N)));
+  return all(bvec2(step * TILE_N >= tile.shared_keys.x, step * TILE_N + TILE_N <= tile.shared_keys.y));
 }
 
 float slope_of(uint row) {

@@ -110,7 +110,14 @@ TEST(TuningKeys, DifferWithEveryFieldButThoseThatChangeNoSpeed) {
                   .transposed = true,
                   .depth = 5,
                   .stride_d = 2},
-      FilterProblem{.width = 9, .height = 9}};
+      FilterProblem{.width = 9, .height = 9},
+      AttentionProblem{.heads = 6,
+                       .queries = 2,
+                       .keys = 9,
+                       .head_dim = 32,
+                       .kv_heads = 2,
+                       .mask = true,
+                       .capacity = 20}};
   std::set<std::string_view> without_effect;
   for (const Problem& problem : problems) {
     for (const ProblemField& field : operation_info(problem).fields) {

@@ -12,4 +12,6 @@ cases:
      pad: 1, layout: nhwc, dtype: f16, groups: 128, direction: backward-weights}
   - {op: conv, batch: 32, in_channels: 3, height: 224, width: 224, out_channels: 64, kernel: 7,
      stride: 2, pad: 3, dtype: [f16, bf16]}
+  - {op: attention, heads: 32, kv_heads: 8, queries: [512, 1], keys: 16384, head_dim: 64, mask: true,
+     dtype: [f16, bf16]}
   - {op: filter, width: 1920, height: 1080, kind: gaussian, radius: [1, 8]}

@@ -249,6 +249,19 @@ TEST_F(OwnDevice, RecordsOneSizeOfARange) {
   EXPECT_THAT(submit_and_read(operands.back()), ElementsAre(19, 22));
 }
 
+TEST_F(OwnDevice, AttendsToAGrowingCache) {
+  const std::array<onegpu_field, 5> fields{
+      {{"heads", 1}, {"queries", 1}, {"keys", 4}, {"capacity", 4}, {"head_dim", 1}}};
+  onegpu_options options = ONEGPU_OPTIONS_INIT;
+  options.varying = "keys";
+  expect_ok(onegpu_compile(device, "attention", fields.data(), fields.size(), &options, &call));
+  // Equal scores give the mean of the values so far.
+  const std::array operands{upload("q", {1}), upload("k", {5, 5, 5, 5}),
+                            upload("v", {2, 4, 50, 60}), upload("o", {0})};
+  expect_ok(onegpu_record_at(commands, call, 2, operands.data(), operands.size()));
+  EXPECT_THAT(submit_and_read(operands.back()), ElementsAre(testing::FloatEq(3)));
+}
+
 TEST_F(OwnDevice, EachMistakeIsAStatusWithAMessage) {
   constexpr onegpu_status invalid = ONEGPU_INVALID_ARGUMENT;
   onegpu_device* none = device;

@@ -5,3 +5,7 @@ onegpu_add_test(kernels_test SOURCES arithmetic_test.cpp command_list_test.cpp c
 # The library's private headers. They come last, since the tool has an ops/ folder too.
 get_target_property(private_headers onegpu_kernels INCLUDE_DIRECTORIES)
 target_include_directories(kernels_test PRIVATE ${private_headers})
+
+onegpu_add_test(attention_kernels_test SOURCES attention_test.cpp LIBS onegpu_test_support SHARDS 2
+                LABELS slow)
+target_include_directories(attention_kernels_test PRIVATE ${private_headers})

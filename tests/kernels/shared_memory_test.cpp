@@ -48,6 +48,8 @@ std::vector<Problem> problems() {
     for (const char* layout : {"", " trans_b"}) {
       lines.push_back("gemm m=256 n=256 k=512 experts=4" + type + layout);
     }
+    lines.push_back("attention heads=4 queries=64 keys=512 head_dim=80" + type);
+    lines.push_back("attention heads=4 queries=64 keys=512 head_dim=576 value_dim=512" + type);
     const std::string images = "conv height=16 width=16 out_channels=32" + type;
     for (const char* rest :
          {" in_channels=32 kernel=1", " in_channels=3 kernel=7 stride=2",

@@ -1,5 +1,4 @@
 // Every variant against the reference, on seeded random problems and on known answers.
-#include <cstdlib>
 #include <iostream>
 
 #include "model/operation.hpp"
@@ -13,11 +12,6 @@ namespace {
 using testing::ElementsAre;
 
 constexpr int slices = 16;
-
-std::uint64_t setting(const char* variable, std::uint64_t usual) {
-  const char* text = std::getenv(variable);
-  return text == nullptr ? usual : std::stoull(text);
-}
 
 Case random_case(Problem (*draw)(std::uint64_t), std::uint64_t seed) {
   return {.problem = draw(seed),

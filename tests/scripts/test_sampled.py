@@ -22,7 +22,7 @@ class Sampled(ToolTest):
 
     def test_a_seed_gives_its_own_valid_problems_every_time(self):
         first = self.ids("--seed", 1)
-        self.assertEqual(len(first), 72)
+        self.assertEqual(len(first), 78)
         self.assertLess(first, self.ids("--seed", 1, "--each", 30))
         self.assertFalse(first & self.ids("--seed", 2))
 

@@ -331,6 +331,42 @@ Problem random_filter(std::uint64_t seed) {
   return p;
 }
 
+Problem random_attention(std::uint64_t seed, std::uint64_t widest_head) {
+  Dice dice(random_key(seed, "attention"));
+  const std::uint64_t widest =
+      std::min(widest_head, dice.pick<std::uint64_t>({32, 64, 128, 256, 576}));
+  AttentionProblem p{.queries = dice.one_in(3) ? 1 : dice.size(96),
+                     .keys = dice.size(dice.one_in(4) ? 1024 : 160),
+                     .head_dim = std::min(dice.size(widest), widest),
+                     .batch = dice.between(1, 2),
+                     .kv_heads = dice.between(1, 3),
+                     .value_dim = dice.one_in(3) ? std::min(dice.size(widest), widest) : 0,
+                     .causal = dice.one_in(2),
+                     .window = dice.one_in(4) ? dice.size(128) : 0,
+                     .mask = dice.one_in(3),
+                     .softcap = dice.pick({0.0F, 0.0F, 0.0F, 2.0F, 50.0F}),
+                     .sinks = dice.one_in(4),
+                     .layout = dice.pick({AttentionLayout::bhsd, AttentionLayout::bshd}),
+                     .dtype = dice.dtype(),
+                     .dtype_o = dice.dtype(),
+                     .narrow_to = dice.narrowing(),
+                     .accumulate = dice.sum_type()};
+  p.heads = p.kv_heads * dice.pick<std::uint64_t>({1, 1, 2, 3, 7});
+  p.capacity = p.keys + dice.padding();
+  if (dice.one_in(4)) p.scale = dice.pick({1.0F, 0.02F, -0.5F});
+  if (p.mask) p.dtype_mask = dice.dtype();
+  if (p.mask && dice.one_in(3)) p.alibi = 8;
+  if (dice.one_in(4)) p.dtype_q = DType::f32;
+  const auto any_block = [&](std::uint64_t& width) {
+    width = (std::max(width, std::uint64_t{1}) + 31) / 32 * 32;
+    return dice.pick({DType::q4_0, DType::q4_1, DType::q5_0, DType::q5_1, DType::q8_0,
+                      DType::iq4_nl, DType::mxfp4});
+  };
+  if (dice.one_in(4)) p.dtype_k = any_block(p.head_dim);
+  if (dice.one_in(4)) p.dtype_v = any_block(p.value_dim);
+  return p;
+}
+
 Array array_of(const Shape& shape, const std::vector<float>& values, DType element) {
   Array array(element, shape);
   for (std::uint64_t i = 0; i < array.size(); ++i) array.set(i, values[i % values.size()]);

@@ -27,6 +27,7 @@ Problem random_typed_conv(std::uint64_t seed);
 Problem random_general_conv(std::uint64_t seed);
 Problem random_size_keeping_depthwise(std::uint64_t seed);
 Problem random_filter(std::uint64_t seed);
+Problem random_attention(std::uint64_t seed, std::uint64_t widest_head);
 
 /// Of that problem, with a fill by the seed. Every third is deterministic if its problem allows.
 Case random_case_in_any_mode(const Problem& problem, std::uint64_t seed);

@@ -20,6 +20,11 @@ bool validating() {
   return setting == nullptr || std::string_view(setting) != "0";
 }
 
+std::uint64_t setting(const char* variable, std::uint64_t usual) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? usual : std::stoull(text);
+}
+
 DeviceOptions test_device_options() {
   if (!validating()) return {};
   return {.on_validation_message = [](const std::string& message) { ADD_FAILURE() << message; }};

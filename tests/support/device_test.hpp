@@ -14,6 +14,8 @@
 namespace onegpu::app::test {
 
 bool validating();
+/// A number from the environment, for longer runs.
+std::uint64_t setting(const char* variable, std::uint64_t usual);
 DeviceOptions test_device_options();
 
 /// Expects that the case passes, and says how to run it if it does not.
