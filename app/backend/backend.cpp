@@ -30,9 +30,9 @@ Json rotation_of(const Operation& operation) {
   constexpr double most_bytes = 0x1p32;
   const ColdInputs cold = cold_inputs(operation);
   const double room = std::clamp(most_bytes / std::max(cold.bytes, 1.0), 1.0, most_copies);
-  return {{"inputs", cold.names},
-          {"copies",
-           std::min(copies_in_a_cycle(cold.bytes_read), static_cast<std::uint32_t>(room))}};
+  return {
+      {"inputs", cold.names},
+      {"copies", std::min(copies_in_a_cycle(cold.bytes_read), static_cast<std::uint32_t>(room))}};
 }
 
 }  // namespace

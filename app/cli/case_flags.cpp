@@ -175,7 +175,8 @@ Workload workload_from_flags(const Settings& settings) {
 
 LoadedFiles load_files(const Arguments& arguments) {
   const Settings flags = settings_from(arguments);
-  Importer importer(flags, ModelSizes(arguments.values("--tokens"), arguments.values("--context"), arguments.values("--dim")));
+  Importer importer(flags, ModelSizes(arguments.values("--tokens"), arguments.values("--context"),
+                                      arguments.values("--dim")));
   for (const std::string& path : arguments.values("FILE")) {
     InputFile file(path);
     importer.load(file, arguments.value("--from"));

@@ -96,9 +96,9 @@ std::optional<std::pair<Verdict, std::string>> finding(const ResultPair& pair) {
                          next->verification->digest)}};
   }
   if (both_timed(pair) && !has_ratio(pair)) {
-    return {{Verdict::untimed, fmt::format("a time that is {} against one that is {}",
-                                           cache_policy(*base->timing),
-                                           cache_policy(*next->timing))}};
+    return {
+        {Verdict::untimed, fmt::format("a time that is {} against one that is {}",
+                                       cache_policy(*base->timing), cache_policy(*next->timing))}};
   }
   return {};
 }

@@ -49,7 +49,7 @@ add_library(onegpu_import STATIC
 target_link_libraries(onegpu_import PUBLIC onegpu_suite PRIVATE onegpu_platform onegpu::csv)
 
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake)
-foreach(script IN ITEMS list_layers onnx_attention onnx_epilogue onnx_graph)
+foreach(script IN ITEMS list_layers onnx_attention onnx_epilogue onnx_graph onnx_runtime)
   onegpu_embed_text(onegpu_import ${script} onnx/${script}.py)
 endforeach()
 # Where scripts/setup installs ONNX, if it can.

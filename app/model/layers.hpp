@@ -17,8 +17,8 @@ inline std::vector<LayerUse> uses_of(const Case& c) {
 
 inline std::vector<LayerUse> uses_of(const Result& r) {
   if (!r.uses.empty()) return r.uses;
-  return {{r.name, r.suite, r.tags, r.role.value_or(""), r.count, r.recorded_share,
-           r.stored_share}};
+  return {
+      {r.name, r.suite, r.tags, r.role.value_or(""), r.count, r.recorded_share, r.stored_share}};
 }
 
 /// The layers that were read from a model's file have this tag.

@@ -17,7 +17,10 @@ std::string markdown_cell(const Cell& cell) {
 
 std::string markdown_list(const std::vector<std::string>& lines) {
   std::string out;
-  for (const std::string& line : lines) out += "- " + markdown_text(line) + '\n';
+  for (const std::string& line : lines) {
+    const std::size_t indent = line.starts_with("  ") ? 2 : 0;  // An item of the line above.
+    out += line.substr(0, indent) + "- " + markdown_text(line.substr(indent)) + '\n';
+  }
   return out;
 }
 

@@ -86,13 +86,15 @@ void add_costliest(const ModelTotal& total, std::vector<std::string>& lines) {
 void add_conclusions(const ModelTotal& total, std::vector<std::string>& lines) {
   if (total.roles.size() > 1) {
     std::vector<std::string> parts;
-    for (const RoleShare& role : total.roles) parts.push_back(role.name + ' ' + percent(role.share));
+    for (const RoleShare& role : total.roles)
+      parts.push_back(role.name + ' ' + percent(role.share));
     lines.push_back(fmt::format("By kind of layer: {}.", fmt::join(parts, ", ")));
   }
   const bool is_from_a_file = is_tagged_model(total.model.layers.front().use);
   if (!total.left_out.empty()) {
-    lines.push_back(fmt::format("Left out: {}{}.", left_out_text(total),
-                                is_from_a_file ? "; also norms, and all else that has no product" : ""));
+    lines.push_back(
+        fmt::format("Left out: {}{}.", left_out_text(total),
+                    is_from_a_file ? "; also norms, and all else that has no product" : ""));
   } else if (is_from_a_file) {
     lines.emplace_back("Left out: norms, and all else that has no product.");
   }

@@ -154,11 +154,12 @@ std::vector<RecordCall> DeviceSubject::calls_on_copies(std::uint32_t count) cons
   if (prepared_) originals.push_back(&*prepared_);
   double bytes = 0;
   for (const DeviceTensor* original : originals) bytes += guarded_bytes(original->tensor());
+  const auto copies = static_cast<std::size_t>(
+      std::min<double>(count, room_for_copies(device_.info()) / std::max(bytes, 1.0)));
   std::vector<RecordCall> calls;
   execute([&](Commands& copying) {
     try {
-      for (double room = room_for_copies(device_.info()); calls.size() < count && room >= bytes;
-           room -= bytes) {
+      while (calls.size() < copies) {
         Slices slices = slices_;
         for (const DeviceTensor* original : originals) {
           const DeviceTensor copy(device_, original->tensor(), guarded_);

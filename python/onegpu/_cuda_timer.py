@@ -48,7 +48,9 @@ def calls_on_copies(call: TimedCall, count: int) -> list[Callable[[], Any]]:
     size = sum(tensor.untyped_storage().nbytes() for tensor in weights.values())
     runs = [call.run]
     for _ in range(min(count - 1, torch.cuda.mem_get_info()[0] // 2 // max(size, 1))):
-        copies = {name: t.new_empty_strided(t.shape, t.stride()).copy_(t) for name, t in weights.items()}
+        copies = {
+            name: t.new_empty_strided(t.shape, t.stride()).copy_(t) for name, t in weights.items()
+        }
         call.operands.copies += [(copies[name], weights[name]) for name in weights]
         runs.append(call.rotation.call_on(copies))
         runs[-1]()  # What a function sets up for new weights cannot happen inside a graph.
@@ -181,7 +183,9 @@ class CudaTimer:
         was_idle = time.monotonic() - self.last_busy > _sampling.IDLE_SECONDS
         warm_up_us = _sampling.FIRST_WARM_UP_US if was_idle else _sampling.WARM_UP_US
         measurement = Measurement(call, self.graph, cache)
-        timing = _sampling.measure(measurement.round, cache, iterations, warm_up_us, measurement.cycle)
+        timing = _sampling.measure(
+            measurement.round, cache, iterations, warm_up_us, measurement.cycle
+        )
         method = "rotation"
         if reason := self.doubt(measurement):
             timing |= _sampling.sampled(measurement.strict_sample, iterations)

@@ -92,7 +92,9 @@ class Rotation(NamedTuple):
 class TimedCall:
     """A function with its arguments. A timer keeps some of its outputs, for the tool to judge."""
 
-    def __init__(self, run: Callable[[], Any], operands: Operands, rotation: Rotation | None = None) -> None:
+    def __init__(
+        self, run: Callable[[], Any], operands: Operands, rotation: Rotation | None = None
+    ) -> None:
         self.run = run
         self.rotation = rotation
         self.operands = operands

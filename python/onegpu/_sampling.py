@@ -44,7 +44,9 @@ def calls_per_sample(call_us: float) -> int:
 def cold_calls_per_sample(call_us: float, copies: int) -> int:
     """Whole cycles through the copies of the weights, unless one would take longer than a round."""
     calls = calls_per_sample(call_us)
-    return math.ceil(calls / copies) * copies if copies * call_us <= ROUND_US else min(calls, copies)
+    return (
+        math.ceil(calls / copies) * copies if copies * call_us <= ROUND_US else min(calls, copies)
+    )
 
 
 def enough_samples(samples: list[float], elapsed_us: float) -> bool:

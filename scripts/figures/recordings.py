@@ -6,9 +6,8 @@ A peer that was timed in a run of its own is in NAME.vendor.json or NAME.ggml.js
 import re
 from pathlib import Path
 
-from .reports import Json, read_report
-
 from .cases import Pair, pairs_of
+from .reports import Json, read_report
 
 # The parts of an id that --like-pytorch and --prepared add.
 USUAL_OPTIONS = re.compile(r"/(narrow_to|dtype_c|layout)=\w+|/prepared")

@@ -3,14 +3,22 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from .reports import Json
-
 from .attention import attention_means, attention_times
-from .cases import Pair, cold_method_of, cold_time_of, distances_from_best, hot_time_of, mean, ratios_of, time_of
+from .cases import (
+    Pair,
+    cold_method_of,
+    cold_time_of,
+    distances_from_best,
+    hot_time_of,
+    mean,
+    ratios_of,
+    time_of,
+)
 from .labels import label_of
 from .language_models import against_ggml, against_llama_bench
 from .markdown import code, number, ratio, table
 from .recordings import Recordings
+from .reports import Json
 from .summary import summary_table
 
 MODELS = ("resnet50", "mobilenet-v2", "bert-base", "llama3-8b", "llama3-8b-q4-k-m")

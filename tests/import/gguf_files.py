@@ -14,7 +14,9 @@ def string(words):
 def value(given):
     if isinstance(given, list):
         return struct.pack(f"<IIQ{len(given)}I", 9, 4, len(given), *given)
-    return struct.pack("<If", 6, given) if isinstance(given, float) else struct.pack("<II", 4, given)
+    return (
+        struct.pack("<If", 6, given) if isinstance(given, float) else struct.pack("<II", 4, given)
+    )
 
 
 def model(tensors, keys, architecture="net", weights=0):

@@ -37,7 +37,9 @@ class Onnx(ListingTest):
 
     def model(self, graph, constants=None, then="onnx.save(model, 'm.onnx')", opset=17):
         """Each constant is a list of integers, or Python code for an array."""
-        text = f'<ir_version: 8, opset_import: ["": {opset}, "other": 1, "com.microsoft": 1]> {graph}'
+        text = (
+            f'<ir_version: 8, opset_import: ["": {opset}, "other": 1, "com.microsoft": 1]> {graph}'
+        )
         code = [f"model = onnx.parser.parse_model({text!r})"]
         for name, value in (constants or {}).items():
             tensor = f"onnx.numpy_helper.from_array(numpy.array({value}), {name!r})"
@@ -182,7 +184,8 @@ class Onnx(ListingTest):
     def test_onnx_runtimes_attention_and_the_layers_after_it(self):
         model = self.model("""
             net (float[2, 3, 16] x, float[16, 48] w, float[48] b, float[2, 5, 16] memory,
-                 float[2, 3, 8] kv, float[2, 2, 20, 4] past, float[5, 7] out) => (float[?, ?, ?] y) {
+                 float[2, 3, 8] kv, float[2, 2, 20, 4] past, float[5, 7] out)
+                => (float[?, ?, ?] y) {
               p = com.microsoft.Attention <num_heads = 2, unidirectional = 1> (x, w, b)
               q = com.microsoft.MultiHeadAttention <num_heads = 4> (p, memory, memory)
               r = com.microsoft.GroupQueryAttention

@@ -114,7 +114,8 @@ class Operators(ListingTest):
         half, mask = tensors("c10::Half", 3), ("bool", 3, 5)
         sdpa = "aten::scaled_dot_product_attention"
         back_end = "aten::_scaled_dot_product_{}".format
-        sizes = "attention/heads=4/kv_heads=2/queries=3/keys={}/head_dim=8/batch=2/dtype=f16/dtype_o=f16"
+        sizes = "attention/heads=4/kv_heads=2/queries=3/keys={}/head_dim=8/batch=2"
+        sizes += "/dtype=f16/dtype_o=f16"
         self.assertEqual(
             self.layers(
                 event(sdpa, 0, 9, *tensors("float", 3), "", "0.", "False", "", "True"),

@@ -23,7 +23,9 @@ class Totals(ListingTest):
         for result in report["results"]:
             if result["status"] == "planned":
                 cold = {"cold_us": TIMES[result["name"]] / speed, "cold_method": method}
-                result.update(status="unverified", timing={"median_us": 1, "samples_us": [1]} | cold)
+                result.update(
+                    status="unverified", timing={"median_us": 1, "samples_us": [1]} | cold
+                )
         return report
 
     def totals(self, report):

@@ -99,7 +99,10 @@ class Figures(ToolTest):
     def test_totals_stand_beside_llama_benchs_times(self):
         def totals(*times_us):
             steps = (["tokens=1", "context=64"], ["tokens=512", "context=0"])
-            made = [{"tags": s, "time_us": us, "left_out": []} for s, us in zip(steps, times_us)]
+            made = [
+                {"tags": s, "time_us": us, "left_out": []}
+                for s, us in zip(steps, times_us, strict=True)
+            ]
             return {"schema_version": 1, "results": [], "totals": made}
 
         self.write("reports/h100/dense-gguf.json", totals(2000, 16000))

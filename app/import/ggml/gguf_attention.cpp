@@ -47,7 +47,8 @@ std::uint64_t window_of(const GgufHeader& model) {
 std::optional<bool> has_window(const GgufHeader& model, std::uint64_t block) {
   constexpr std::string_view key = "attention.sliding_window_pattern";
   if (window_of(model) == 0) return false;
-  if (model.lists.contains(model.whole_key(key))) return model.of_block(key, block).value_or(0) != 0;
+  if (model.lists.contains(model.whole_key(key)))
+    return model.of_block(key, block).value_or(0) != 0;
   const auto* known = std::ranges::find_if(window_patterns, [&](const WindowPattern& pattern) {
     return is_among(pattern.architectures, model.architecture);
   });
@@ -67,11 +68,13 @@ void apply_window(const GgufHeader& model, const Step& step, AttentionProblem& l
     return row.note("a mask stands for its window, which reaches to both sides");
   }
   const bool is_chunked = model.architecture == "llama4";
-  layer.keys = step.tokens + (is_chunked ? step.context % window : std::min(step.context, window - 1));
+  layer.keys =
+      step.tokens + (is_chunked ? step.context % window : std::min(step.context, window - 1));
   if (layer.keys > window) layer.window = window;
 }
 
-/// With latent attention, all heads share one cached vector. It is the key, and starts with the value.
+/// With latent attention, all heads share one cached vector. It is the key, and starts with the
+/// value.
 void set_head_sizes(const GgufHeader& model, bool is_windowed, AttentionProblem& layer) {
   const auto length = [&](std::string_view key) {
     const std::string whole = fmt::format("attention.{}", key);
@@ -95,7 +98,8 @@ double stored_share(const GgufHeader& model, std::uint64_t block, const Attentio
   const bool borrows = borrowers > 0 && block + borrowers >= model.number("block_count");
   if (borrows || !layer.causal) return 0;
   if (model.number("attention.key_length_mla").value_or(0) == 0) return 1;
-  return static_cast<double>(layer.head_dim) / static_cast<double>(layer.head_dim + layer.value_dim);
+  return static_cast<double>(layer.head_dim) /
+         static_cast<double>(layer.head_dim + layer.value_dim);
 }
 
 /// What the names of a block's tensors show.
@@ -141,7 +145,8 @@ std::vector<Mixer> mixers_of(const GgufHeader& model) {
     }
     // Some recurrent blocks name their output as attention does.
     if (parts.attention && model.of_block("attention.head_count_kv", block) != 0) {
-      mixers.push_back({prefix + "attention", block, parts.sinks, prefix.empty() ? "" : undescribed});
+      mixers.push_back(
+          {prefix + "attention", block, parts.sinks, prefix.empty() ? "" : undescribed});
     }
   }
   return mixers;
@@ -161,7 +166,8 @@ void translate_mixer(const Mixer& mixer, const GgufHeader& model, const Step& st
       .causal = !is_encoder(model),
       .softcap = model.real("attn_logit_softcapping").value_or(0),
       .alibi = model.real("attention.max_alibi_bias")
-                   .value_or(is_among("bloom refact jina-bert-v2", model.architecture) ? usual_alibi : 0),
+                   .value_or(is_among("bloom refact jina-bert-v2", model.architecture) ? usual_alibi
+                                                                                       : 0),
       .sinks = mixer.has_sinks,
       .layout = AttentionLayout::bshd};
   if (layer.heads == 0) {
@@ -169,7 +175,8 @@ void translate_mixer(const Mixer& mixer, const GgufHeader& model, const Step& st
   }
   const std::optional<bool> is_windowed = has_window(model, mixer.block);
   set_head_sizes(model, is_windowed == true, layer);
-  if (const float scale = model.real("attention.scale").value_or(0); scale != 0) layer.scale = scale;
+  if (const float scale = model.real("attention.scale").value_or(0); scale != 0)
+    layer.scale = scale;
   if (layer.alibi != 0) add_mask({}, DType::f16, layer, row);
   if (is_windowed == true) apply_window(model, step, layer, row);
   if (!is_windowed && layer.keys > window_of(model)) {

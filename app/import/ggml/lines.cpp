@@ -74,8 +74,9 @@ std::optional<LoggedCall> test_at(std::string_view line, std::size_t equals, con
                            "*?test?,* *?perf?,* *?support?,* *?grad?,*",
                            after);
   if (!is_test && !is_problem(name)) return {};
-  LoggedCall call = ggml_call(name, fmt::format("{}({}{}", name, parameters, end == npos ? "" : ")"),
-                            place.moved_by(before.size()));
+  LoggedCall call =
+      ggml_call(name, fmt::format("{}({}{}", name, parameters, end == npos ? "" : ")"),
+                place.moved_by(before.size()));
   call.set_time(time_of_test(before, after));
   return call;
 }

@@ -50,7 +50,8 @@ std::vector<Operand> Parameters::sources(std::size_t at_least) const {
     sources.push_back(take_source(rest));
     if (rest.starts_with(',')) rest.remove_prefix(1);
   }
-  if (sources.size() < at_least) fail(place_, fmt::format("sources must list {} tensors", at_least));
+  if (sources.size() < at_least)
+    fail(place_, fmt::format("sources must list {} tensors", at_least));
   return sources;
 }
 

@@ -102,8 +102,9 @@ bool is_attention(const GraphNode& node) {
   const Four& q = node.sources[0].sizes;
   const Four& k = node.sources[1].sizes;
   const Four& v = node.sources[2].sizes;
-  return q[0] == k[0] && k[1] == v[1] && k[2] == v[2] && node.sizes == Four{v[0], q[2], q[1], q[3]} &&
-         node.sources[2].type != "i32" && node.sources[1].type != "i64";
+  return q[0] == k[0] && k[1] == v[1] && k[2] == v[2] &&
+         node.sizes == Four{v[0], q[2], q[1], q[3]} && node.sources[2].type != "i32" &&
+         node.sources[1].type != "i64";
 }
 
 bool is_product(const GraphNode& node) {

@@ -27,6 +27,9 @@ constexpr std::string_view onnx_attention =
 constexpr std::string_view onnx_epilogue =
 #include "onnx_epilogue.inc"
     ;
+constexpr std::string_view onnx_runtime =
+#include "onnx_runtime.inc"
+    ;
 
 /// Runs the modules whose names and texts are its first arguments, each of which may import those
 /// before it. The last is the main one.
@@ -52,11 +55,12 @@ std::string find_python() {
 std::string infer_onnx_layers(const std::string& path, const ModelSizes& sizes) {
   const std::string python = find_python();
   // With the first, nothing is imported from the working folder, which may be the model's own.
-  std::vector<std::string> words{"env",  "PYTHONSAFEPATH=1", "OPENBLAS_NUM_THREADS=1",
-                                 python, "-c",               std::string(run_modules)};
+  std::vector<std::string> words{"env", "PYTHONSAFEPATH=1",      "OPENBLAS_NUM_THREADS=1", python,
+                                 "-c",  std::string(run_modules)};
   for (const auto& [name, text] : {std::pair{"onnx_graph", onnx_graph},
                                    {"onnx_attention", onnx_attention},
                                    {"onnx_epilogue", onnx_epilogue},
+                                   {"onnx_runtime", onnx_runtime},
                                    {"__main__", list_layers}}) {
     words.insert(words.end(), {name, std::string(text)});
   }

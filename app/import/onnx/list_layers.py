@@ -24,20 +24,20 @@ from onnx import (
     helper,
     numpy_helper,
 )
-from onnx_attention import Obstacle, attention_layers, is_attention, output_shape_of
+from onnx_attention import Obstacle, attention_layers, is_attention
 from onnx_epilogue import Epilogues
 from onnx_graph import (
     RUNTIME,
     STANDARD,
     Types,
     UnknownShape,
-    attributes_of,
     input_names,
     operand,
     shape_of,
     subgraphs,
     types_of,
 )
+from onnx_runtime import declare_runtime_outputs, is_fused_product
 
 MEMORY_LIMIT = 1 << 30
 SECONDS_LIMIT = 60
@@ -63,12 +63,6 @@ OTHER_NO_PRODUCTS = {
     *("FastGelu", "GatherBlockQuantized", "Gelu", "GroupNorm", "QuantizeLinear", "QuickGelu"),
     *("RotaryEmbedding", "SimplifiedLayerNormalization", "SkipLayerNormalization"),
     *("SkipSimplifiedLayerNormalization", "Swish", "TensorScatter"),
-}
-# These give outputs of their first input's shape: the first, and a sum as the fourth.
-KEEP_SHAPE = {
-    *("BiasAdd", "BiasGelu", "FastGelu", "Gelu", "GroupNorm", "QuickGelu", "RotaryEmbedding"),
-    *("LayerNormalization", "SimplifiedLayerNormalization", "SkipLayerNormalization"),
-    "SkipSimplifiedLayerNormalization",
 }
 ATTRIBUTES = {
     "alpha",
@@ -248,46 +242,6 @@ def fold_constants(model: ModelProto, types: Types) -> bool:
     return bool(folded)
 
 
-def is_fused_product(node: NodeProto, types: Types) -> bool:
-    """ONNX Runtime's MatMul of matrices with alpha and transposes, which are a Gemm's."""
-    if (node.domain, node.op_type, len(node.input)) != (RUNTIME, "FusedMatMul", 2):
-        return False
-    given = attributes_of(node)
-    has_matrices = all(len(shape_of(name, types) or []) > 1 for name in node.input)
-    return has_matrices and not (given.get("transBatchA") or given.get("transBatchB"))
-
-
-def runtime_output_shape(node: NodeProto, types: Types) -> list[int] | None:
-    """For ONNX Runtime's operators, which inference does not know."""
-    shape = shape_of(node.input[0], types) if node.input else None
-    if shape is None or node.op_type in KEEP_SHAPE:
-        return shape
-    if is_fused_product(node, types) and (right := shape_of(node.input[1], types)):
-        given = attributes_of(node)
-        rows, columns = shape[-1 if given.get("transA") else -2], right[-2 if given.get("transB") else -1]
-        return [*numpy.broadcast_shapes(tuple(shape[:-2]), tuple(right[:-2])), rows, columns]
-    if node.op_type == "MatMulNBits":
-        return [*shape[:-1], attributes_of(node)["N"]]
-    return output_shape_of(node, types) if node.domain == RUNTIME and is_attention(node) else None
-
-
-def declare_runtime_outputs(graph: GraphProto, types: Types) -> bool:
-    """False if there was nothing to do."""
-    declared = {}
-    for node in graph.node:
-        if shape := runtime_output_shape(node, types):
-            for name in [*node.output[:1], *(node.output[3:4] if "Skip" in node.op_type else [])]:
-                if name and shape_of(name, types) is None:
-                    element = types[node.input[0]].elem_type
-                    declared[name] = helper.make_tensor_value_info(name, element, shape)
-                    types[name] = declared[name].type.tensor_type
-    for value in [*graph.value_info, *graph.output]:
-        if value.name in declared:
-            value.CopyFrom(declared[value.name])
-    graph.value_info.extend(declared.values())
-    return bool(declared)
-
-
 def infer(model: ModelProto) -> Types:
     model.ir_version = max(model.ir_version, 4)  # Before that, each constant had to be an input.
     layers = [node for node in model.graph.node if node.op_type in LAYERS or is_attention(node)]
@@ -295,7 +249,9 @@ def infer(model: ModelProto) -> Types:
     while True:
         types = types_of(onnx.shape_inference.infer_shapes(model, data_prop=True).graph)
         done = all(shape_of(name, types) is not None for name in needed)
-        if done or not (declare_runtime_outputs(model.graph, types) or fold_constants(model, types)):
+        if done or not (
+            declare_runtime_outputs(model.graph, types) or fold_constants(model, types)
+        ):
             return types
 
 

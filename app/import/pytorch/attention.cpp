@@ -82,7 +82,8 @@ void translate_attention(const OperatorCall& call, ImportedRow& row) {
   layer.dtype_k = type_of(given[1]);
   layer.dtype_v = type_of(given[2]);
   layer.scale = real_at(signature->scale);
-  if (const auto at = signature->mask; at && *at < given.size() && !given[*at].tensor.sizes.empty()) {
+  if (const auto at = signature->mask;
+      at && *at < given.size() && !given[*at].tensor.sizes.empty()) {
     // PyTorch turns a mask of switches into numbers of Q's type.
     const Argument& mask = given[*at];
     add_mask(mask.tensor.sizes, mask.type == "bool" ? layer.dtype : type_of(mask), layer, row);

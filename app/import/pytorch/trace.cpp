@@ -62,8 +62,8 @@ struct Thread {
   Timeline timeline;
 };
 
-/// Autocast and vmap call a layer again, with its true types and sizes, and attention calls its back
-/// end. Other calls in a layer are how it is computed, as aten::addmm_ is for aten::mv.
+/// Autocast and vmap call a layer again, with its true types and sizes, and attention calls its
+/// back end. Other calls in a layer are how it is computed, as aten::addmm_ is for aten::mv.
 bool is_true_form(const OperatorCall& outer, std::string_view name, Kind kind) {
   if (outer.kind == Kind::attention) return kind == Kind::attention;
   return name == outer.name || (is_product(outer.kind) && is_product(kind) && !name.ends_with('_'));
