@@ -135,6 +135,22 @@ def quantised_times(recordings: Recordings) -> str:
     return by_weights_and_rows(recordings, cell, with_mean=False)
 
 
+def experts(recordings: Recordings) -> str:
+    def layer(pair: Pair) -> str:
+        text = "`{dtype_b}`, {experts_used} of {experts}, n {n}, k {k}".format(**pair.problem)
+        return f"{text}, m = {pair.problem['m']}"
+
+    rows = []
+    for label, pairs in grouped(recordings.pairs("experts"), layer).items():
+        by_routing = {pair.problem["routing"]: pair for pair in pairs}
+        pair = by_routing["uniform"]
+        ours, skewed = time_of(pair.ours), time_of(by_routing["skewed"].ours)
+        times = [number(ours), number(time_of(pair.peer)), ratio(pair.ratio)]
+        skew = ratio(skewed / ours if ours and skewed else None)
+        rows.append([label, code(pair.ours["variant"]), *times, skew])
+    return table(["problem", "variant", "µs", "ggml µs", "ratio", "skewed"], rows)
+
+
 def sampled(recordings: Recordings) -> str:
     pairs = recordings.pairs("sampled")
     variants = [pair.ours for pair in recordings.pairs("sampled-variants")]
@@ -253,6 +269,7 @@ TABLES: dict[str, Callable[[Recordings], str]] = {
     "quantised-times": quantised_times,
     "attention-times": attention_times,
     "attention-means": attention_means,
+    "experts": experts,
     "sampled": sampled,
     "models": models,
     "llama-bench": against_llama_bench,

@@ -73,6 +73,11 @@ class Figures(ToolTest):
             "| `q4_k` | 10.0 / 20.0 / 10.0 | 10.0 / 20.0 / 40.0 |", self.table("quantised-times")
         )
 
+    def test_experts_beside_ggml_and_skewed(self):
+        ours = {"uniform": 10, "skewed": 12}
+        self.record("experts", ["experts"], lambda p: ours[p["routing"]], "ggml", lambda p: 30)
+        self.assertRegex(self.table("experts"), r"m = 64 \| .* \| 10.0 \| 30.0 \| 3.00 \| 1.20 \|")
+
     def test_a_back_end_in_the_same_report_is_the_peer(self):
         report = self.report("run", "quantised", "--backend", "onegpu-ggml", "--dry-run")
         for result in report["results"]:
