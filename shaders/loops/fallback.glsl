@@ -17,8 +17,12 @@ void main() {
   if (CARRIES != 0) {
     sum = load_partial_sums(args.carried_sums, tile.batch, row, column & ~3u)[column % 4];
   }
-  for (uint k = tile.k_begin; k < tile.k_end; ++k) {
-    sum = plus_product(sum, load_element_bits(A, a, k), load_element_bits(B, b, k));
+  // With the test on top, lavapipe would load a term that all threads share once more, past the end.
+  uint k = tile.k_begin;
+  if (k < tile.k_end) {
+    do {
+      sum = plus_product(sum, load_element_bits(A, a, k), load_element_bits(B, b, k));
+    } while (++k < tile.k_end);
   }
   store_sum(output_row(row), output_column(column), sum);
 }

@@ -1,12 +1,13 @@
 // The kernels of routed experts on a device. variants_test has each variant on a random problem.
 #include <algorithm>
 #include <cstdint>
+#include <iostream>
 #include <limits>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "model/operation.hpp"
+#include "model/describe.hpp"
 #include "ops/operation.hpp"
 #include "support/device_test.hpp"
 #include "verify/inputs.hpp"
@@ -121,15 +122,24 @@ TEST_F(RoutedKernels, GiveARowTheBitsOfItsExpertsDenseProduct) {
   const std::vector<float> a = values_of(inputs.at("a"));
   const std::vector<float> b = values_of(inputs.at("b"));
   const auto expert = b.begin() + inputs.at("ids").bits(5) * std::ssize(b) / 2;
-  const std::vector<float> alone = output_of(
-      parse_case(sizes + " m=1"), {{"a", {a.end() - 256, a.end()}}, {"b", {expert, b.end()}}});
+  Case dense = parse_case(sizes + " m=1");
+  dense.inputs["b"] = folder.write("expert.npy", array_of({9, 210}, {expert, b.end()}, DType::u8));
+  const std::vector<float> alone = output_of(dense, {{"a", {a.end() - 256, a.end()}}});
   EXPECT_EQ(alone, std::vector(together.end() - 9, together.end()));
 }
 
 TEST_F(RoutedKernels, AreRightOnRandomProblemsInBothModes) {
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
-    expect_pass(random_case_in_any_mode(random_routed_gemm(seed), seed));
+    const Case the_case = random_case_in_any_mode(random_routed_gemm(seed), seed);
+    std::cout << rerun_command(the_case) << '\n' << std::flush;
+    expect_pass(the_case);
   }
+}
+
+TEST_F(RoutedKernels, ReadNeitherFactorWithAnAlphaOfZero) {
+  const Case the_case = parse_case("gemm m=1 n=2 k=32 dtype_b=q4_0 alpha=0 bias experts=3 experts_used=2");
+  EXPECT_THAT(output_of(the_case, {{"bias", {1, 2, 3, 4, 5, 6}}, {"ids", {2, 0}}}),
+              testing::ElementsAre(5, 6, 1, 2));
 }
 
 class RoutedBlockTypes : public RoutedKernels, public testing::WithParamInterface<int> {};
