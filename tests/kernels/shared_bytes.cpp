@@ -69,6 +69,7 @@ class Declarations {
       case spv::OpIEqual: return a == b ? 1 : 0;
       case spv::OpINotEqual: return a != b ? 1 : 0;
       case spv::OpULessThan: return a < b ? 1 : 0;
+      case spv::OpULessThanEqual: return a <= b ? 1 : 0;
       case spv::OpUGreaterThan: return a > b ? 1 : 0;
       default: throw std::out_of_range("a size needs the opcode " + std::to_string(words[0]));
     }

@@ -108,7 +108,9 @@ TEST(RerunCommand, HoldsAllThatChangesTheRunAndQuotesText) {
 
 TEST(PlannedResult, HoldsEveryFieldResolved) {
   const Result result = planned_result(gemm({.trans_a = true}));
-  EXPECT_EQ(result.problem.size(), model_named("gemm").fields.size());
+  const Result routed = planned_result(gemm({.experts = 2}));
+  EXPECT_EQ(routed.problem.size(), model_named("gemm").fields.size());
+  EXPECT_EQ(result.problem.size(), routed.problem.size() - 4) << "it lacks the fields of experts";
   EXPECT_THAT(result.problem, testing::Contains(testing::Pair("lda", FieldValue(64UL))));
   EXPECT_EQ(result.status, Status::planned);
 }
