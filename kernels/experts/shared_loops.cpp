@@ -102,19 +102,26 @@ class RoutedPlain final : public Routed {
   }
 };
 
-class RoutedMatrix final : public Routed {
+class RoutedMatrix final : public MatrixFamily {
  public:
-  using Routed::Routed;
+  RoutedMatrix() : MatrixFamily(routed_facts(gemm_matrix().facts(), "routed-matrix"), matrix_tiles) {}
 
   [[nodiscard]] bool takes(const InputTypes& types) const override {
-    const std::optional<Form> form = single_product_form(types);
-    return form && !form->scaled && form->type == types.b;
+    return MatrixFamily::takes(types) && !form(types).scaled && form(types).type == types.b;
   }
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
     const DType type = product.b.type;
-    Routed::add_passes(
+    gemm_matrix().add_passes(
         draft, tile,
         product.a.type == type ? product : with_rows_converted(draft, product, type, tile.k));
+  }
+
+ private:
+  [[nodiscard]] std::uint32_t shared_bytes(const Tile& tile, const InputTypes& types,
+                                           const MatrixShape& fragment) const override {
+    const std::uint32_t staged = staged_along_k_bytes(tile.m, tile.k, form(types)) +
+                                 staged_rows_bytes(tile.n, tile.k, types.b);
+    return std::max(staged, patch_bytes(tile, fragment)) + routes_bytes(tile);
   }
 };
 
@@ -136,7 +143,7 @@ const ProductFamily& routed_block_rows() {
 }
 
 const ProductFamily& routed_matrix() {
-  static const RoutedMatrix family("routed-matrix", gemm_matrix(), matrix_tiles);
+  static const RoutedMatrix family;
   return family;
 }
 
