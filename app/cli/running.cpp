@@ -44,7 +44,8 @@ Shard keep_shard(Workload& workload, const Shard& wanted) {
 /// CUDA or OpenCL kernels alone need no Vulkan device, unless something else is about one.
 Api api_of_run(const Workload& workload, const Arguments& arguments, const RunOptions& options) {
   if (arguments.has("--device") || options.peaks || !options.tuning.empty()) return Api::vulkan;
-  const Api api = only_api(workload);
+  const std::set<Api> apis = apis_of(workload);
+  const Api api = apis.size() == 1 ? *apis.begin() : Api::vulkan;
   // Not every OpenCL driver keeps to a job's GPUs by itself.
   return api == Api::opencl && is_allotted() ? Api::vulkan : api;
 }

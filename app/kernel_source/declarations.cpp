@@ -14,6 +14,10 @@ constexpr auto attributes =
                           "__cluster_dims__", "__align__", "alignas", "decltype"});
 /// One of these precedes a function's body. The last ends a constructor's initialisers.
 constexpr auto before_a_body = std::to_array<Token>({")", "const", "noexcept", "override", "}"});
+/// Those that can stand where a declared name does.
+constexpr auto keywords =
+    std::to_array<Token>({"template", "struct", "class", "union", "enum", "operator", "const",
+                          "void", "bool", "char", "int", "long", "float", "double"});
 
 bool opens(Token token) { return token == "(" || token == "[" || token == "{"; }
 
@@ -74,7 +78,9 @@ NameSet Declaration::names() const {
     const bool is_candidate = is_outside || is_enum || (is_typedef && tokens[i + 1] == ")");
     const bool is_scope = i + 2 < tokens.size() && tokens[i + 1] == ":" && tokens[i + 2] == ":";
     const bool is_declared = is_enum || (contains(followers, tokens[i + 1]) && !is_scope);
-    if (is_candidate && is_declared && is_name(tokens[i])) found.insert(tokens[i]);
+    if (is_candidate && is_declared && is_name(tokens[i]) && !contains(keywords, tokens[i])) {
+      found.insert(tokens[i]);
+    }
   }
   return found;
 }

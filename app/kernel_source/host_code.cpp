@@ -67,6 +67,15 @@ class Stripper {
            !contains(one.head, "constexpr");
   }
 
+  /// Also one that is only declared, since its parameters may have the host's types.
+  [[nodiscard]] bool is_host_member(const Declaration& one) const {
+    if (one.defines_function || one.parameters_at == 0) return is_host_function(one);
+    const Tokens around = Tokens(one.tokens).subspan(one.parameters_at - 1);
+    const bool is_function = around.size() > 2 && around[2] != "*" && !macros_.contains(around[0]);
+    return dialect_ == Dialect::cuda && is_function && !has_any(one.head, marks_) &&
+           !contains(one.tokens, "default");
+  }
+
   /// Of `using namespace`.
   [[nodiscard]] bool knows_namespace(Tokens directive) const {
     if (directive.size() < 4 || (directive[2] == "std" && directive[3] != ";")) return false;
@@ -96,7 +105,7 @@ class Stripper {
     use(has_members ? tokens.first(one.body_at) : tokens);
     if (!has_members) return true;
     for (const Declaration& member : declarations_in(tokens.subspan(one.body_at + 1))) {
-      is_host_function(member) ? blank(member.tokens) : use(member.tokens);
+      is_host_member(member) ? blank(member.tokens) : use(member.tokens);
     }
     return true;
   }

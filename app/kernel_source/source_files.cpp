@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "files/files.hpp"
+#include "model/case.hpp"
 #include "model/text.hpp"
 
 namespace onegpu::app {
@@ -16,10 +17,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Compilers take a byte-order mark only at the very start of what they are given.
 std::string text_of(const fs::path& path) {
   constexpr std::string_view mark = "\xEF\xBB\xBF";
-  const std::string text = read_text(path.string());
+  std::string text = read_text(path.string());
+  if (text.find('\0') != std::string::npos) throw InputError(path.string() + ": is not UTF-8 text");
+  // It is a letter in comments in old code pages, and NVRTC takes it for the end of the file.
+  std::ranges::replace(text, '\xFF', '?');
   return text.substr(text.starts_with(mark) ? mark.size() : 0);
 }
 

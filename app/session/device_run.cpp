@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 #include <unordered_set>
 
 #include "console/console.hpp"
@@ -27,6 +25,14 @@ void settle(Workload& workload, const Capabilities* device, const SessionOptions
     select_entries(workload, options.globs);
   }
   separate_output_files(workload);
+}
+
+bool open_device(Session& session, const Workload& workload) try {
+  return session.has_device();
+} catch (const NoDevice& error) {
+  if (apis_of(workload).size() < 2) throw;
+  throw NoDevice(
+      fmt::format("{}\nWith --alone, CUDA or OpenCL kernels need no Vulkan.", error.what()));
 }
 
 void check_overlap(const Workload& workload, const Report& baseline) {
@@ -63,7 +69,7 @@ ExitCode list_cases(Workload workload, const SessionOptions& options, Report rep
 ExitCode run_on_device(Workload workload, const DeviceRun& run, const SessionOptions& options,
                        Claims& claims, Report report) {
   Session session(run.device, options);
-  const bool on_device = needs_device(workload) && session.has_device();
+  const bool on_device = needs_device(workload) && open_device(session, workload);
   if (on_device) report.device = device_record(session.device());
   settle(workload, on_device ? &session.device().capabilities : nullptr, options);
   claim_case_outputs(claims, workload);
@@ -120,15 +126,14 @@ ExitCode run_on_device(Workload workload, const DeviceRun& run, const SessionOpt
   return stopped.value_or(code);
 }
 
-Api only_api(const Workload& workload) {
-  std::map<std::string, Api> by_file;
+std::set<Api> apis_of(const Workload& workload) {
+  std::set<std::string> files;
   std::set<Api> apis;
   for (const Entry& entry : workload) {
     if (entry.refusal || !needs_device(entry.the_case)) continue;
-    const std::string file = producer_file(entry.the_case);
-    if (!by_file.contains(file)) apis.insert(by_file[file] = api_of(entry.the_case));
+    if (files.insert(producer_file(entry.the_case)).second) apis.insert(api_of(entry.the_case));
   }
-  return apis.size() == 1 ? *apis.begin() : Api::vulkan;
+  return apis;
 }
 
 bool needs_device(const Workload& workload) {

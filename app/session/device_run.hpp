@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "files/claims.hpp"
 #include "onegpu/device.hpp"
@@ -23,8 +24,8 @@ struct DeviceRun {
 /// True also for an empty shard, whose report must name the device to be merged.
 bool needs_device(const Workload& workload);
 
-/// That of all the cases which need a device, or Vulkan if they differ.
-Api only_api(const Workload& workload);
+/// Of the cases that need a device.
+std::set<Api> apis_of(const Workload& workload);
 
 /// Fills `report` and writes it. Throws NoDevice and InputError, but only before a case has run.
 ExitCode run_on_device(Workload workload, const DeviceRun& run, const SessionOptions& options,

@@ -31,12 +31,14 @@ enum Edge { zero = 1'000, mirror };
 typedef struct { float re, im; } Complex;
 struct Timer { cudaEvent_t start; Timer() : start{} { } };  // host
 std::vector<float> sum;  // host
+template <class T> class Buffer { std::vector<T> host; };  // host
 float *values, *more = nullptr;  // host
 namespace inner { struct __align__(8) Pair {
  public:
   Pair() : first{1}, second{2} { std::cout << '{'; }  // host
   __device__ float total() const { return first + second; }
-  float first, second;
+  void print(std::ostream& out) const;  // host
+  float first, second, (*function)(float);
 }; }
 template <typename T, int N = (2 > 1)> INLINE T scaled(T x) { return N * x; }
 INLINE Complex operator+(Complex a, Complex b) { return {a.re + b.re, a.im + b.im}; }

@@ -65,7 +65,7 @@ class Cuda(ToolTest):
 
     def test_each_value_takes_the_type_of_its_parameter(self):
         self.write("vector.h", "struct Vector { int length; float* values; };\nvoid f() { cout; }")
-        self.write("typed.cu", TYPED)
+        self.write("typed.cu", ("// Умножая\n" + TYPED).encode("cp1251"))
         self.write("typed.yaml", TYPED_MANIFEST)
         problem = ["gemm", "--m", 1, "--n", 1, "--k", "64,65"]
         fits, too_long = self.alone("typed.yaml", problem=problem)

@@ -74,6 +74,8 @@ class Drafts(ToolTest):
         self.assertIn("unknown name 'bytes_of_a_tile'", error)
 
     def test_a_file_with_no_kernel(self):
+        self.write("wide.cu", "__global__ void f() {}".encode("utf-16"))
+        self.assertIn("not UTF-8", self.bench(*GEMM, "--shader", "wide.cu", code=2).stderr)
         self.write("empty.cu", "")
         self.assertIn("no __global__", self.bench(*GEMM, "--shader", "empty.cu", code=2).stderr)
 

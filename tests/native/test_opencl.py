@@ -79,6 +79,9 @@ class Running(OpenClTest):
         self.assertIn("OpenCL, Portable Computing Language", done.stdout)
         self.assertNotIn("hello", done.stdout)
         self.assertIn("hello", done.stderr)
+        beside_ours = (*GEMM, "--shader", "mine.yaml")
+        error = self.bench(*beside_ours, env={"VK_ICD_FILENAMES": "none"}, code=3).stderr
+        self.assertIn("With --alone", error)
 
     def test_without_a_driver_it_says_what_to_install(self):
         (result,) = self.results(env={"OCL_ICD_VENDORS": str(self.folder)}, code=3)

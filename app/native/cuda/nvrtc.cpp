@@ -153,8 +153,12 @@ class Program {
       nvrtc_.add_name(program_, ("&" + variable).c_str());
     const std::vector<const char*> words = pointers_to(options);
     if (nvrtc_.compile.unchecked(program_, static_cast<int>(words.size()), words.data()) != 0) {
-      throw CompileError(
-          fmt::format("NVRTC failed:\n{}", trim(output(nvrtc_.log_size, nvrtc_.log).c_str())));
+      // Its name for the list of kernels and variables that it was asked for.
+      static const std::regex asked_for(R"(__nv_name_map\(\d+\))");
+      const std::string log =
+          std::regex_replace(output(nvrtc_.log_size, nvrtc_.log).c_str(), asked_for,
+                             "the manifest's entry, template or variables");
+      throw CompileError(fmt::format("NVRTC failed:\n{}", trim(log)));
     }
     const std::string ptx = output(nvrtc_.ptx_size, nvrtc_.ptx);
     Image image{.code = output(nvrtc_.cubin_size, nvrtc_.cubin), .globals = globals_in(ptx)};
