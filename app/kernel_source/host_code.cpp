@@ -28,10 +28,7 @@ bool has_any(Tokens tokens, const auto& wanted) {
 class Stripper {
  public:
   Stripper(const std::vector<SourceFile>& files, Dialect dialect)
-      : originals_(files), dialect_(dialect), code_{files} {
-    for (const SourceFile& file : files) {
-      if (!file.is_library) std::ranges::copy(tokens_of(file.text), std::back_inserter(tokens_));
-    }
+      : originals_(files), dialect_(dialect), code_{files}, tokens_(own_tokens(files)) {
     macros_ = macros_in(tokens_);
     marks_ = with_their_macros(
         dialect == Dialect::cuda

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 namespace onegpu::app {
@@ -70,10 +69,7 @@ Signature signature_of(const Declaration& kernel, std::span<const Declaration> a
 }  // namespace
 
 std::vector<Signature> kernels_in(std::span<const SourceFile> files) {
-  std::vector<Token> tokens;
-  for (const SourceFile& file : files) {
-    if (!file.is_library) std::ranges::copy(tokens_of(file.text), std::back_inserter(tokens));
-  }
+  const std::vector<Token> tokens = own_tokens(files);
   const NameSet marks = with_their_macros({"__global__", "__kernel", "kernel"}, macros_in(tokens));
   const std::vector<Declaration> all = declarations_in(tokens);
   std::vector<Signature> kernels;
@@ -87,6 +83,25 @@ std::vector<Signature> kernels_in(std::span<const SourceFile> files) {
     if (is_new && is_name(kernel.name)) kernels.push_back(std::move(kernel));
   }
   return kernels;
+}
+
+bool has_lasting_variable(std::span<const SourceFile> files) {
+  const std::vector<Token> tokens = own_tokens(files);
+  const NameSet fixed =
+      with_their_macros({"const", "constant", "__constant", "typedef"}, macros_in(tokens));
+  const auto is_variable = [&](Tokens declared) {
+    return std::ranges::none_of(declared, [&](Token token) { return fixed.contains(token); });
+  };
+  return std::ranges::any_of(declarations_in(tokens), [&](const Declaration& one) {
+    if (!one.defines_function) {
+      // The head of a type's definition has at most its keyword and its name.
+      return one.parameters_at == 0 && one.head.size() > (one.body_at > 0 ? 2U : 1U) &&
+             is_variable(one.head);
+    }
+    const Tokens body = Tokens(one.tokens).subspan(one.body_at);
+    const auto start = std::ranges::find(body, "static");
+    return start != body.end() && is_variable({start, std::ranges::find(start, body.end(), ";")});
+  });
 }
 
 NameSet with_their_macros(NameSet keywords,

@@ -28,6 +28,9 @@ struct Signature {
 
 std::vector<Signature> kernels_in(std::span<const SourceFile> files);
 
+/// Whether an OpenCL source has a variable that outlives a launch, as those from version 2.0 can.
+bool has_lasting_variable(std::span<const SourceFile> files);
+
 /// The keywords, and the macros that stand for one of them.
 NameSet with_their_macros(NameSet keywords, const std::multimap<Token, std::vector<Token>>& macros);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <iomanip>
+#include <iterator>
 #include <set>
 #include <sstream>
 
@@ -74,6 +75,14 @@ std::vector<SourceFile> read_sources(const std::string& path,
     }
   }
   return files;
+}
+
+std::vector<Token> own_tokens(std::span<const SourceFile> files) {
+  std::vector<Token> tokens;
+  for (const SourceFile& file : files) {
+    if (!file.is_library) std::ranges::copy(tokens_of(file.text), std::back_inserter(tokens));
+  }
+  return tokens;
 }
 
 std::string as_one_text(std::span<const SourceFile> files) {

@@ -23,6 +23,9 @@ struct SourceFile {
 std::vector<SourceFile> read_sources(const std::string& path,
                                      std::span<const std::string> include_folders);
 
+/// Of all but the libraries.
+std::vector<Token> own_tokens(std::span<const SourceFile> files);
+
 /// With the user's own headers in the place of their first #include, and each line's true place.
 std::string as_one_text(std::span<const SourceFile> files);
 

@@ -115,6 +115,18 @@ TEST(Signatures, AreThoseOfTheKernelsAlone) {
   EXPECT_THAT(sum.constant_arrays, ElementsAre("mask"));
 }
 
+TEST(Signatures, AVariableThatOutlivesALaunchIsFound) {
+  const auto has_one = [](const std::string& text) {
+    return has_lasting_variable(std::vector<SourceFile>{{"mine.cl", text}});
+  };
+  EXPECT_FALSE(
+      has_one("constant int a[2] = {1, 2}; typedef int B; struct C { int c; }; enum { d };"
+              "static int e(int); kernel void f() { static const int g = 1; int h; };"));
+  EXPECT_TRUE(has_one("global float kept[4];"));
+  EXPECT_TRUE(has_one("struct C { int c; } kept;"));
+  EXPECT_TRUE(has_one("kernel void f() { static global int kept; }"));
+}
+
 TEST(HostCode, ADamagedSourceKeepsItsLines) {
   std::mt19937 random(1);
   for (int round = 0; round < 300; ++round) {

@@ -128,6 +128,12 @@ class Faults(OpenClTest):
                 self.assertIn(words, result["message"])
                 self.assertEqual("oclgrind" in result["message"], status != "passed")
 
+    def test_a_global_variable_is_refused_since_it_could_keep_a_result(self):
+        self.write("mine.yaml", MANIFEST + "    options: [-cl-std=CL2.0]\n")
+        self.results()
+        self.write("mine.cl", "global float memo[240];" + FAULTY)
+        self.assertIn("outlives a launch", self.results(code=3)[0]["message"])
+
     def test_a_hang_costs_one_case(self):
         hung, right = self.results("--define", "FAULT=5,0", "--timeout", 8, code=3)
         self.assertIn("timeout", hung["message"])

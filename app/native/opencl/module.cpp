@@ -7,6 +7,7 @@
 #include <regex>
 #include <vector>
 
+#include "kernel_source/signatures.hpp"
 #include "model/text.hpp"
 #include "native/device_code.hpp"
 #include "native/opencl/devices.hpp"
@@ -107,7 +108,14 @@ class BuiltModule final : public Module {
     // Some drivers keep programs by their text alone, and would miss a change in a header.
     text_ = fmt::format("{}\n// {:016x}\n", is_stripped ? as_one_text(files) : files.front().text,
                         hash_of(files));
-    return build(text_);
+    Owned program = build(text_);
+    // No call of OpenCL's reaches one, so a result that was kept there could not be cleared.
+    if (options_.find("-cl-std") != std::string::npos && has_lasting_variable(files)) {
+      throw Unsupported(files.front().name +
+                        " has a variable that outlives a launch, so its timed calls cannot be "
+                        "checked. Make that a scratch buffer");
+    }
+    return program;
   }
 
   void add(const std::string& name) {
