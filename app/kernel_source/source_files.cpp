@@ -43,7 +43,8 @@ std::string with_headers(const SourceFile& file, std::span<const SourceFile> fil
     const auto header =
         std::ranges::find(files, header_named_by(token).value_or(""), &SourceFile::name);
     if (header == files.end() || header->is_library) continue;
-    whole.append(rest, token.data()).append(with_headers(*header, files, included));
+    whole.append(rest, static_cast<std::size_t>(token.data() - rest));
+    whole += with_headers(*header, files, included);
     rest = token.data() + token.size();
     whole += line_directive(1 + std::count(start, rest, '\n'), file.name);
   }

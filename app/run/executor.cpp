@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <new>
 
 namespace onegpu::app {
 namespace {
@@ -24,7 +25,7 @@ bool has_ended(const std::shared_ptr<Commands>& commands) {
 Executor::~Executor() {
   release_finished();
   // Work cannot be stopped, and destroying it would wait for it. It ends with the process.
-  if (!abandoned_.empty()) static_cast<void>(new auto(std::move(abandoned_)));
+  if (!abandoned_.empty()) static_cast<void>(new (std::nothrow) auto(std::move(abandoned_)));
 }
 
 void Executor::checkpoint() const {

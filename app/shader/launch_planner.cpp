@@ -146,7 +146,7 @@ class LaunchPlanner : PassSetting {
     const auto tensor = std::ranges::find(tensors_, buffer, &Tensor::name);
     if (tensor == tensors_.end()) return std::nullopt;
     const std::string own(name(tensor->blocks.value_or(tensor->element)));
-    const std::string type = given.value_or(own);
+    std::string type = given.value_or(own);
     if (const std::string& earlier = types_.emplace(buffer, type).first->second; earlier != type) {
       fail(place,
            fmt::format("{} is {} here and {} before, but is stored once", buffer, type, earlier));

@@ -41,7 +41,9 @@ class Cuda(ToolTest):
         return self.run_on_stand_in(shader, "--alone", *more, **options)["results"]
 
     def test_a_template_in_a_whole_program_is_swept_checked_and_timed(self):
-        report = self.run_on_stand_in(EXAMPLE, "--alone", "--beta", 2, "--iterations", 3, "--cold-too")
+        report = self.run_on_stand_in(
+            EXAMPLE, "--alone", "--beta", 2, "--iterations", 3, "--cold-too"
+        )
         self.assertEqual(report["device"]["name"], "Stand-in")
         self.assertRegex(report["device"]["driver"], r"CUDA 13.0, NVRTC \d")
         *run, too_big = report["results"]
@@ -73,7 +75,9 @@ class Cuda(ToolTest):
         self.assertIn("column has 512 bytes, and this problem's b has 520", too_long["message"])
 
     def test_a_fault_names_its_kernel_and_costs_one_case(self):
-        self.write("two.cu", f"__global__ void product{PRODUCT} {{}}\n__global__ void wild{PRODUCT} {{}}")
+        self.write(
+            "two.cu", f"__global__ void product{PRODUCT} {{}}\n__global__ void wild{PRODUCT} {{}}"
+        )
         passes = [f"{{source: two.cu, entry: {name}, {ARGUMENTS}}}" for name in ("product", "wild")]
         self.write("two.yaml", f"passes: [{', '.join(passes)}]")
         wild, right, *_ = self.alone("two.yaml", "--shader", EXAMPLE, code=3)
@@ -89,13 +93,16 @@ class Cuda(ToolTest):
     def test_what_calls_leave_in_a_global_variable_is_undone_before_each_timed_call(self):
         self.write("mine.yaml", f"passes: [{{source: mine.cu, {ARGUMENTS}}}]")
         for name, is_batched in [("product", True), ("counting", False)]:
-            self.write("mine.cu", f"__device__ int calls;\n__global__ void {name}{PRODUCT} {{ ++calls; }}")
+            kernel = f"__global__ void {name}{PRODUCT} {{ ++calls; }}"
+            self.write("mine.cu", "__device__ int calls;\n" + kernel)
             (result,) = self.alone("mine.yaml", problem=["gemm", "--square", 4])
             self.assertEqual(result["timing"]["calls_per_sample"] > 1, is_batched)
 
     def test_a_compilers_error_has_its_file_and_line_and_none_is_about_host_code(self):
         self.write("gemm.yaml", EXAMPLE.read_text())
-        self.write("gemm.cu", EXAMPLE.with_suffix(".cu").read_text().replace("float sum", "flaot sum"))
+        self.write(
+            "gemm.cu", EXAMPLE.with_suffix(".cu").read_text().replace("float sum", "flaot sum")
+        )
         (result,) = self.alone("gemm.yaml", "--define", "TILE=8", code=3)
         self.assertIn('gemm.cu(14): error: identifier "flaot" is undefined', result["message"])
         self.assertIn("1 error detected", result["message"])

@@ -41,7 +41,8 @@ class Drafts(ToolTest):
               int x = get_global_id(0), y = get_global_id(1);
               if (x >= numBCols || y >= numARows) return;
               float sum = 0;
-              for (int i = 0; i < numACols; ++i) sum += first[y * numACols + i] * second[i * numBCols + x];
+              for (int i = 0; i < numACols; ++i)
+                sum += first[y * numACols + i] * second[i * numBCols + x];
               third[y * numBCols + x] = sum;
             }""",
         )
@@ -51,7 +52,8 @@ class Drafts(ToolTest):
         self.write(
             "blur.cu",
             """__constant__ double coefficients[9];
-            template <typename T, int Tile> __global__ void blur(T* dst, T* src, int imgWidth, int odd) {
+            template <typename T, int Tile>
+            __global__ void blur(T* dst, T* src, int imgWidth, int odd) {
               extern __shared__ T row[];
               dst[blockIdx.x] = coefficients[0];
             }
