@@ -79,8 +79,8 @@ class Attention final : public Operation {
     return make_reference(p_, inputs);
   }
   [[nodiscard]] double reference_cost() const override {
-    const auto sharing =
-        static_cast<double>(p_.heads / p_.kv_heads) * static_cast<double>(p_.queries);
+    const std::uint64_t group = p_.heads / p_.kv_heads;
+    const auto sharing = static_cast<double>(group * p_.queries);
     const double keys = pairs_in_reach(p_) / static_cast<double>(p_.queries);
     const double products = 2 * static_cast<double>(p_.head_dim + p_.value_dim) *
                             std::max(1.0, queries_to_hide_reading / sharing);
