@@ -5,6 +5,7 @@ add_library(onegpu_sanitizer STATIC
   layouts.cpp
   memory_instruction.cpp
   module.cpp
+  pointers.cpp
   races.cpp
   runtime.cpp
   sanitizer.cpp

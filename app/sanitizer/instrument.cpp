@@ -8,6 +8,7 @@
 
 #include "sanitizer/layouts.hpp"
 #include "sanitizer/memory_instruction.hpp"
+#include "sanitizer/pointers.hpp"
 #include "sanitizer/runtime.hpp"
 #include "sanitizer/source_lines.hpp"
 #include "sanitizer/subgroup_turns.hpp"
@@ -17,12 +18,6 @@ namespace {
 
 /// Instructions from this number on are those of extensions.
 constexpr std::uint32_t first_extension_opcode = 4096;
-
-/// A pointer as a variable or an address, and the indices from there.
-struct Path {
-  Id root = 0;
-  std::vector<Id> indices;
-};
 
 /// An access after its check.
 struct Checked {
@@ -55,6 +50,16 @@ void keep_loops_rolled(Instructions& functions) {
   }
 }
 
+/// The values that are a side of `condition ? a : b`.
+std::set<Id> selected_values(const Module& module) {
+  std::set<Id> values;
+  for (const Instruction& use : module.functions) {
+    if (use.opcode != spv::OpSelect || module.type_of(use[2]).opcode != spv::OpTypeBool) continue;
+    values.insert({use[3], use[4]});
+  }
+  return values;
+}
+
 class Instrumenter {
  public:
   Instrumenter(Module& module, const Surroundings& surroundings, Instrumented& result)
@@ -64,7 +69,8 @@ class Instrumenter {
         layouts_(module, surroundings.options.constants),
         lines_(module, surroundings.source),
         code_(module, rewritten_),
-        runtime_(code_, surroundings.log_binding, surroundings.written.size()) {}
+        runtime_(code_, surroundings.log_binding, surroundings.written.size()),
+        selected_(selected_values(module)) {}
 
   void rewrite() {
     for (Instruction instruction : module_.functions) {
@@ -73,7 +79,7 @@ class Instrumenter {
         follow(instruction);
       } catch (const NotFollowed& what) {
         result_.not_followed.insert(fmt::format("{} in {}", what.what(), lines_.here()));
-        if (has_pointer(instruction, spv::StorageClassWorkgroup)) {
+        if (has_pointer(module_, instruction, spv::StorageClassWorkgroup)) {
           result_.sees_all_of_shared_memory = false;
         }
       }
@@ -90,7 +96,7 @@ class Instrumenter {
     const std::uint32_t opcode = instruction.opcode;
     if (const auto access = as_memory_instruction(module_, instruction)) {
       if (access->is_atomic) note_semantics(instruction[access->pointer + 2]);
-      if (const auto space = space_of(instruction[access->pointer])) {
+      if (const auto space = space_of(module_, instruction[access->pointer])) {
         check(instruction, *access, *space);
       }
     } else if (opcode == spv::OpControlBarrier || opcode == spv::OpMemoryBarrier) {
@@ -98,19 +104,23 @@ class Instrumenter {
       const bool waits_for_all = opcode == spv::OpControlBarrier &&
                                  layouts_.constant(instruction[0]) != spv::ScopeSubgroup;
       waits_for_all ? runtime_.pass_barrier() : runtime_.pass_subgroup_barrier();
+    } else if (opcode == spv::OpSelect) {
+      trace_selected_read(instruction[3], Flag{&code_, instruction[2]}, true);
+      trace_selected_read(instruction[4], Flag{&code_, instruction[2]}, false);
     } else if (opcode >= first_extension_opcode || opcode == spv::OpCopyMemory) {
       for (const auto storage : {spv::StorageClassWorkgroup, spv::StorageClassStorageBuffer,
                                  spv::StorageClassPhysicalStorageBuffer}) {
-        if (!has_pointer(instruction, storage)) continue;
+        if (!has_pointer(module_, instruction, storage)) continue;
         throw NotFollowed(fmt::format("an access by the SPIR-V instruction {}", opcode));
       }
     }
   }
 
-  [[nodiscard]] bool has_pointer(const Instruction& instruction, spv::StorageClass storage) const {
-    return std::ranges::any_of(instruction.operands, [&](Id operand) {
-      return module_.storage_class(operand) == static_cast<std::uint32_t>(storage);
-    });
+  void trace_selected_read(Id value, Flag condition, bool side) {
+    const auto read = reads_to_select_.find(value);
+    if (read == reads_to_select_.end()) return;
+    const auto [site, place] = read->second;
+    runtime_.trace(side ? condition : !condition, site, place, code_.constant(0));
   }
 
   void note_semantics(Id semantics) {
@@ -119,50 +129,11 @@ class Instrumenter {
     }
   }
 
-  /// Nothing for memory that is the invocation's own, or constant.
-  [[nodiscard]] std::optional<Space> space_of(Id pointer) const {
-    switch (module_.storage_class(pointer).value_or(spv::StorageClassFunction)) {
-      case spv::StorageClassWorkgroup:
-        return Space::shared;
-      case spv::StorageClassStorageBuffer:
-        return Space::binding;
-      case spv::StorageClassPhysicalStorageBuffer:
-        return Space::address;
-      case spv::StorageClassUniform:
-        // Before SPIR-V 1.3, a storage buffer is a uniform with this decoration.
-        if (module_.decoration(pointee(path_of(pointer).root), spv::DecorationBufferBlock)) {
-          return Space::binding;
-        }
-        [[fallthrough]];
-      default:
-        return {};
-    }
-  }
-
-  [[nodiscard]] Id pointee(Id pointer) const {
-    const Instruction& type = module_.type_of(pointer);
-    if (type.opcode != spv::OpTypePointer) throw NotFollowed("a pointer without a type");
-    return type[2];
-  }
-
-  [[nodiscard]] Path path_of(Id pointer) const {
-    const Instruction& made = module_.definition(pointer);
-    if (made.opcode != spv::OpAccessChain && made.opcode != spv::OpInBoundsAccessChain &&
-        made.opcode != spv::OpCopyObject) {
-      const bool is_address = module_.type_of(pointer)[1] == spv::StorageClassPhysicalStorageBuffer;
-      if (is_address || made.opcode == spv::OpVariable) return {pointer};
-      throw NotFollowed("a pointer that is a parameter, or is chosen at run time");
-    }
-    Path path = path_of(made[2]);
-    path.indices.insert(path.indices.end(), made.operands.begin() + 3, made.operands.end());
-    return path;
-  }
-
   Word as_word(Id integer) { return code_.as_word(integer, module_.definition(integer)[0]); }
 
   void check(Instruction& instruction, const MemoryInstruction& access, Space space) {
     const Id pointer = instruction[access.pointer];
-    const Id type = pointee(pointer);
+    const Id type = pointee(module_, pointer);
     Site site{
         .line = lines_.here(), .space = space, .use = access.use, .bytes = layouts_.size(type)};
     Word bytes = code_.constant(site.bytes);
@@ -192,7 +163,12 @@ class Instrumenter {
       checked.is_traced = checked.is_traced && speaks_for_subgroup;
     }
     const bool is_input = space == Space::binding && !surroundings_.written[site.buffer];
-    if (!is_input && !(access.is_atomic && access.use == Use::read)) {
+    // Compilers read a plain variable on both sides of ?:, though the source reads it on one.
+    if (space == Space::shared && instruction.opcode == spv::OpLoad &&
+        module_.definition(pointer).opcode == spv::OpVariable &&
+        selected_.contains(instruction[1])) {
+      reads_to_select_.emplace(instruction[1], std::pair(number, checked.place));
+    } else if (!is_input && !(access.is_atomic && access.use == Use::read)) {
       runtime_.trace(checked.is_traced, number, checked.place, value);
     }
     result_.sites.push_back(std::move(site));
@@ -207,7 +183,7 @@ class Instrumenter {
     const Word zero = code_.constant(0);
     Walk walked{{zero, zero}, code_.always(), zero, zero, {}};
     site.variable = module_.name(path.root);
-    Id type = pointee(path.root);
+    Id type = pointee(module_, path.root);
     bool names_element = true;
     for (const Id index : path.indices) {
       const Instruction& declared = module_.definition(type);
@@ -256,21 +232,21 @@ class Instrumenter {
 
   /// Blocks of shared memory all lie in the same place.
   std::uint32_t first_place_of(Id variable) {
-    if (module_.decoration(pointee(variable), spv::DecorationBlock)) return 0;
+    if (module_.decoration(pointee(module_, variable), spv::DecorationBlock)) return 0;
     const auto [found, is_new] = shared_places_.try_emplace(variable, shared_bytes_);
-    if (is_new) shared_bytes_ += (layouts_.size(pointee(variable)) + 15) / 16 * 16;
+    if (is_new) shared_bytes_ += (layouts_.size(pointee(module_, variable)) + 15) / 16 * 16;
     return found->second;
   }
 
   Checked check_shared(std::uint32_t number, Site& site, Id pointer, Word bytes) {
-    const Path path = path_of(pointer);
+    const Path path = path_of(module_, pointer);
     const std::uint32_t first_place = first_place_of(path.root);
     Walk walked = walk(path, site);
     if (site.matrix_lines != 0) {
-      const std::uint32_t element = layouts_.size(pointee(pointer));
+      const std::uint32_t element = layouts_.size(pointee(module_, pointer));
       const Word last_byte = walked.offset.low + bytes - code_.constant(1);
       limit(walked, code_.word(spv::OpUDiv, {last_byte.id, code_.constant(element).id}),
-            layouts_.size(pointee(path.root)) / element);
+            layouts_.size(pointee(module_, path.root)) / element);
     }
     site.start += first_place;
     site.starts_written = module_.definition(path.root).operands.size() > 3;
@@ -280,7 +256,7 @@ class Instrumenter {
   }
 
   Checked check_binding(std::uint32_t number, Site& site, Id pointer, Word bytes) {
-    const Path path = path_of(pointer);
+    const Path path = path_of(module_, pointer);
     const auto bound = surroundings_.buffers.find(
         {module_.decoration(path.root, spv::DecorationDescriptorSet).value_or(0),
          module_.decoration(path.root, spv::DecorationBinding).value_or(0)});
@@ -303,7 +279,7 @@ class Instrumenter {
     constexpr std::uint32_t version_with_addresses = 0x10500;
     module_.require("SPV_KHR_physical_storage_buffer", version_with_addresses);
     // The address is worked out from the root, since a pointer to 16 bits may not be cast.
-    Path path = path_of(pointer);
+    Path path = path_of(module_, pointer);
     const Walk walked = walk(path, site);
     const Id halves = code_.value(spv::OpBitcast, code_.vector_type(2), {path.root});
     const Wide root{code_.word(spv::OpCompositeExtract, {halves, 0}),
@@ -328,6 +304,8 @@ class Instrumenter {
   Instructions rewritten_;
   Code code_;
   Runtime runtime_;
+  std::set<Id> selected_;
+  std::map<Id, std::pair<std::uint32_t, Word>> reads_to_select_;  ///< Their sites and places.
   std::map<Id, std::uint32_t> shared_places_;
   std::uint32_t shared_bytes_ = 0;
 };

@@ -184,7 +184,7 @@ Flag Runtime::enter_workgroup() {
   return is_traced || from_log(offsetof(Header, others_run)).equals(one);
 }
 
-/// Lavapipe gives each invocation so many turns of all loops together, and then ends each loop
+/// Lavapipe 22 gives each invocation so many turns of all loops together, and then ends each loop
 /// after one. An instrumented shader is unrolled less, and may get there where the user's does not.
 void Runtime::test_a_loop() {
   const Word zero = code_.constant(0);

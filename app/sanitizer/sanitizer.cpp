@@ -141,7 +141,12 @@ bool Sanitizer::run_instrumented(const Launch& launch) {
   const Buffer buffer = device_.allocate(layout.end());
   bindings.push_back({.number = around.log_binding, .storage = buffer});
   write_log(log, layout, buffer);
-  dispatch(launch, shader.code, bindings);
+  try {
+    dispatch(launch, shader.code, bindings);
+  } catch (const Unsupported& refusal) {
+    report_.not_followed.insert(std::string("it on this device: ") + refusal.what());
+    return false;
+  }
   read_log(log, layout, buffer);
 
   if (log.header.loops_cut != 0) {

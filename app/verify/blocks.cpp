@@ -1,6 +1,7 @@
 #include "verify/blocks.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "onegpu/detail/parallel.hpp"
@@ -78,6 +79,28 @@ std::vector<Block> sample_blocks(const Extent& whole, double elements, std::uint
     blocks.insert(sample_around(whole, at.plane, at.row, at.column));
   }
   return {blocks.begin(), blocks.end()};
+}
+
+std::vector<Block> blocks_with_errors(const Extent& whole, const Findings& findings) {
+  constexpr std::uint64_t most_blocks = 5;
+  std::set<Block> chosen;
+  std::uint64_t seen = 0;
+  std::uint64_t picked = 0;
+  for (const auto& [block, wrong] : findings.wrong_blocks) {
+    for (std::uint64_t at = 0; at < wrong.size(); ++at) {
+      if (!wrong[at] || seen++ < (2 * picked + 1) * findings.mismatches / (2 * most_blocks))
+        continue;
+      ++picked;
+      // The sample lies at a place of its own along each row, too.
+      std::uint64_t along = std::min(at + picked * block.columns / most_blocks, wrong.size() - 1);
+      while (!wrong[along]) --along;
+      chosen.insert(sample_around(whole, block.plane, block.row + along / block.columns,
+                                  block.column + along % block.columns));
+    }
+  }
+  std::vector<Block> blocks(chosen.begin(), chosen.end());
+  std::ranges::sort(blocks, std::greater(), &Block::size);
+  return blocks;
 }
 
 }  // namespace onegpu::app

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "arrays/tensor.hpp"
+#include "verify/compare.hpp"
 
 namespace onegpu::app {
 
@@ -23,5 +24,8 @@ Block sample_around(const Extent& whole, std::uint64_t plane, std::uint64_t row,
 /// blocks hold the `suspects`, which are indices of elements.
 std::vector<Block> sample_blocks(const Extent& whole, double elements, std::uint64_t seed,
                                  std::span<const std::uint64_t> suspects);
+
+/// A few blocks with wrong elements, from all over the output. The first is the largest.
+std::vector<Block> blocks_with_errors(const Extent& whole, const Findings& findings);
 
 }  // namespace onegpu::app

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "ops/input_rounding.hpp"
+#include "verify/blocks.hpp"
 #include "verify/location.hpp"
 #include "verify/mistake_search.hpp"
 #include "verify/output_mistakes.hpp"
@@ -43,22 +44,9 @@ std::optional<Pattern> saturated(const Evidence& evidence, const Rules& rules,
 std::optional<Pattern> place_of(const Evidence& evidence, const Findings& findings) {
   const Tensor output = evidence.operation.output();
   const Marks marks = marks_of(evidence, findings);
-  const auto where = locate(by_pixel(marks, output.channels), output, evidence.operation.regions());
+  auto where = locate(by_pixel(marks, output.channels), output, evidence.operation.regions());
   if (where || output.channels == 1) return where;
   return right_positions(marks, output, marks.shape.size() - 1);
-}
-
-/// Whether the mistakes put much right, and make little wrong that was right.
-bool is_progress(const Evidence& evidence, const Findings& before, const Findings& after) {
-  const std::vector<Mark> was = marks_of(evidence, before).elements;
-  const std::vector<Mark> is = marks_of(evidence, after).elements;
-  std::uint64_t spoilt = 0;
-  for (std::size_t i = 0; i < was.size(); ++i) {
-    spoilt += was[i] == Mark::right && is[i] == Mark::wrong ? 1 : 0;
-  }
-  constexpr std::uint64_t fewest_mended = 32;
-  return 2 * spoilt < after.mismatches &&
-         after.mismatches + std::max(fewest_mended, before.mismatches / 8) <= before.mismatches;
 }
 
 /// Nothing unless they explain all wrong elements, or all but those of one place.
@@ -84,8 +72,9 @@ std::optional<Diagnosis> known_mistakes(const Evidence& evidence, const Rules& r
     return mistake.put_in_order && mistake.pattern != "never-written" &&
            mistake.pattern != "not-finite";
   });
-  std::optional<Pattern> where;
-  if (!is_moved && is_progress(evidence, findings, *rest)) where = place_of(evidence, *rest);
+  std::optional<Pattern> where = is_moved ? std::nullopt : place_of(evidence, *rest);
+  // That a part is right does not show that the mistakes were made in the rest.
+  if (where && where->name == "partly-right") where.reset();
   if (!where && findings.mismatches >= 64 && 8 * rest->mismatches < findings.mismatches) {
     where = {"other-errors", "there are errors in " + counted(rest->mismatches, "element")};
   }

@@ -61,11 +61,13 @@ class Locator {
     for (const Region& region : regions) {
       Tally inside;
       for (std::uint64_t i = 0; i < marks_.elements.size(); ++i) {
-        if (region.contains(i)) {
-          inside.add(marks_.elements[i]);
-        } else if (marks_.elements[i] == Mark::wrong) {
-          break;
-        }
+        const Mark mark = marks_.elements[i];
+        if (mark == Mark::unchecked) continue;
+        const bool is_inside = region.contains(i);
+        if (is_inside) inside.add(mark);
+        const bool is_too_large =
+            share * static_cast<double>(inside.checked) > static_cast<double>(all_.wrong);
+        if (is_too_large || (!is_inside && mark == Mark::wrong)) break;
       }
       if (!explains(inside, share)) continue;
       const std::string rest = region.rest.empty() ? "" : "; " + region.rest + " is right";

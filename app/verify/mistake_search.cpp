@@ -1,16 +1,12 @@
 #include "verify/mistake_search.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <set>
 #include <utility>
 
 #include "verify/address_mistakes.hpp"
 #include "verify/blocks.hpp"
-#include "verify/marks.hpp"
 #include "verify/output_mistakes.hpp"
 
 namespace onegpu::app {
@@ -31,25 +27,6 @@ void append(Hypotheses& all, Mistakes more) {
 
 void append(Hypotheses& all, Hypotheses more) { std::ranges::move(more, std::back_inserter(all)); }
 
-/// It sets aside the elements that were not written, or that are no numbers.
-Hypothesis poisoned_elements(const Findings& findings) {
-  const auto spread_poison = [](Array& output) {
-    for (std::uint64_t i = 0; i < output.size(); ++i) {
-      if (!std::isfinite(output.exact(i))) output.set_bits(i, poison(output.element()));
-    }
-  };
-  const bool unwritten = findings.unwritten >= findings.not_finite;
-  return {{.pattern = unwritten ? "never-written" : "not-finite",
-           .explanation = unwritten
-                              ? fmt::format("the run left {} untouched",
-                                            counted(findings.unwritten, "element"))
-                              : fmt::format("Inf or NaN is in {}, as after a read outside a tensor",
-                                            counted(findings.not_finite, "element")),
-           .put_in_order = spread_poison},
-          nullptr,
-          true};
-}
-
 /// How an assumption does on some blocks. Elements of which it expects nothing count for nothing.
 struct Score {
   std::uint64_t right = 0, wrong = 0;
@@ -64,6 +41,19 @@ struct Score {
            static_cast<double>(other.right) + 4 + 3 * std::sqrt(other.wrong);
   }
 };
+
+/// Both are of the same blocks.
+std::uint64_t wrong_in_first_only(const Findings& first, const Findings& second) {
+  std::uint64_t count = 0;
+  for (const auto& [block, wrong] : first.wrong_blocks) {
+    const auto other = std::ranges::lower_bound(second.wrong_blocks, block, {}, &WrongBlock::block);
+    const bool is_in_both = other != second.wrong_blocks.end() && other->block == block;
+    for (std::size_t at = 0; at < wrong.size(); ++at) {
+      count += wrong[at] && !(is_in_both && other->wrong[at]) ? 1 : 0;
+    }
+  }
+  return count;
+}
 
 class Search {
  public:
@@ -115,11 +105,13 @@ class Search {
     if (!closest_) return {};
     const Findings rest = judge(closest_->assumption, findings_.blocks);
     const std::string place = locate(rest);
-    // A mistake that helps only inside the place that stays wrong may be another that looks like
-    // it.
+    // A mistake that helps only where the output stays wrong may just resemble the true one.
     const Assumption best = without_needless(closest_->assumption, [&](const Assumption& fewer) {
       const Findings left = judge(fewer, findings_.blocks);
-      return left.mismatches <= rest.mismatches || (!place.empty() && locate(left) == place);
+      const std::uint64_t mended = wrong_in_first_only(left, rest);
+      const bool is_sure =
+          mended >= 2 * fewest_for_guesses && mended > 4 * wrong_in_first_only(rest, left);
+      return !is_sure || (!place.empty() && locate(left) == place);
     });
     return {best.made(), judge(best, findings_.blocks)};
   }
@@ -226,7 +218,9 @@ class Search {
       for (const Block& block : std::span(blocks_).subspan(1)) {
         std::ranges::copy(base.samples(block, rules_.tolerance), std::back_inserter(samples));
       }
-      all = value_mistakes(now, samples);
+      // An output that was put in order is not the one that the user sees.
+      if (&now.output == &evidence_.output) all = constant_slices(now, samples);
+      append(all, value_mistakes(now, samples));
       // Batches that are all alike would fit a shift from one to another.
       const bool may_be_shifted =
           4 * findings_.mismatches > findings_.checked &&
@@ -336,28 +330,6 @@ class Search {
 };
 
 }  // namespace
-
-std::vector<Block> blocks_with_errors(const Extent& whole, const Findings& findings) {
-  constexpr std::uint64_t most_blocks = 5;
-  std::set<Block> chosen;
-  std::uint64_t seen = 0;
-  std::uint64_t picked = 0;
-  for (const auto& [block, wrong] : findings.wrong_blocks) {
-    for (std::uint64_t at = 0; at < wrong.size(); ++at) {
-      if (!wrong[at] || seen++ < (2 * picked + 1) * findings.mismatches / (2 * most_blocks))
-        continue;
-      ++picked;
-      // The sample lies at a place of its own along each row, too.
-      std::uint64_t along = std::min(at + picked * block.columns / most_blocks, wrong.size() - 1);
-      while (!wrong[along]) --along;
-      chosen.insert(sample_around(whole, block.plane, block.row + along / block.columns,
-                                  block.column + along % block.columns));
-    }
-  }
-  std::vector<Block> blocks(chosen.begin(), chosen.end());
-  std::ranges::sort(blocks, std::greater(), &Block::size);
-  return blocks;
-}
 
 Explanation explain(const Evidence& evidence, const Rules& rules, const Findings& findings,
                     const std::vector<Hypothesis>& known, const Locating& locate) {

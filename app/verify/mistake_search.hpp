@@ -24,7 +24,4 @@ using Locating = std::function<std::string(const Findings&)>;
 Explanation explain(const Evidence& evidence, const Rules& rules, const Findings& findings,
                     const std::vector<Hypothesis>& known, const Locating& locate = nullptr);
 
-/// A few blocks with wrong elements, from all over the output. The first is the largest.
-std::vector<Block> blocks_with_errors(const Extent& whole, const Findings& findings);
-
 }  // namespace onegpu::app

@@ -25,7 +25,7 @@ bool is_written_number(const Array& output, std::uint64_t index) {
 }
 
 /// The positions along an axis at which every element has one value, with those values.
-std::map<std::uint64_t, double> constant_slices(const Array& output, std::uint64_t length,
+std::map<std::uint64_t, double> constants_along(const Array& output, std::uint64_t length,
                                                 std::uint64_t step) {
   std::map<std::uint64_t, double> constants;
   for (std::uint64_t position = 0; position < length; ++position) {
@@ -37,41 +37,6 @@ std::map<std::uint64_t, double> constant_slices(const Array& output, std::uint64
     if (is_constant) constants[position] = value;
   }
   return constants;
-}
-
-void add_constant_slices(const Evidence& evidence, std::span<const Sample> samples,
-                         std::vector<Hypothesis>& all) {
-  // A shorter slice of small integers is constant by chance.
-  constexpr std::uint64_t shortest_slice = 8;
-  const Array& output = evidence.output;
-  const Tensor tensor = evidence.operation.output();
-  std::uint64_t step = output.size();
-  for (std::size_t axis = 0; axis < output.shape().size(); ++axis) {
-    const std::uint64_t length = output.shape()[axis];
-    step /= length;
-    if (length == 1 || output.size() / length < shortest_slice) continue;
-    const auto constants = constant_slices(output, length, step);
-    const auto is_in_one = [&](const Sample& sample) {
-      return sample.is_wrong() && constants.contains(sample.index / step % length);
-    };
-    if (std::ranges::none_of(samples, is_in_one)) continue;
-    Shape positions;
-    bool all_agree = true;
-    for (const auto& [position, value] : constants) {
-      positions.push_back(position);
-      all_agree = all_agree && value == constants.begin()->second;
-    }
-    const std::string word = axis_word(tensor, axis);
-    const std::string slices = positions_text(word, positions);
-    all.push_back(adjusting(
-        "constant-" + word,
-        all_agree ? fmt::format("every element of {} is {:.9g}", slices, constants.begin()->second)
-                  : fmt::format("each of {} holds one value throughout", slices),
-        [constants, step, length](std::uint64_t index, double& value, double& bound) {
-          const auto found = constants.find(index / step % length);
-          if (found != constants.end()) std::tie(value, bound) = std::pair(found->second, 0);
-        }));
-  }
 }
 
 double toward_zero(DType type, double value) {
@@ -152,12 +117,30 @@ void add_wrapping(std::span<const Sample> samples, std::vector<Hypothesis>& all)
 
 }  // namespace
 
+Hypothesis poisoned_elements(const Findings& findings) {
+  const auto spread_poison = [](Array& output) {
+    for (std::uint64_t i = 0; i < output.size(); ++i) {
+      if (!std::isfinite(output.exact(i))) output.set_bits(i, poison(output.element()));
+    }
+  };
+  const bool unwritten = findings.unwritten >= findings.not_finite;
+  return {{.pattern = unwritten ? "never-written" : "not-finite",
+           .explanation = unwritten
+                              ? fmt::format("the run left {} untouched",
+                                            counted(findings.unwritten, "element"))
+                              : fmt::format("Inf or NaN is in {}, as after a read outside a tensor",
+                                            counted(findings.not_finite, "element")),
+           .put_in_order = spread_poison},
+          nullptr,
+          true};
+}
+
 std::vector<Hypothesis> idle_kernels(const Evidence& evidence) {
   const Array& output = evidence.output;
   const std::string name = evidence.operation.output().name;
   std::vector<Hypothesis> all;
   if (output.size() < 4) return all;
-  for (const auto& [position, constant] : constant_slices(output, 1, 1)) {
+  for (const auto& [position, constant] : constants_along(output, 1, 1)) {
     all.push_back(adjusting("constant-output",
                             fmt::format("every element of {} is {:.9g}", name, constant),
                             [only = constant](auto /*index*/, double& value, double& bound) {
@@ -180,9 +163,44 @@ std::vector<Hypothesis> idle_kernels(const Evidence& evidence) {
   return all;
 }
 
+std::vector<Hypothesis> constant_slices(const Evidence& evidence, std::span<const Sample> samples) {
+  std::vector<Hypothesis> all;
+  // A shorter slice of small integers is constant by chance.
+  constexpr std::uint64_t shortest_slice = 8;
+  const Array& output = evidence.output;
+  const Tensor tensor = evidence.operation.output();
+  std::uint64_t step = output.size();
+  for (std::size_t axis = 0; axis < output.shape().size(); ++axis) {
+    const std::uint64_t length = output.shape()[axis];
+    step /= length;
+    if (length == 1 || output.size() / length < shortest_slice) continue;
+    const auto constants = constants_along(output, length, step);
+    const auto is_in_one = [&](const Sample& sample) {
+      return sample.is_wrong() && constants.contains(sample.index / step % length);
+    };
+    if (std::ranges::none_of(samples, is_in_one)) continue;
+    Shape positions;
+    bool all_agree = true;
+    for (const auto& [position, value] : constants) {
+      positions.push_back(position);
+      all_agree = all_agree && value == constants.begin()->second;
+    }
+    const std::string word = axis_word(tensor, axis);
+    const std::string slices = positions_text(word, positions);
+    all.push_back(adjusting(
+        "constant-" + word,
+        all_agree ? fmt::format("every element of {} is {:.9g}", slices, constants.begin()->second)
+                  : fmt::format("each of {} holds one value throughout", slices),
+        [constants, step, length](std::uint64_t index, double& value, double& bound) {
+          const auto found = constants.find(index / step % length);
+          if (found != constants.end()) std::tie(value, bound) = std::pair(found->second, 0);
+        }));
+  }
+  return all;
+}
+
 std::vector<Hypothesis> value_mistakes(const Evidence& evidence, std::span<const Sample> samples) {
   std::vector<Hypothesis> all;
-  add_constant_slices(evidence, samples, all);
   const DType type = evidence.output.element();
   if (type == DType::f16 || type == DType::bf16) all.push_back(truncation(type));
   if (const Limits limits(evidence.output, samples); limits.are_met()) {

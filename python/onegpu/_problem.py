@@ -115,26 +115,3 @@ def border_indices(size: int, radius: int, border: str) -> list[int]:
         return [place % size for place in places]
     period = max(2 * size - 2, 1)
     return [min(place % period, -place % period) for place in places]
-
-
-def filter_passes(problem: Problem, weights: Any) -> list[Any]:
-    """The weights of each pass, as rows by columns."""
-    if weights.ndim == 2:
-        return [weights]
-    across, down = weights[None, :], weights[:, None]
-    return {"both": [across, down], "x": [across], "y": [down]}[problem.get("axis", "both")]
-
-
-def finish_filter(problem: Problem, image: Any, filtered: Any, before: Any) -> Any:
-    """Gives the filtered image its alpha, and a skipped border what the result held before."""
-    if problem["keep_alpha"]:
-        filtered[..., 3] = image[..., 3]
-    if problem.get("set_alpha") is not None:
-        filtered[..., 3] = problem["set_alpha"]
-    if problem["border"] == "skip":
-        rows, columns = problem["kernel_h"] // 2, problem["kernel_w"] // 2
-        top, bottom = slice(rows), slice(max(problem["height"] - rows, 0), None)
-        left, right = slice(columns), slice(max(problem["width"] - columns, 0), None)
-        for margin in (top, bottom, (slice(None), left), (slice(None), right)):
-            filtered[margin] = before[margin]
-    return filtered

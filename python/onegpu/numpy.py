@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Array
+from ._filters import filter_passes, finish_filter
 from ._numpy_attention import attention
 from ._numpy_conv import Convolution
 from ._problem import (
     Problem,
     activation_of,
     border_indices,
-    filter_passes,
-    finish_filter,
     for_each_slot,
     require_plain_weights,
 )

@@ -16,6 +16,7 @@ from torch.nn import functional
 
 from . import _npp as npp
 from ._arrays import Array
+from ._filters import filter_passes, finish_filter
 from ._job import Json, Worker
 from ._operands import Operands, TimedCall
 from ._problem import (
@@ -23,8 +24,6 @@ from ._problem import (
     Unsupported,
     activation_of,
     border_indices,
-    filter_passes,
-    finish_filter,
     for_each_slot,
     require_plain_weights,
     stored_type,

@@ -1,4 +1,4 @@
-"""Faults that lavapipe hides fail, with their variables and lines. What only looks like one passes."""
+"""Faults that lavapipe hides fail, with their lines. What only looks like a fault passes."""
 
 import shutil
 
@@ -13,6 +13,11 @@ BY_ADDRESS = {
 STORE = "c[row * n + column] = sum;"
 # It keeps a value in use, and changes no result.
 KEEP = "if ({} == 12345) sum = 0;"
+HLSL = """[[vk::binding(2)]] RWStructuredBuffer<float> c;
+[numthreads(1, 1, 1)]
+void main(uint3 group : SV_GroupID) {
+  c[group.x + 1] = 0;
+}"""
 
 
 class Sanitizer(ToolTest):
@@ -97,6 +102,7 @@ class Sanitizer(ToolTest):
             + KEEP.format("counter"),
             "tile_a[y][x] = 1;" + KEEP.format("tile_a[y][x ^ 1]"),
             "counter = x;",
+            "if (x + y == 0) counter = 1;" + KEEP.format("(x + y == 0 ? 0u : counter)"),
         ):
             self.fault("race", {"// after": race})
 
@@ -119,6 +125,7 @@ class Sanitizer(ToolTest):
         start = "if (x + y == 0) counter = 0; barrier();"
         for harmless in (
             "counter = 7;",
+            "if (x + y == 0) counter = 1;" + KEEP.format("(x + y == 0 ? counter : 0u)"),
             start + "atomicAdd(counter, 1); barrier();" + KEEP.format("counter"),
             start + "uint old = counter; atomicCompSwap(counter, old, old + 1);",
             "tile_b[gl_LocalInvocationIndex] = 1; subgroupBarrier();"
@@ -148,6 +155,32 @@ class Sanitizer(ToolTest):
         result = self.result(edits, code=0, buffers=["a", "b", "c", "tickets"], clear=["tickets"])
         self.assertIn("could not follow the order that atomics and fences", result["message"])
         self.assertEqual(len(result["verification"]["not_followed"]), 1)
+
+    def test_loops_that_the_driver_cuts_short_are_no_fault(self):
+        # Unrolled, as it is outside the sanitizer, the inner loop takes none of the driver's turns.
+        size = ("--m", 1, "--n", 1, "--k", 64000)
+        old = {"VK_ICD_FILENAMES": LAVAPIPES[-1]}
+        if "Mesa 22." not in self.bench("devices", env=old).stdout:
+            self.skipTest("no lavapipe that cuts loops short")
+        result = self.result({}, code=0, size=size, env=old)
+        self.assertIn("could not follow loops so long", result["message"])
+
+    def test_cooperative_matrices_have_all_their_lines_followed(self):
+        if not self.report("gemm", *SIZE, "--iterations", 1)["device"]["matrix_shapes"]:
+            self.skipTest("no matrix units")
+        matrix = "coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator>"
+        load = f"{matrix} part; coopMatLoad(part, tile_b, START, 8, 0);"
+        extension = {"// A right": "#extension GL_KHR_cooperative_matrix : require\n//"}
+        self.expect_clean(extension | {"// after": load.replace("START", "0")})
+        edits = extension | {"// after": load.replace("START", "1")}
+        self.assertIn("tile_b at index 64", self.fault("index-out-of-range", edits))
+        edits["// after"] = "if (y == 7) tile_b[60 + x / 2] = 0;" + load.replace("START", "0")
+        self.assertIn("tile_b[60]", self.fault("race", edits))
+
+    def test_hlsl_has_its_lines_too(self):
+        self.write("mine.hlsl", HLSL)
+        message = self.fault("index-out-of-range", {}, source="mine.hlsl", groups=["m * n"])
+        self.assertRegex(message, r"mine.hlsl:4 writes .*\[240\]")
 
     def test_a_module_has_its_lines_if_it_was_compiled_with_them(self):
         edits = {"// after": "counter = x;"}

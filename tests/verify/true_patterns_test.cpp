@@ -7,11 +7,15 @@
 #include <random>
 #include <regex>
 #include <set>
+#include <sstream>
 
+#include "model/describe.hpp"
 #include "support/cases.hpp"
 #include "verify/blocks.hpp"
 #include "verify/diagnosis.hpp"
+#include "verify/fill.hpp"
 #include "verify/inputs.hpp"
+#include "verify/mistake_search.hpp"
 
 namespace onegpu::app::test {
 namespace {
@@ -207,6 +211,8 @@ class Reader {
     } else if (name == "saturated") {
       for (const auto limit : numbers)
         (limit < 0 ? how_.least : how_.most) = static_cast<double>(limit);
+    } else if (text.ends_with("holds one value throughout")) {
+      assume_own_constants(between(text, " of ", " holds"));
     } else if (name.starts_with("constant-")) {
       const Part part = name == "constant-output" ? [](const Place&) { return true; }
                                                   : part_in(between(text, " of ", " is "));
@@ -215,6 +221,17 @@ class Reader {
       return false;
     }
     return true;
+  }
+
+  void assume_own_constants(const std::string& slices) {
+    const std::size_t axis = axis_in(slices);
+    const Part is_listed = part_in(slices);
+    for (std::size_t i = 0; i < product_.places.size(); ++i) {
+      const Place& first = product_.places[i];
+      if (!is_listed(first) || first[0] + first[1] + first[2] != first[axis]) continue;
+      how_.constants.emplace_back([=](const Place& at) { return at[axis] == first[axis]; },
+                                  output_.get(i));
+    }
   }
 
   void expect_place(const Pattern& pattern) {
@@ -303,6 +320,25 @@ TEST(Diagnosis, StatesOnlyWhatIsTrueOfTheOutput) {
               testing::IsSupersetOf({"terms-dropped", "batch-ignored", "shifted", "saturated",
                                      "constant-columns", "last-rows-and-columns", "one-tile",
                                      "periodic", "partly-right"}));
+}
+
+TEST(Diagnosis, FindsNoMistakeInNoiseWhateverTheProblem) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    for (const auto draw : {random_typed_gemm, random_general_conv, random_filter}) {
+      const Case the_case{draw(seed)};
+      const auto operation = operation_of(the_case.problem);
+      const Arrays inputs = make_inputs(*operation, the_case, Pass::values);
+      const Tensor tensor = operation->output();
+      const Array noise = generate({"noise", tensor.element, tensor.shape}, Fill::uniform, seed);
+      const Evidence evidence{*operation, inputs, noise};
+      const Rules rules{Tolerance::worst_case};
+      const Findings findings = compare(evidence, rules, all_blocks(operation->extent()));
+      const Explanation explanation = explain(evidence, rules, findings, {});
+      for (const Hypothesis& mistake : explanation.mistakes) {
+        ADD_FAILURE() << mistake.pattern << " in " << case_id(the_case);
+      }
+    }
+  }
 }
 
 }  // namespace
