@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <limits>
@@ -59,6 +60,8 @@ std::vector<std::string> environment_variables() {
   }
   return variables;
 }
+
+void set_default_variable(const char* name, const char* value) { setenv(name, value, 0); }
 
 std::optional<std::vector<std::string>> cuda_gpus() {
   const auto cuda = SharedLibrary::load(cuda_driver_file);

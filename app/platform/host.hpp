@@ -28,6 +28,9 @@ std::string this_program();
 /// Each as NAME=VALUE.
 std::vector<std::string> environment_variables();
 
+/// For the libraries that this process loads. A value that the user gave stays.
+void set_default_variable(const char* name, const char* value);
+
 /// The UUIDs of the GPUs that CUDA's own driver gives this process, in its order and in hex.
 /// Nothing if there is no such driver.
 std::optional<std::vector<std::string>> cuda_gpus();

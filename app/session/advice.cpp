@@ -92,7 +92,8 @@ void offer_sanitizer(Case the_case, Api api, const std::string& rerun_flags, Res
   }
   add_line(result,
            fmt::format("for the line of a bad access (or with --tool racecheck, of a race), run: "
-                       "compute-sanitizer --target-processes all --padding 65536 {}{}{}",
+                       "compute-sanitizer --target-processes all --padding 65536 "
+                       "--show-backtrace device {}{}{}",
                        command, rerun_flags, rerun_flags.ends_with("--alone") ? "" : " --alone"));
 }
 

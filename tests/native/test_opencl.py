@@ -135,7 +135,8 @@ class Faults(OpenClTest):
         self.assertIn("outlives a launch", self.results(code=3)[0]["message"])
 
     def test_a_hang_costs_one_case(self):
-        hung, right = self.results("--define", "FAULT=5,0", "--timeout", 8, code=3)
+        self.results()  # PoCL compiles at the first launch, and then has it in its cache.
+        hung, right = self.results("--define", "FAULT=5,0", "--timeout", 5, code=3)
         self.assertIn("timeout", hung["message"])
         self.assertEqual(right["status"], "passed")
 

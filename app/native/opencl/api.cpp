@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "platform/host.hpp"
+
 namespace onegpu::app::opencl {
 namespace {
 
@@ -11,6 +13,8 @@ constexpr Flags read_write = 1;
 constexpr unsigned blocking = 1, by_region = 0x1220;
 
 SharedLibrary load_loader() {
+  // NVIDIA's driver reports no registers for a program that its cache has.
+  set_default_variable("CUDA_CACHE_DISABLE", "1");
   if (const auto library = SharedLibrary::load(opencl_loader_file)) return *library;
   throw Unsupported(fmt::format(
       "an OpenCL kernel needs {}, which was not found. Install ocl-icd-libopencl1 and your GPU's "

@@ -56,7 +56,7 @@ std::string options_for(const Context& cl, const NativeSource& source) {
   return fmt::format("{}", fmt::join(words, " "));
 }
 
-/// Only NVIDIA's driver reports them, in the log of a build that its cache did not have.
+/// Only NVIDIA's driver reports them, in the build's log.
 Resources resources_in(const std::string& log, const std::string& kernel) {
   const std::size_t start = log.find("Function properties for " + kernel + "\n");
   if (start == std::string::npos) return {};
