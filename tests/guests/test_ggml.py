@@ -52,6 +52,8 @@ class BackEnd(ToolTest):
     def test_attention(self):
         changes = [
             {"causal": True, "capacity": 12, "layout": "bshd", "value_dim": 64},
+            {"causal": True, "capacity": 512, "layout": "bshd"},  # ggml gets 256 keys.
+            {"window": 4, "capacity": 256},
             {"window": 4, "sinks": True, "softcap": 30, "dtype_o": "f16"},
             {"mask": True, "dtype_mask": "f16", "alibi": 8, "causal": True},
         ]

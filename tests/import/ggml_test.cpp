@@ -39,6 +39,15 @@ TEST(Ggml, OnlyF32ActivationsAreNarrowedAndThenToTheKindOfTheWeights) {
             "gemm/m=3/n=5/k=7/dtype=f16/trans_b");
 }
 
+TEST(Ggml, SumsMayBeF16ForManyRowsUnlessTheNodeAsksForMore) {
+  const auto with = [](const std::string& op_params) {
+    return listed("MUL_MAT(op_params=[" + op_params + "],sources=f16[8,5,1,1],f32[8,9,1,1]): OK");
+  };
+  EXPECT_THAT(with(""), HasSubstr("/accumulate=f16"));
+  EXPECT_EQ(with("0:10"), "gemm/m=9/n=5/k=8/dtype_b=f16/narrow_to=f16/trans_b");
+  EXPECT_EQ(with("3:10"), "gemm/m=9/n=5/k=8/dtype_b=f16/trans_b");
+}
+
 TEST(Ggml, AnOuterProductSumsOverTheRowsOfBoth) {
   EXPECT_EQ(product("m=5,n=3,k=7,trans_b=0", "OUT_PROD"), "gemm/m=3/n=5/k=7/trans_a");
   EXPECT_EQ(product("m=5,n=3,k=7,bs=[2,1],trans_b=1", "OUT_PROD"), "gemm/m=3/n=5/k=7/batch=2");
@@ -162,7 +171,7 @@ TEST(Ggml, VulkansTimingsGiveCasesWithCounts) {
       "MUL_MAT_VEC q6_K m=64 n=1 k=256: 2 x 11 us = 22 us\n";
   EXPECT_EQ(listed(log),
             "gemm/m=1/n=64/k=256/dtype_b=q6_k/narrow_to=q8/trans_b x33\n"
-            "gemm/m=24/n=16/k=32/dtype_b=f16/narrow_to=f16/trans_b/batch=4 x2\n"
+            "gemm/m=24/n=16/k=32/dtype_b=f16/narrow_to=f16/accumulate=f16/trans_b/batch=4 x2\n"
             "gemm/m=1/n=64/k=256/dtype_b=q4_k/narrow_to=q8/trans_b/experts=128/experts_used=8 x2\n"
             "attention/heads=32/kv_heads=8/queries=1/keys=256/head_dim=128/dtype_k=f16/dtype_v=f16/"
             "narrow_to=f16/mask/dtype_mask=f16/layout=bshd x32\n"

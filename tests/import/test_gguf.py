@@ -90,6 +90,13 @@ class Gguf(ListingTest):
             ],
         )
 
+    def test_only_a_prompts_products_may_keep_f16_sums_as_in_ggml(self):
+        sums = {
+            (r["problem"]["m"], r["problem"]["accumulate"])
+            for r in self.results(TIED, "--tokens", "8,9")
+        }
+        self.assertEqual(sums, {(1, "f32"), (8, "f32"), (9, "f16")})
+
     def test_an_encoder_has_no_output_layer(self):
         names = {result["name"] for result in self.results(SAMPLES / "encoder.gguf")}
         self.assertEqual(names, {"attn_q", "ffn_up", "ffn_down"})
@@ -133,7 +140,7 @@ class Attention(ListingTest):
         keys = {"embedding_length": 32, "attention.head_count": 4} | keys
         path = self.write("m.gguf", model(tensors, keys, architecture))
         usual = {"attention", "heads=4", "queries=3", "head_dim=8", "causal", "layout=bshd"}
-        usual |= {"dtype_k=f16", "dtype_v=f16", "narrow_to=f16", "fast"}
+        usual |= {"dtype_k=f16", "dtype_v=f16", "narrow_to=f16", "capacity=256", "fast"}
         found = []
         for result in self.results(path, "--tokens", 3, "--context", 100):
             if result["op"] == "attention":

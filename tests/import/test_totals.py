@@ -56,7 +56,7 @@ class Totals(ListingTest):
             )
 
     def test_weights_and_cache_are_held_to_the_devices_memory(self):
-        weights, cache = (2 * (32 + 96) + 64) * 34, 2 * 2 * 64 * 32 * 2
+        weights, cache = (2 * (32 + 96) + 64) * 34, 2 * 2 * 256 * 32 * 2
         for memory, fits in (weights + cache, True), (weights + cache - 1, False):
             report = self.timed(self.file(), "--tokens", 4, "--context", 60, memory=memory)
             self.assertEqual(

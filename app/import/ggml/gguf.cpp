@@ -106,11 +106,12 @@ void translate(const GgufTensor& tensor, TensorUse use, const GgufHeader& model,
                 is_among("*ffn_down_*", tensor.name), row);
     weights.erase(weights.begin());
   }
-  // ggml's activations are f32. A third axis that remains is a batch, as of attention heads.
-  set_gemm_types(ggml::product_types(DType::f32, logged_type(tensor.type)), row);
-  Sizes activations = weights;
   // Only the last token of a prompt predicts the next.
-  activations[activations.size() - 2] = tensor.name == output_weights ? 1 : tokens;
+  const std::uint64_t rows = tensor.name == output_weights ? 1 : tokens;
+  // ggml's activations are f32. A third axis that remains is a batch, as of attention heads.
+  set_gemm_types(ggml::product_types(DType::f32, logged_type(tensor.type), rows), row);
+  Sizes activations = weights;
+  activations[activations.size() - 2] = rows;
   set_product({activations}, transposed({weights}), row);
 }
 

@@ -13,6 +13,7 @@
 #include "import/ggml/attention.hpp"
 #include "import/layers/attention.hpp"
 #include "import/words.hpp"
+#include "onegpu/detail/parallel.hpp"
 
 namespace onegpu::app::ggml {
 namespace {
@@ -37,6 +38,8 @@ constexpr auto window_patterns = std::to_array<WindowPattern>({
 /// Llama 4's windows are chunks of the text, which do not slide.
 constexpr std::uint64_t llama4_chunk = 8192;
 constexpr float usual_alibi = 8;
+/// llama.cpp gives a cache room for a multiple of so many tokens.
+constexpr std::uint64_t cache_step = 256;
 
 std::uint64_t window_of(const GgufHeader& model) {
   const auto given = model.number("attention.sliding_window");
@@ -185,6 +188,7 @@ void translate_mixer(const Mixer& mixer, const GgufHeader& model, const Step& st
   if (layer.keys > model.number("attention.indexer.top_k").value_or(layer.keys)) {
     row.note("it sees all keys here, and not only those that its indexer picks");
   }
+  if (layer.causal) layer.capacity = ceil_div(layer.keys, cache_step) * cache_step;
   set_cache_types(DType::f16, DType::f16, layer);
   set_attention(layer, row);
   if (const double share = stored_share(model, mixer.block, layer); share != 1) {

@@ -50,15 +50,16 @@ std::vector<Operand> operands_of_test(const Parameters& test, bool is_outer) {
   return operands;
 }
 
-/// A node may ask for more precise activations, as a test does whose values are beyond f16.
-RowTypes types_of(const Parameters& test, DType activations, DType weights) {
+/// A node may ask for more precision, as a test does whose values are beyond f16.
+RowTypes types_of(const Parameters& test, DType activations, DType weights, std::uint64_t rows) {
   enum : std::int32_t { f32 = 10, bf16 = 15, f16 = 20 };  // ggml_prec
-  constexpr std::size_t precision_of_b = 3;
+  enum : std::size_t { of_sums = 0, of_activations = 3 };  // In op_params.
   constexpr float largest_f16 = 65504;
-  RowTypes types = product_types(activations, weights);
-  if (activations != DType::f32) return types;
+  RowTypes types = product_types(activations, weights, rows);
   const std::int32_t asked =
-      test.real_or("amax", 1) > largest_f16 ? f32 : test.op_param(precision_of_b);
+      test.real_or("amax", 1) > largest_f16 ? f32 : test.op_param(of_activations);
+  if (test.op_param(of_sums) == f32 || asked == f32 || asked == bf16) types.accumulate = DType::f32;
+  if (activations != DType::f32) return types;
   if (asked == f32) types.narrow_to = Narrowing::none;
   if (asked == bf16) types.narrow_to = Narrowing::bf16;
   if (asked == f16 && types.narrow_to == Narrowing::q8) types.narrow_to = Narrowing::f16;
@@ -106,6 +107,14 @@ RowTypes product_types(DType activations, DType weights) {
   return types;
 }
 
+RowTypes product_types(DType activations, DType weights, std::uint64_t rows) {
+  constexpr std::uint64_t most_rows_as_vectors = 8;
+  RowTypes types = product_types(activations, weights);
+  const bool has_f16_tiles = weights == DType::f16 || traits(weights).block_elements > 1;
+  if (rows > most_rows_as_vectors && has_f16_tiles) types.accumulate = DType::f16;
+  return types;
+}
+
 /// MUL_MAT sums over the innermost axis of both, and OUT_PROD over the next. Each matrix of a may
 /// serve several of b, along both batch axes.
 void translate_product(const Parameters& test, bool is_outer, ImportedRow& row) {
@@ -119,7 +128,7 @@ void translate_product(const Parameters& test, bool is_outer, ImportedRow& row) 
     transpose(a);
     transpose(b);
   }
-  set_gemm_types(is_outer ? RowTypes{b.type, a.type} : types_of(test, b.type, a.type), row);
+  set_gemm_types(is_outer ? RowTypes{b.type, a.type} : types_of(test, b.type, a.type, b.sizes[1]), row);
   StridedTensor activations;
   StridedTensor weights;
   const auto add_axis = [](StridedTensor& tensor, std::uint64_t size, std::uint64_t stride) {
@@ -147,7 +156,7 @@ void translate_product(const Parameters& test, bool is_outer, ImportedRow& row) 
 
 void translate_experts(const Parameters& test, ImportedRow& row) {
   const RoutedProduct product = routed_product_of(test);
-  set_gemm_types(types_of(test, product.activations, product.weights), row);
+  set_gemm_types(types_of(test, product.activations, product.weights, product.tokens), row);
   set_product({{product.tokens, product.k}}, transposed({{product.n, product.k}}), row);
   set_experts(product.experts, product.used, product.a_per_expert, row);
   if (const std::uint64_t rows = test.size_or("m_v", 0); rows != 0) {

@@ -10,6 +10,9 @@ namespace onegpu::app::ggml {
 /// weights have a block type.
 RowTypes product_types(DType activations, DType weights);
 
+/// The same for so many rows of activations. Beyond a few, ggml also keeps its sums in f16.
+RowTypes product_types(DType activations, DType weights, std::uint64_t rows);
+
 void translate_product(const Parameters& test, bool is_outer, ImportedRow& row);
 void translate_experts(const Parameters& test, ImportedRow& row);
 
