@@ -1,15 +1,16 @@
 """The totals of two GGUF models: ours, ggml's, and what llama-bench measures of the whole.
 
-NAME.json has our totals, NAME.ggml.json those of onegpu-ggml, and NAME.llama-bench.csv the rest.
+NAME.json has our totals, NAME.ggml.json those of onegpu-ggml, and NAME.llama-bench.jsonl the rest.
 """
 
-import csv
+import json
+import statistics
 
 from .markdown import number, ratio, table
 from .recordings import Recordings
 from .reports import Json
 
-MODELS = {"dense-gguf": "Llama 3 8B", "moe-gguf": "12 blocks of Qwen3 30B-A3B"}
+MODELS = {"dense-gguf": "Llama 3 8B", "moe-gguf": "Qwen3 30B-A3B"}
 
 Step = tuple[int, int]  # The tokens, and the context.
 
@@ -26,11 +27,12 @@ def totals_ms(report: Json | None) -> dict[Step, float]:
 
 def whole_ms(recordings: Recordings, name: str) -> dict[Step, float]:
     """A test reads one prompt, or generates some tokens one by one."""
-    path = recordings.folder / f"{name}.llama-bench.csv"
+    path = recordings.folder / f"{name}.llama-bench.jsonl"
     times = {}
-    for row in csv.DictReader(path.read_text().splitlines() if path.exists() else []):
-        tokens = max(int(row["n_prompt"]), 1)
-        times[tokens, int(row["n_depth"])] = 1e3 * tokens / float(row["avg_ts"])
+    for test in map(json.loads, path.read_text().splitlines() if path.exists() else []):
+        tokens = max(test["n_prompt"], 1)
+        # Its mean would count the shaders that a first repetition compiles.
+        times[tokens, test["n_depth"]] = 1e3 * tokens / statistics.median(test["samples_ts"])
     return times
 
 
@@ -39,8 +41,8 @@ def against_llama_bench(recordings: Recordings) -> str:
     for name, title in MODELS.items():
         whole = whole_ms(recordings, name)
         for step, ms in totals_ms(recordings.peer(name)).items():
-            share = f"{ms / whole[step]:.0%}"
-            rows.append([title, *map(str, step), number(ms), number(whole[step]), share])
+            share = f"{ms / whole[step]:.0%}" if step in whole else ""
+            rows.append([title, *map(str, step), number(ms), number(whole.get(step)), share])
     return table(["model", "tokens", "context", "total ms", "llama-bench ms", "share"], rows)
 
 

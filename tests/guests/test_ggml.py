@@ -33,7 +33,11 @@ class BackEnd(ToolTest):
 
     def test_products_in_every_layout_and_with_every_step(self):
         changes = [
-            *({"trans_a": a, "trans_b": b, "batch": 2} for a in (False, True) for b in (False, True)),
+            *(
+                {"trans_a": a, "trans_b": b, "batch": 2}
+                for a in (False, True)
+                for b in (False, True)
+            ),
             {"trans_b": True, "batch": 3, "lda": 70, "ldb": 72, "stride_b": 0},
             {"trans_b": True, "batch": 3, "stride_a": 0},
             {"trans_b": True, "batch": 2, "lda": 128, "stride_a": 64},
@@ -93,7 +97,10 @@ class BackEnd(ToolTest):
 
     def test_what_ggml_lacks_is_declined_with_the_reason(self):
         cases = [PRODUCT, IMAGES | {"groups": 2}, IMAGES | {"pad_top": 1}]
-        cases += [PRODUCT | {"narrow_to": "none"} | more for more in ({"dtype": "s8"}, {"mode": "deterministic"})]
+        cases += [
+            PRODUCT | {"narrow_to": "none"} | more
+            for more in ({"dtype": "s8"}, {"mode": "deterministic"})
+        ]
         reasons = ("^$", "groups", "both sides", "no type s8", "deterministic")
         for result, reason in zip(self.results(cases, *QUICK), reasons, strict=True):
             self.assertRegex(result["message"], reason)
@@ -117,7 +124,9 @@ class Manifests(ToolTest):
             self.assertIn("set the environment variable GGML_SHADERS", error)
 
     def test_the_weights_type_chooses_the_file_and_the_macro(self):
-        stand_in = "#version 450\n#ifdef DATA_A_{0}\n#error {0} was chosen\n#endif\nvoid main() {{}}"
+        stand_in = (
+            "#version 450\n#ifdef DATA_A_{0}\n#error {0} was chosen\n#endif\nvoid main() {{}}"
+        )
         for dtype, file in (("Q4_K", "mul_mat_vec_q4_k.comp"), ("Q8_0", "mul_mat_vec.comp")):
             self.write(f"shaders/{file}", stand_in.format(dtype))
             flags = ("--m", 1, "--dtype-b", dtype.lower())

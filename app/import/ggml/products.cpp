@@ -52,7 +52,7 @@ std::vector<Operand> operands_of_test(const Parameters& test, bool is_outer) {
 
 /// A node may ask for more precision, as a test does whose values are beyond f16.
 RowTypes types_of(const Parameters& test, DType activations, DType weights, std::uint64_t rows) {
-  enum : std::int32_t { f32 = 10, bf16 = 15, f16 = 20 };  // ggml_prec
+  enum : std::int32_t { f32 = 10, bf16 = 15, f16 = 20 };   // ggml_prec
   enum : std::size_t { of_sums = 0, of_activations = 3 };  // In op_params.
   constexpr float largest_f16 = 65504;
   RowTypes types = product_types(activations, weights, rows);
@@ -128,7 +128,8 @@ void translate_product(const Parameters& test, bool is_outer, ImportedRow& row) 
     transpose(a);
     transpose(b);
   }
-  set_gemm_types(is_outer ? RowTypes{b.type, a.type} : types_of(test, b.type, a.type, b.sizes[1]), row);
+  set_gemm_types(is_outer ? RowTypes{b.type, a.type} : types_of(test, b.type, a.type, b.sizes[1]),
+                 row);
   StridedTensor activations;
   StridedTensor weights;
   const auto add_axis = [](StridedTensor& tensor, std::uint64_t size, std::uint64_t stride) {
