@@ -1,5 +1,5 @@
 # Two kernels with a scratch buffer between them, and dynamic shared memory.
-requires: [dense, pixel == rgba8, kind != custom, border == clamp, "!keep_alpha"]
+requires: [dense, pixel == rgba8, kind != custom, border == clamp, axis == both, "!keep_alpha", "!set_alpha"]
 scratch: {rows: 16 * width * height}
 passes:
   - source: filter.cu

@@ -134,6 +134,13 @@ class Faults(OpenClTest):
         self.write("mine.cl", "global float memo[240];" + FAULTY)
         self.assertIn("outlives a launch", self.results(code=3)[0]["message"])
 
+    def test_a_failure_says_that_local_memory_has_no_barrier(self):
+        for wait, is_told in (("", True), ("barrier(CLK_LOCAL_MEM_FENCE);", False)):
+            shares = f"__local float tile[4]; {wait} const int column"
+            self.write("mine.cl", FAULTY.replace("const int column", shares))
+            (result,) = self.results("--define", "FAULT=1", code=1)
+            self.assertEqual("but no barrier" in result["message"], is_told)
+
     def test_a_hang_costs_one_case(self):
         self.results()  # PoCL compiles at the first launch, and then has it in its cache.
         hung, right = self.results("--define", "FAULT=5,0", "--timeout", 5, code=3)
