@@ -1,6 +1,7 @@
 // Attention on matrix units. Its two families have one shader, and differ in what the subgroups of
 // a workgroup share out: the rows of a prompt, or the keys of a step.
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "attention/families.hpp"
@@ -18,9 +19,7 @@ constexpr auto prompt_tiles = std::to_array<Tile>({
     {.m = 128, .n = 64, .k = 128, .part_m = 16, .part_n = 64, .schedule = two_banks},
     {.m = 64, .n = 64, .k = 128, .part_m = 16, .part_n = 64},
     {.m = 128, .n = 32, .k = 256, .part_m = 16, .part_n = 32},
-    {.m = 64, .n = 32, .k = 256, .part_m = 16, .part_n = 32, .part_k = 128, .schedule = two_banks},
     {.m = 32, .n = 16, .k = 576, .part_m = 16, .part_n = 16, .part_k = 144},
-    {.m = 64, .n = 16, .k = 576, .part_m = 16, .part_n = 16, .part_k = 288},
 });
 
 constexpr auto split_kv_tiles = std::to_array<Tile>({
@@ -31,7 +30,13 @@ constexpr auto split_kv_tiles = std::to_array<Tile>({
     {.m = 16, .n = 16, .k = 576, .part_m = 16, .part_n = 16, .part_k = 72},
 });
 
+/// A tile has no advantage on a head that those of a narrower class take.
+constexpr std::array<std::uint64_t, 3> tile_widths{128, 256, max_head_dim};
+
 std::uint64_t value_parts(const Tile& tile) { return tile.k / tile.part_k; }
+
+/// Such a tile waits for memory, and not for its products.
+bool has_few_rows(const Tile& tile) { return tile.part_n < tile.n || tile.m == tile.part_m; }
 
 /// A product's sums must have the shape of the next one's left operand.
 std::optional<MatrixShape> fragment_of(const Tile& tile, DType type, const Capabilities& device) {
@@ -98,11 +103,10 @@ class MatrixAttention : public AttentionFamily {
     return AttentionFamily::shape_obstacle(tile, attention);
   }
 
-  /// Q stays in registers too, so a tile suits no head that is much wider than its V.
   [[nodiscard]] bool is_candidate(const Tile& tile, const Attention& attention) const override {
-    // A wide tile has no advantage on a head that a narrower one takes.
+    // Q is in registers too, so a head that is much wider than its V counts as a wide one.
     const std::uint64_t width = std::max(attention.value_dim, 2 * attention.head_dim / 3);
-    return width <= tile.k && (tile.k <= 128 || width > (tile.k == 256 ? 128 : 256));
+    return width <= tile.k && tile.k <= *std::ranges::lower_bound(tile_widths, width);
   }
 
   [[nodiscard]] std::string device_obstacle(const Tile& tile, const InputTypes& types,
@@ -127,10 +131,10 @@ class MatrixAttention : public AttentionFamily {
 
   [[nodiscard]] TileSpeed estimated_speed(const Tile& tile,
                                           const Capabilities& device) const override {
+    if (device.is_cpu) return {.rate = 2};
     // These are an H100's figures. Shared memory limits it: each subgroup loads all that it
     // multiplies, after one has staged it. The registers suffice for eight subgroups.
     const double loads = (1 + real(value_parts(tile))) / 2 / tile.part_m + 2.0 / tile.m;
-    if (device.is_cpu) return {.rate = 2};
     return {.rate = 1 / (0.0006 + 0.0075 * loads), .resident = std::max(8.0 / tile.parts(), 1.0)};
   }
 
@@ -142,7 +146,7 @@ class MatrixAttention : public AttentionFamily {
     require_shared_bytes(staging.shared_bytes, device);
     const SubgroupParts parts{.PART_N = tile.part_n,
                               .VALUE_PARTS = value_parts(tile),
-                              .FETCHES_AHEAD = tile.part_n < tile.n || tile.m == tile.part_m,
+                              .FETCHES_AHEAD = has_few_rows(tile),
                               .HAS_FEW_KEYS = attention.keys < tile.n,
                               .V_START = staging.v_start,
                               .STEP_CHUNKS = staging.step_chunks,

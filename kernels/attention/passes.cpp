@@ -17,8 +17,6 @@ constexpr std::uint64_t most_survey_stretches = 1024;
 constexpr std::uint64_t small_pass_threads = 128;
 /// A loop that is shorter than so many barriers cannot win back the survey's.
 constexpr double surveyed_barriers = 4;
-constexpr double softmax_terms = 100;
-constexpr double decoding_rows = 24;
 
 AttentionPass pass_of(const Attention& a, const Tile& tile) {
   const std::uint64_t leading_heads = std::bit_floor(a.heads);
@@ -119,8 +117,8 @@ class Passes {
          .outputs = real(loop_.tile.m * a.value_dim),
          .steps = std::ceil(steps / real(slices)),
          .step_k =
-             loop_.tile.n * (real(a.head_dim + a.value_dim) + softmax_terms) / real(a.value_dim),
-         .gathering = is_decoded ? decoding_rows / loop_.tile.m : 0,
+             loop_.tile.n * (real(a.head_dim + a.value_dim) + cost().profile().softmax_terms) / real(a.value_dim),
+         .gathering = is_decoded ? cost().profile().cache_gathering / loop_.tile.m : 0,
          .bytes = real(a.all_kv_heads() * read_keys * key_bytes + a.all_rows() * row_bytes)},
         cost().speed());
   }

@@ -58,8 +58,9 @@ FragmentA operand_from_exchange(uint i) {
   return operand;
 }
 
-// The trip is spared where a trial shows that the driver deals both kinds of fragment out alike, and
-// that a lane's elements come in runs of the same row. Such a run then shares its row's figures.
+// The trip is spared where a trial shows that the driver deals both kinds of fragment out alike,
+// and that a lane's elements come in runs of the same row. Such a run then shares its row's
+// figures.
 const uint IN_LANE = FRAGMENT_ELEMENTS / SUBGROUP;
 const uint ROW_RUN = FRAGMENT_ELEMENTS == 256 ? (SUBGROUP == 32 ? 4 : 1) : 1;
 uint run_start(uint e, bool in_place) { return in_place ? e / ROW_RUN * ROW_RUN : e; }

@@ -21,7 +21,8 @@ const uint KEY_PARTS = TILE_N / PART_N;
 const uint ROW_FRAGMENTS = PART_M / FRAGMENT_M;
 const uint KEY_FRAGMENTS = PART_N / FRAGMENT_N;
 const uint HEAD_FRAGMENTS = (HEAD_DIM + FRAGMENT_K - 1) / FRAGMENT_K;
-const uint VALUE_FRAGMENTS = (VALUE_DIM + VALUE_PARTS * FRAGMENT_N - 1) / (VALUE_PARTS * FRAGMENT_N);
+const uint VALUE_FRAGMENTS =
+    (VALUE_DIM + VALUE_PARTS * FRAGMENT_N - 1) / (VALUE_PARTS * FRAGMENT_N);
 
 // Where a subgroup starts within the tile, the step and a line of V.
 struct Part {
@@ -40,7 +41,8 @@ void locate_part() {
 #include "attention/online_softmax.glsl"
 #include "attention/matrix_output.glsl"
 
-// The fragments of Q that are held in registers come through the steps' memory, as many at a time as fit.
+// The fragments of Q that are held in registers come through the steps' memory, as many at a time
+// as fit.
 const uint HELD_FRAGMENTS = HEAD_FRAGMENTS - STAGED_HEAD_FRAGMENTS;
 const uint HELD_OR_ONE = HELD_FRAGMENTS != 0 ? HELD_FRAGMENTS : 1;
 const uint FITTING_Q_FRAGMENTS = (STEP_CHUNKS / TILE_M - 1) * 8 / FRAGMENT_K;
@@ -53,12 +55,13 @@ FragmentA held_queries[ROW_FRAGMENTS * HELD_OR_ONE];
 
 FragmentA staged_query(uint start, uint pitch, uint i, uint d) {
   FragmentA query;
-  coopMatLoad(query, staged, start + (part.row + i * FRAGMENT_M) * pitch + d * FRAGMENT_K / 8, pitch, ROW_MAJOR);
+  coopMatLoad(query, staged, start + (part.row + i * FRAGMENT_M) * pitch + d * FRAGMENT_K / 8,
+              pitch, ROW_MAJOR);
   return query;
 }
 
-// Drivers do not unroll a loop that holds a barrier. So here and in store_tile(), an inner loop goes
-// over all fragments and picks those of the round, which keeps them in registers.
+// Drivers do not unroll a loop that holds a barrier. So here and in store_tile(), an inner loop
+// goes over all fragments and picks those of the round, which keeps them in registers.
 void hold_queries() {
   [[dont_unroll]] for (uint round = 0; round < Q_ROUNDS; ++round) {
     stage_queries(round * ROUND_Q_OCTETS, ROUND_Q_OCTETS, 0);
@@ -74,7 +77,9 @@ void hold_queries() {
 }
 
 void multiply_keys() {
-  [[unroll]] for (uint at = 0; at < ROW_FRAGMENTS * KEY_FRAGMENTS; ++at) scores[at] = FragmentSums(0.0);
+  [[unroll]] for (uint at = 0; at < ROW_FRAGMENTS * KEY_FRAGMENTS; ++at) {
+    scores[at] = FragmentSums(0.0);
+  }
   [[unroll]] for (uint d = 0; d < HEAD_FRAGMENTS; ++d) {
     FragmentA queries[ROW_FRAGMENTS];
     [[unroll]] for (uint i = 0; i < ROW_FRAGMENTS; ++i) {
@@ -102,7 +107,8 @@ void multiply_values(uint j) {
   }
   [[unroll]] for (uint column = 0; column < VALUE_FRAGMENTS; ++column) {
     FragmentB values;
-    uint start = V_START + (part.key + j * FRAGMENT_K) * V_PITCH + (part.column + column * FRAGMENT_N) / 8;
+    uint start =
+        V_START + (part.key + j * FRAGMENT_K) * V_PITCH + (part.column + column * FRAGMENT_N) / 8;
     coopMatLoad(values, staged, start, V_PITCH, ROW_MAJOR);
     [[unroll]] for (uint i = 0; i < ROW_FRAGMENTS; ++i) {
       SUMS(i, column) = coopMatMulAdd(weights[i], values, SUMS(i, column));
@@ -112,7 +118,9 @@ void multiply_values(uint j) {
 
 void add_values_in_place() {
   [[unroll]] for (uint j = 0; j < KEY_FRAGMENTS; ++j) {
-    [[unroll]] for (uint i = 0; i < ROW_FRAGMENTS; ++i) weights[i] = operand_in_place(weights_of(SCORES(i, j), i, true));
+    [[unroll]] for (uint i = 0; i < ROW_FRAGMENTS; ++i) {
+      weights[i] = operand_in_place(weights_of(SCORES(i, j), i, true));
+    }
     multiply_values(j);
   }
 }
@@ -121,11 +129,15 @@ void add_values_in_place() {
 void add_values_by_exchange() {
   [[dont_unroll]] for (uint j = 0; j < KEY_FRAGMENTS; ++j) {
     subgroupBarrier();
-    [[unroll]] for (uint i = 0; i < ROW_FRAGMENTS; ++i) put_in_exchange(weights_of(SCORES(i, 0), i, false), i);
+    [[unroll]] for (uint i = 0; i < ROW_FRAGMENTS; ++i) {
+      put_in_exchange(weights_of(SCORES(i, 0), i, false), i);
+    }
     narrow_exchange();
     [[unroll]] for (uint i = 0; i < ROW_FRAGMENTS; ++i) weights[i] = operand_from_exchange(i);
     multiply_values(j);
-    [[unroll]] for (uint at = 1; at < ROW_FRAGMENTS * KEY_FRAGMENTS; ++at) scores[at - 1] = scores[at];
+    [[unroll]] for (uint at = 1; at < ROW_FRAGMENTS * KEY_FRAGMENTS; ++at) {
+      scores[at - 1] = scores[at];
+    }
   }
 }
 
@@ -162,7 +174,9 @@ void main() {
   if (FETCHES_AHEAD != 0) fetch_values(first_step);
   write_places();
   clear_rows();
-  if (STAGED_HEAD_FRAGMENTS != 0) stage_queries(HELD_FRAGMENTS * FRAGMENT_K / 8, STAGED_Q_OCTETS, STEP_CHUNKS);
+  if (STAGED_HEAD_FRAGMENTS != 0) {
+    stage_queries(HELD_FRAGMENTS * FRAGMENT_K / 8, STAGED_Q_OCTETS, STEP_CHUNKS);
+  }
   if (HELD_FRAGMENTS != 0) hold_queries();
   else barrier();
   if (TRIES_IN_PLACE != 0) try_in_place();

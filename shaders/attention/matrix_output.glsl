@@ -58,13 +58,15 @@ void stage_sums(uint round) {
     if (j / ROUND_FRAGMENTS != round) continue;
     [[unroll]] for (uint i = 0; i < ROW_FRAGMENTS; ++i) {
       uint start = (gl_SubgroupID * PART_M + i * FRAGMENT_M) * SUMS_PITCH;
-      coopMatStore(SUMS(i, j), staged, start + j % ROUND_FRAGMENTS * FRAGMENT_N / 4, SUMS_PITCH, ROW_MAJOR);
+      coopMatStore(SUMS(i, j), staged, start + j % ROUND_FRAGMENTS * FRAGMENT_N / 4, SUMS_PITCH,
+                   ROW_MAJOR);
     }
   }
 }
 
 void store_staged_sums(uint round) {
-  for (uint item = gl_LocalInvocationID.x; item < tile.rows * VALUE_PARTS * ROUND_QUADS; item += THREADS) {
+  for (uint item = gl_LocalInvocationID.x; item < tile.rows * VALUE_PARTS * ROUND_QUADS;
+       item += THREADS) {
     uint in_round = item % ROUND_QUADS, in_part = round * ROUND_QUADS + in_round;
     uint value_part = item / ROUND_QUADS % VALUE_PARTS, row = item / ROUND_QUADS / VALUE_PARTS;
     uint quad = value_part * PART_QUADS + in_part;
@@ -74,8 +76,8 @@ void store_staged_sums(uint round) {
       uvec4 share = staged[place_among_parts(row, part, value_part) * SUMS_PITCH + in_round];
       total += uintBitsToFloat(share) * row_factor(row, part);
     }
-    if (SLICED == 0) store_outputs(tile.kv_head, tile.first_row + row, quad, total);
-    else partial_row(tile.kv_head, tile.first_row + row, tile.slice).at[quad] = floatBitsToUint(total);
+    if (SLICED == 0) store_outputs(tile.kv_head, row_at(row), quad, total);
+    else partial_row(tile.kv_head, row_at(row), tile.slice).at[quad] = floatBitsToUint(total);
   }
 }
 

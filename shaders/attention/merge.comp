@@ -66,5 +66,7 @@ void main() {
       total = joined(total, Share(lane_sums[at], lane_weights[at].x, lane_weights[at].y));
     }
   }
-  if (wanted < all_quads) store_outputs(kv_head, row, quad, total.sums * normaliser(total.weight_sum));
+  if (wanted < all_quads) {
+    store_outputs(kv_head, row, quad, total.sums * normaliser(total.weight_sum));
+  }
 }

@@ -25,8 +25,8 @@ Lines value_lines(uint first_key) {
                advance(args.v, line_of_key(tile.kv_head, first_key), V_LINE_BYTES, U8));
 }
 
-// Dense elements as they lie, or one a word if the lines are not whole octets. Of a block, `low` has
-// two bytes of codes in each word, and `high` the scale, the minimum and 16 fifth bits.
+// Dense elements as they lie, or one a word if the lines are not whole octets. Of a block, `low`
+// has two bytes of codes in each word, and `high` the scale, the minimum and 16 fifth bits.
 struct Octet {
   uvec4 low, high;
 };
@@ -47,7 +47,8 @@ uint two_bytes(Lines lines, uint byte) {
 Octet fetch_from_block(Lines lines, uint line, uint octet) {
   uint block_bytes = lines.bytes / divide_up(lines.elements, 32);
   uint code_bytes = lines.type == Q8_0 ? 32 : 16;
-  uint start = line * lines.bytes + octet / 4 * block_bytes, codes = start + block_bytes - code_bytes;
+  uint start = line * lines.bytes + octet / 4 * block_bytes;
+  uint codes = start + block_bytes - code_bytes;
   Octet fetched = Octet(uvec4(0), uvec4(two_bytes(lines, start), 0, 0, 0));
   [[unroll]] for (uint pair = 0; pair < 4; ++pair) {
     fetched.low[pair] = two_bytes(lines, codes + 8 * octet % code_bytes + 2 * pair);
@@ -77,7 +78,9 @@ Octet fetch_octet(Lines lines, uint line, uint wanted) {
 }
 
 // A level is the whole number that a block's scale multiplies. It is kept in a byte, plus this.
-float level_bias(uint type) { return type == Q4_0 ? 8 : type == Q5_0 ? 16 : has_minimum(type) ? 0 : 128; }
+float level_bias(uint type) {
+  return type == Q4_0 ? 8 : type == Q5_0 ? 16 : has_minimum(type) ? 0 : 128;
+}
 
 uint iq4_level(uint code) {
   uvec2 eight = code < 8 ? uvec2(0x3f2d1801u, 0x766a5d4fu) : uvec2(0xa6998d81u, 0xf1d9c5b5u);
@@ -111,7 +114,8 @@ float block_scale(uint type, Octet fetched) {
 // Each is the very f32 that ggml gives. Converting an integer is slow, so a level becomes the last
 // places of 2^23.
 vec4 decode_block_quad(uint type, Octet fetched, uint octet, uint quad) {
-  uvec2 pairs = uvec2(level_pair(type, fetched, octet, 2 * quad), level_pair(type, fetched, octet, 2 * quad + 1));
+  uvec2 pairs = uvec2(level_pair(type, fetched, octet, 2 * quad),
+                      level_pair(type, fetched, octet, 2 * quad + 1));
   uvec4 levels = uvec4(pairs & 0xffu, pairs >> 16).xzyw;
   precise vec4 values = uintBitsToFloat(levels | 0x4b000000u) - (8388608.0 + level_bias(type));
   values *= block_scale(type, fetched);

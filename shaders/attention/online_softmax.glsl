@@ -1,5 +1,6 @@
-// The online softmax on fragments. A row's weights are relative to a maximum that lags: it is raised
-// only when a score is far above it. So most steps need no reduction along a row, and no rescaling.
+// The online softmax on fragments. A row's weights are relative to a maximum that lags: it is
+// raised only when a score is far above it. So most steps need no reduction along a row, and no
+// rescaling.
 
 // Without a mask, log2(e) goes into the scale. With one, the lowest f32 must not become -Inf.
 const bool IN_BASE_2 = HAS_MASK == 0;
@@ -93,7 +94,9 @@ FragmentSums highest_scores(uint i, bool in_place) {
   FragmentSums highest = FragmentSums(MINUS_INFINITY);
   EACH_ELEMENT(e) {
     uint first = run_start(e, in_place);
-    [[unroll]] for (uint j = 0; j < KEY_FRAGMENTS; ++j) highest[first] = max(highest[first], SCORES(i, j)[e]);
+    [[unroll]] for (uint j = 0; j < KEY_FRAGMENTS; ++j) {
+      highest[first] = max(highest[first], SCORES(i, j)[e]);
+    }
   }
   return highest;
 }
@@ -115,7 +118,8 @@ void raise_maxima(bool in_place) {
   [[unroll]] for (uint i = 0; i < ROW_FRAGMENTS; ++i) {
     FragmentSums highest = highest_scores(i, in_place);
     EACH_RUN(e) {
-      atomicMax(row_maxima[start + i * FRAGMENT_M + row_of(places[e])], ordered(floatBitsToInt(highest[e])));
+      atomicMax(row_maxima[start + i * FRAGMENT_M + row_of(places[e])],
+                ordered(floatBitsToInt(highest[e])));
     }
   }
   // lavapipe takes a subgroup's barrier for the workgroup's, and not all subgroups come here.

@@ -112,7 +112,9 @@ void raise_maximum(uint i) {
   float factor = weight_below(add(maximum, -maxima[i]));
   maxima[i] = maximum;
   weight_sums[i] = mul(weight_sums[i], factor);
-  [[unroll]] for (uint slab = 0; slab < VALUE_SLABS; ++slab) SUMS(slab, i) = times(SUMS(slab, i), factor);
+  [[unroll]] for (uint slab = 0; slab < VALUE_SLABS; ++slab) {
+    SUMS(slab, i) = times(SUMS(slab, i), factor);
+  }
 }
 
 void share_weights() {
@@ -192,7 +194,8 @@ void main() {
   uint first_step = tile.first_step + args.steps_done;
   tile.end_step = min(tile.end_step, first_step + args.round_steps);
   [[unroll]] for (uint i = 0; i < PART_M; ++i) start_row(i);
-  [[dont_unroll]] for (uint step = next_shown(first_step); step < tile.end_step; step = next_shown(step + 1)) {
+  [[dont_unroll]] for (uint step = next_shown(first_step); step < tile.end_step;
+                       step = next_shown(step + 1)) {
     find_scores(step);
     share_weights();
     add_values(step);

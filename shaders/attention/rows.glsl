@@ -28,7 +28,9 @@ uint line_of_key(uint kv_head, uint key) {
 }
 
 // What a row's weighted sums are multiplied by at the end. One that saw no key gives zeros.
-float normaliser(float weight_sum) { return weight_sum == 0.0 ? 0.0 : reciprocal_of_sum(weight_sum); }
+float normaliser(float weight_sum) {
+  return weight_sum == 0.0 ? 0.0 : reciprocal_of_sum(weight_sum);
+}
 
 const uint VALUE_QUADS = (VALUE_DIM + 3) / 4;
 

@@ -42,7 +42,8 @@ uvec4 decode_in_halves(uint type, Octet fetched, uint octet) {
 uvec4 as_chunk(Lines lines, uint octet, Octet fetched) {
   if (lines.type == ELEMENT_TYPE ? lines.elements % 8 == 0 : false) return fetched.low;
 #ifdef ELEMENT_F16
-  if (all(bvec4(has_blocks(lines), !has_minimum(lines.type), lines.type != MXFP4, EXACT_F16 != 0))) {
+  if (all(bvec4(has_blocks(lines), !has_minimum(lines.type), lines.type != MXFP4,
+                EXACT_F16 != 0))) {
     return decode_in_halves(lines.type, fetched, octet);
   }
 #endif
@@ -57,11 +58,15 @@ uvec2 dealt(uint octets_a_line, uint turn) {
   if (THREADS % octets_a_line == 0) {
     return uvec2(thread / octets_a_line + turn * (THREADS / octets_a_line), thread % octets_a_line);
   }
-  return uvec2((thread + turn * THREADS) / octets_a_line, (thread + turn * THREADS) % octets_a_line);
+  return uvec2((thread + turn * THREADS) / octets_a_line,
+               (thread + turn * THREADS) % octets_a_line);
 }
 
-// Beyond the last key lies poison. So the last step starts early, and hides the keys that it repeats.
-uint first_key_of(uint step) { return HAS_FEW_KEYS != 0 ? 0 : min(step * TILE_N, args.keys - TILE_N); }
+// Beyond the last key lies poison. So the last step starts early, and hides the keys that it
+// repeats.
+uint first_key_of(uint step) {
+  return HAS_FEW_KEYS != 0 ? 0 : min(step * TILE_N, args.keys - TILE_N);
+}
 
 uint line_in_step(uint key, uint octets_a_line) {
   if (HAS_FEW_KEYS != 0) return min(key, args.keys - 1) * LINES_A_KEY;
@@ -111,6 +116,8 @@ void stage_queries(uint first_octet, uint octets, uint start) {
     Lines line = query_line(row_at(at.x));
     uint octet = first_octet + at.y;
     uvec4 chunk = as_chunk(line, octet, fetch_octet(line, 0, octet));
-    if (at.x < TILE_M) staged[start + at.x * (octets | 1) + at.y] = 8 * octet < HEAD_DIM ? chunk : uvec4(0);
+    if (at.x < TILE_M) {
+      staged[start + at.x * (octets | 1) + at.y] = 8 * octet < HEAD_DIM ? chunk : uvec4(0);
+    }
   }
 }

@@ -66,7 +66,8 @@ uint next_shown(uint step) {
 }
 
 bool sees_whole_step(uint step) {
-  return all(bvec2(step * TILE_N >= tile.shared_keys.x, step * TILE_N + TILE_N <= tile.shared_keys.y));
+  return all(
+      bvec2(step * TILE_N >= tile.shared_keys.x, step * TILE_N + TILE_N <= tile.shared_keys.y));
 }
 
 float slope_of(uint row) {

@@ -70,6 +70,10 @@ struct Profile {
   double matrix_gathering = 84;        ///< In a loop with them.
   double fused_split_gathering = 20;   ///< In `fused-split`.
 
+  // Attention.
+  double softmax_terms = 100;   ///< A score's softmax costs as much as so many terms of a product.
+  double cache_gathering = 24;  ///< What decoding K and V adds to a step, times the tile's rows.
+
   // Factors for single families.
   double byte_fragment_speed = 0.58;      ///< For each 8-bit operand in packed fragments.
   double single_block_speed = 0.85;       ///< Of `block-matrix` with one block a step.
@@ -115,6 +119,8 @@ inline constexpr auto profile_figures = std::to_array<ProfileFigure>({
     {"plain_gathering", &Profile::plain_gathering},
     {"matrix_gathering", &Profile::matrix_gathering},
     {"fused_split_gathering", &Profile::fused_split_gathering},
+    {"softmax_terms", &Profile::softmax_terms},
+    {"cache_gathering", &Profile::cache_gathering},
     {"byte_fragment_speed", &Profile::byte_fragment_speed},
     {"single_block_speed", &Profile::single_block_speed},
     {"strips_staging_ratio", &Profile::strips_staging_ratio},
