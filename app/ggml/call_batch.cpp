@@ -55,10 +55,14 @@ void CallBatch::place(const Call& call, const Call& model, const std::set<std::s
 }
 
 double CallBatch::run_us() {
+  return compute_us(backend_, graph_) / static_cast<double>(calls_.size());
+}
+
+double compute_us(ggml_backend_t backend, ggml_cgraph* graph) {
   const auto start = std::chrono::steady_clock::now();
-  require_success(ggml_backend_graph_compute(backend_, graph_));
-  const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-  return time.count() / static_cast<double>(calls_.size());
+  require_success(ggml_backend_graph_compute(backend, graph));
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+      .count();
 }
 
 }  // namespace onegpu::app::ggml

@@ -40,4 +40,7 @@ class CallBatch {
   ggml_cgraph* graph_;
 };
 
+/// Runs the graph, waits for it, and returns the time that took.
+double compute_us(ggml_backend_t backend, ggml_cgraph* graph);
+
 }  // namespace onegpu::app::ggml

@@ -35,9 +35,9 @@ ggml_backend_ptr open_backend(const std::string& name, int threads) {
   return backend;
 }
 
-Json answer(ggml_backend_t backend, const std::string& line) {
+Json answer(ggml_backend_t backend, GpuClock& clock, const std::string& line) {
   try {
-    return run_job(backend, Job(Json::parse(line)));
+    return run_job(backend, clock, Job(Json::parse(line)));
   } catch (const Unsupported& reason) {
     return {{"status", "unsupported"}, {"message", reason.what()}};
   } catch (const std::exception& error) {
@@ -71,8 +71,9 @@ int serve(int argc, char** argv) {
                              device_list());
     return 2;
   }
+  GpuClock clock(backend.get());
   for (std::string line; std::getline(std::cin, line);) {
-    const Json reply = answer(backend.get(), line);
+    const Json reply = answer(backend.get(), clock, line);
     std::cout << reply.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n' << std::flush;
   }
   return 0;

@@ -113,7 +113,7 @@ Json times_of(ggml_backend_t backend, const Call& call) {
 
 }  // namespace
 
-Json run_job(ggml_backend_t backend, const Job& job) {
+Json run_job(ggml_backend_t backend, GpuClock& clock, const Job& job) {
   if (job.json().at("mode") != "fast") throw Unsupported("ggml has no deterministic mode");
   const Call call = supported_call(backend, job);
   const ggml_backend_buffer_ptr memory(ggml_backend_alloc_ctx_tensors(call.context(), backend));
@@ -127,7 +127,7 @@ Json run_job(ggml_backend_t backend, const Job& job) {
       {"variant", fmt::format("{} of ggml {}", ggml_backend_name(backend), ggml_version())}};
   if (job.json().value("timed", false)) {
     poison_output(call.output());
-    answer.update(times_of(backend, call));
+    clock.at_full_speed([&] { answer.update(times_of(backend, call)); });
   }
   write_output(job, call.output());
   return answer;

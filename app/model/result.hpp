@@ -46,7 +46,7 @@ struct Verification {
   std::vector<std::string> patterns;     ///< The diagnosis of a failure.
   std::vector<std::string> blind_spots;  ///< Faults that a candidate's data cannot show.
   std::optional<std::string> shrunk_command;
-  std::optional<std::string> sanitized;   ///< The problem on which a shader ran in the sanitizer.
+  std::optional<std::string> sanitized;   ///< How much of a shader's run the sanitizer watched.
   std::vector<std::string> not_followed;  ///< What the sanitizer could not watch.
 };
 
