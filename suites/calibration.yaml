@@ -4,6 +4,7 @@ description: What calibrate fits a profile to. Small problems come first, for sl
 
 x-gemm: &gemm {op: gemm, dtype: [f32, f16]}
 x-half: &half {op: gemm, dtype: f16, trans_b: true}
+x-routed: &routed {op: gemm, experts: 128, experts_used: 8, n: 768, k: 2048, trans_b: true}
 x-conv: &conv {op: conv, dtype: [f32, f16], height: 28, width: 28, kernel: 3, pad: 1}
 x-filter: &filter {op: filter, pixel: [rgba8, r32f], width: 1920, height: 1080}
 
@@ -39,6 +40,9 @@ cases:
   - {<<: *half, name: few-rows, m: [4, 32, 64, 128], n: 4096, k: 4096}
   - {<<: *half, name: ordinary, m: [32, 300, 3000], n: 2560, k: 2560, dtype: f32, no_matrix_units: true}
   - {<<: *half, name: blocks, m: [1, 2, 8, 32, 128, 2048], n: 4096, k: 14336, dtype_b: q4_k}
+  - include: experts
+  - {<<: *routed, name: routed-blocks, m: 256, dtype_b: q4_k, narrow_to: q8}
+  - {<<: *routed, name: routed-halves, m: [1, 64, 2048], dtype_b: bf16, narrow_to: bf16}
   - {<<: *half, name: integers, m: [1, 128, 1024], n: 4096, k: 4096, dtype: s8, dtype_c: s32,
      no_matrix_units: [false, true]}
   - {<<: *filter, name: full-hd, radius: [1, 2, 3, 4, 8, 12, 24]}

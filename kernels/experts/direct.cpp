@@ -1,6 +1,5 @@
 // Routed experts on matrix units. The weights go from memory straight into registers, where block
-// types are decoded. The rows share them through shared memory, and take as many fragments as they
-// fill, so a tile suits any number of rows up to its own.
+// types are decoded. The rows are gathered into shared memory.
 #include <algorithm>
 #include <array>
 
@@ -12,28 +11,27 @@
 namespace onegpu::planning {
 namespace {
 
-using enum Schedule;
-
 /// Four lanes share a column, and each takes a run of 32 weights.
 constexpr std::uint32_t stretch = 128;
 constexpr std::uint32_t fragment_rows = 16;
 
 constexpr auto dense_tiles = std::to_array<Tile>({
-    {.m = 8, .n = 64, .k = 256, .part_m = 16, .part_n = 32, .part_k = stretch},
+    {.m = 4, .n = 64, .k = 256, .part_m = 16, .part_n = 32, .part_k = stretch},
     {.m = 64, .n = 128, .k = 128, .part_m = 64, .part_n = 32, .packs_a = true},
+    {.m = 128, .n = 256, .k = 128, .part_m = 128, .part_n = 32, .packs_a = true},
 });
 
 constexpr auto block_tiles = std::to_array<Tile>({
-    {.m = 8, .n = 64, .k = 256, .part_m = 16, .part_n = 32, .part_k = stretch},
+    {.m = 1, .n = 16, .k = 512, .part_m = 16, .part_n = 16, .part_k = stretch},
+    {.m = 4, .n = 64, .k = 256, .part_m = 16, .part_n = 32, .part_k = stretch},
+    {.m = 16, .n = 128, .k = 128, .part_m = 16, .part_n = 16, .packs_a = true},
+    {.m = 32, .n = 128, .k = 128, .part_m = 32, .part_n = 32, .packs_a = true},
     {.m = 64, .n = 128, .k = 128, .part_m = 64, .part_n = 32, .packs_a = true},
 });
 
-/// Blocks that are whole chunks are fetched well enough by their own lanes.
-bool stages_blocks(const Tile& tile, DType weights) {
-  const TypeTraits& type = traits(weights);
-  return is_block(weights) && type.block_bytes % chunk_bytes != 0 &&
-         tile.k % type.block_elements == 0 && tile.m <= fragment_rows;
-}
+/// An expert's last tile is often nearly empty, so it may take a second loop of so many rows.
+/// A lower tile gains little by that, and a taller one spills.
+constexpr std::uint32_t short_rows(const Tile& tile) { return tile.m == 64 ? 32 : 0; }
 
 /// How a lane's run lies along k. Of 16-bit weights, four lanes load neighbouring chunks.
 Blocks runs_of(const View& weights) {
@@ -74,9 +72,9 @@ class Direct : public MatrixFamily {
   void add_passes(Draft& draft, const Tile& tile, const Product& given) const override {
     const DType type = form(given.types()).type;
     Blocks runs = runs_of(given.b);
-    runs.STAGES_BLOCKS = stages_blocks(tile, given.b.type);
     const bool packs = tile.packs_a || !given.a.aligned;
-    const DirectRows rows{.ROWS_ARE_PACKED = packs, .STORED_TYPE = given.a.type, .SURE_ROWS = 1};
+    const DirectRows rows{
+        .ROWS_ARE_PACKED = packs, .STORED_TYPE = given.a.type, .SHORT_ROWS = short_rows(tile)};
     Product product = packs ? with_rows_converted(draft, given, type, tile.k, runs) : given;
     product.a.type = type;
     Loop loop = matrix_loop(
@@ -86,21 +84,17 @@ class Direct : public MatrixFamily {
       write(runs, dispatch);
       write(rows, dispatch);
     };
-    add_routed_tiles(draft, product, loop, std::min(tile.m, fragment_rows));
+    add_routed_tiles(draft, product, loop);
   }
 
  protected:
   [[nodiscard]] std::uint32_t shared_bytes(const Tile& tile, const InputTypes& types,
                                            const MatrixShape& fragment) const override {
     const std::uint32_t lines = (tile.k / stretch - 1) * tile.m + std::max(tile.m, tile.part_m);
-    const std::uint32_t banks = tile.schedule == two_banks ? 2 : 1;
-    const std::uint32_t rows = banks * staged_along_k_bytes(lines, stretch, form(types));
+    const std::uint32_t rows = staged_along_k_bytes(lines, stretch, form(types));
     const std::uint32_t exchange = tile.parts() * tile.part_n * 32;
-    // A row of blocks may start and end inside a chunk, and has an odd number of them.
-    const std::uint32_t staged_row = bytes_of(types.b, tile.k) + 3 * chunk_bytes;
-    const std::uint32_t blocks = stages_blocks(tile, types.b) ? tile.n * staged_row : 0;
-    return std::max(rows, patch_bytes(tile, fragment)) + std::max(exchange, blocks) +
-           2 * chunk_bytes + code_book_bytes(types.b) + routes_bytes(tile);
+    return std::max(rows, patch_bytes(tile, fragment)) + chunk_bytes + exchange +
+           code_book_bytes(types.b) + routes_bytes(tile);
   }
 };
 

@@ -30,8 +30,8 @@ std::uint32_t finding_for(const Product& product, const Tile& tile) {
   return scans ? RoutedTiles::SCANNING : RoutedTiles::FROM_TABLE;
 }
 
-/// How many groups of so many rows all experts need, if tokens choose them evenly.
-double expected_groups(const Product& product, std::uint64_t rows) {
+/// How many tiles of so many rows all experts need, if tokens choose them evenly.
+double expected_tiles(const Product& product, std::uint64_t rows) {
   const Routes& routes = *product.routes;
   if (rows == 1) return real(routes.slots);
   const double experts = real(product.b.matrices);
@@ -39,30 +39,26 @@ double expected_groups(const Product& product, std::uint64_t rows) {
   const double mean = real(routes.slots) / experts;
   const double spread = std::sqrt(mean * (1 - chance)) + 1e-3;
   if (spread > real(rows)) return experts * (mean / real(rows) + 0.5);
-  // An expert needs one more group for each multiple of `rows` that its slots exceed.
+  // An expert needs one more tile for each multiple of `rows` that its slots exceed.
   const auto sure = static_cast<std::uint64_t>(std::max(0.0, mean - 4 * spread)) / rows;
-  double groups = 1 - std::pow(1 - chance, real(routes.slots / routes.used)) + real(sure);
+  double tiles = 1 - std::pow(1 - chance, real(routes.slots / routes.used)) + real(sure);
   for (std::uint64_t full = (sure + 1) * rows; real(full) < mean + 4 * spread; full += rows) {
-    groups += std::erfc((real(full) + 0.5 - mean) / (spread * std::numbers::sqrt2)) / 2;
+    tiles += std::erfc((real(full) + 0.5 - mean) / (spread * std::numbers::sqrt2)) / 2;
   }
-  return experts * groups;
+  return experts * tiles;
 }
 
 double loop_cycles(const Draft& draft, const Product& product, const Loop& loop,
-                   std::uint64_t most_tiles, std::uint32_t grain) {
+                   std::uint64_t most_tiles) {
   const Cost& cost = draft.cost();
   const Tile& tile = loop.tile;
   const Routes& routes = *product.routes;
-  const double tiles = expected_groups(product, tile.m);
+  const double tiles = expected_tiles(product, tile.m);
   const double across = real(divide_up(product.n(), tile.n));
-  // A tile that multiplies fewer rows still has all its weights to bring in.
-  constexpr double rows_like_weights = 32;
-  const double rows = expected_groups(product, grain) * grain / tiles;
-  const double share = (rows + rows_like_weights) / (tile.m + rows_like_weights);
-  const double matrices_read = expected_groups(product, tile.m == 1 ? 1 : routes.slots + 1);
+  const double matrices_read = expected_tiles(product, tile.m == 1 ? 1 : routes.slots + 1);
   const double gathering = cost.profile().*loop.gathering;
   const TileWork work{.workgroups = tiles * across,
-                      .outputs = share * tile.m * tile.n,
+                      .outputs = real(tile.m) * tile.n,
                       .steps = real(divide_up(product.k(), tile.k)),
                       .step_k = real(tile.k),
                       .gathering = (product.a.aligned ? 0 : gathering / tile.n) +
@@ -78,7 +74,7 @@ double loop_cycles(const Draft& draft, const Product& product, const Loop& loop,
 
 /// Returns the table of so many tiles.
 Address add_grouping(Draft& draft, const Product& product, const RoutedTiles& routed,
-                     std::uint64_t tiles, const Tile& tile, std::uint32_t grain) {
+                     std::uint64_t tiles, const Tile& tile) {
   const Routes& routes = *product.routes;
   const std::uint64_t bytes = tiles * (RoutedTiles::ENTRY_HEADER_WORDS + tile.m) * 4;
   require_within("the size of the table of tiles, in bytes,", bytes, max_indexed_bytes);
@@ -87,11 +83,7 @@ Address add_grouping(Draft& draft, const Product& product, const RoutedTiles& ro
   Dispatch dispatch = make_dispatch(
       "experts/group", workgroups,
       draft.execution(std::min(grouping_threads, draft.device().max_workgroup_invocations)), routed,
-      GroupPass{.TILE_M = tile.m,
-                .GRAIN = grain,
-                .ids = routes.ids,
-                .table = table,
-                .slots = routes.slots});
+      GroupPass{.TILE_M = tile.m, .ids = routes.ids, .table = table, .slots = routes.slots});
   dispatch.independent = follows_conversion(product);
   draft.add({std::move(dispatch), draft.cost().streaming(real(4 * routes.slots * workgroups))});
   return table;
@@ -168,7 +160,7 @@ Product with_rows_converted(Draft& draft, Product product, DType type, std::uint
   return product;
 }
 
-void add_routed_tiles(Draft& draft, const Product& product, Loop loop, std::uint32_t grain) {
+void add_routed_tiles(Draft& draft, const Product& product, Loop loop) {
   const Routes& routes = *product.routes;
   const Tile& tile = loop.tile;
   const std::uint32_t finding = finding_for(product, tile);
@@ -181,13 +173,12 @@ void add_routed_tiles(Draft& draft, const Product& product, Loop loop, std::uint
   Product tiled = product;
   tiled.a.rows = tiles * tile.m;
   tiled.b.stride = step_bytes(product.b, product.b.stride);
-  tiled.epilogue.residual =
-      groups ? add_grouping(draft, product, routed, tiles, tile, grain) : routes.ids;
+  tiled.epilogue.residual = groups ? add_grouping(draft, product, routed, tiles, tile) : routes.ids;
   loop.shader = renamed(loop.shader, "");
   loop.placing = groups ? Placing::known_layer : Placing::known_rows;
   Pass pass = whole_product_pass(draft, tiled, loop);
   write(routed, pass.dispatch);
-  pass.cycles = loop_cycles(draft, product, loop, tiles, grain);
+  pass.cycles = loop_cycles(draft, product, loop, tiles);
   draft.add(std::move(pass));
 }
 
@@ -195,7 +186,7 @@ void add_decoding_tiles(Draft& draft, const Product& product, Loop loop) {
   const DType weights = product.b.type;
   require_shared_bytes(routes_bytes(loop.tile) + code_book_bytes(weights), draft.device());
   if (is_block(weights)) loop.shader = renamed(loop.shader, "block_");
-  add_routed_tiles(draft, product, loop, loop.tile.m);
+  add_routed_tiles(draft, product, loop);
 }
 
 }  // namespace onegpu::planning

@@ -23,8 +23,8 @@ Product with_rows_converted(Draft& draft, Product product, DType type, std::uint
                             const std::optional<Blocks>& lane_order = {});
 
 /// Adds the loop, after the pass that groups the slots if it needs one. The loop's module is the
-/// one of that name in shaders/experts/. It multiplies rows in multiples of `grain`.
-void add_routed_tiles(Draft& draft, const Product& product, Loop loop, std::uint32_t grain);
+/// one of that name in shaders/experts/.
+void add_routed_tiles(Draft& draft, const Product& product, Loop loop);
 
 /// For a loop that reads f32 weights. It decodes block-quantised ones as it goes, in the module
 /// whose name starts with "block_".

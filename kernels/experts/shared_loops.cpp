@@ -19,31 +19,19 @@ constexpr auto plain_tiles = std::to_array<Tile>({
 });
 
 constexpr auto rows_tiles = std::to_array<Tile>({
-    {.m = 1, .n = 2, .k = 2048, .part_n = 2, .part_k = 16},
     {.m = 1, .n = 8, .k = 256, .part_n = 2, .part_k = 32},
-    {.m = 2, .n = 8, .k = 256, .part_n = 2, .part_k = 32},
-    {.m = 2, .n = 16, .k = 256, .part_n = 4, .part_k = 16},
     {.m = 4, .n = 16, .k = 256, .part_n = 4, .part_k = 8},
 });
 
 constexpr auto block_rows_tiles = std::to_array<Tile>({
     {.m = 1, .n = 16, .k = 1024, .part_m = 1, .part_n = 4, .part_k = 32},
-    {.m = 1, .n = 8, .k = 1024, .part_m = 1, .part_n = 2, .part_k = 32},
-    {.m = 1, .n = 8, .k = 2048, .part_m = 1, .part_n = 4, .part_k = 32},
-    {.m = 1, .n = 4, .k = 2048, .part_m = 1, .part_n = 2, .part_k = 32},
-    {.m = 2, .n = 16, .k = 1024, .part_m = 2, .part_n = 4, .part_k = 32},
     {.m = 4, .n = 16, .k = 1024, .part_m = 4, .part_n = 4, .part_k = 32},
 });
 
 constexpr auto matrix_tiles = std::to_array<Tile>({
-    {.m = 256, .n = 128, .k = 32, .part_m = 64, .part_n = 64, .schedule = overlapped},
-    {.m = 128, .n = 128, .k = 32, .part_m = 64, .part_n = 64, .schedule = short_loop},
     {.m = 128, .n = 96, .k = 64, .part_m = 64, .part_n = 48, .schedule = short_late_fetch},
-    {.m = 64, .n = 128, .k = 64, .part_m = 64, .part_n = 32, .schedule = short_late_fetch},
     {.m = 48, .n = 128, .k = 64, .part_m = 48, .part_n = 32, .schedule = overlapped},
-    {.m = 48, .n = 64, .k = 128, .part_m = 48, .part_n = 16, .schedule = overlapped},
     {.m = 16, .n = 64, .k = 128, .part_m = 16, .part_n = 16, .schedule = two_banks},
-    {.m = 16, .n = 32, .k = 256, .part_m = 16, .part_n = 16, .part_k = 64, .schedule = two_banks},
 });
 
 FamilyFacts routed_facts(FamilyFacts facts, std::string_view name) {
@@ -104,7 +92,8 @@ class RoutedPlain final : public Routed {
 
 class RoutedMatrix final : public MatrixFamily {
  public:
-  RoutedMatrix() : MatrixFamily(routed_facts(gemm_matrix().facts(), "routed-matrix"), matrix_tiles) {}
+  RoutedMatrix()
+      : MatrixFamily(routed_facts(gemm_matrix().facts(), "routed-matrix"), matrix_tiles) {}
 
   [[nodiscard]] bool takes(const InputTypes& types) const override {
     return MatrixFamily::takes(types) && !form(types).scaled && form(types).type == types.b;

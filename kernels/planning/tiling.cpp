@@ -217,7 +217,7 @@ Pass whole_product_pass(const Draft& draft, const Product& product, const Loop& 
 }
 
 void add_tiles(Draft& draft, const Product& product, const Loop& loop) {
-  if (product.routes) return add_routed_tiles(draft, product, loop, loop.tile.m);
+  if (product.routes) return add_routed_tiles(draft, product, loop);
   if (loop.keeps_order) {
     if (product.k() > loop.longest_k) return add_segments(draft, product, loop);
     return draft.add(whole_product_pass(draft, product, loop));

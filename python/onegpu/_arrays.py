@@ -57,6 +57,17 @@ class Arrays:
         return np.lib.stride_tricks.as_strided(buffer, shape, strides)
 
 
+def for_each_slot(
+    ids: Array, bias: Array, scale_a: Array, scale_b: Array
+) -> tuple[Array, Array, Array]:
+    """The tensors of a routed product's epilogue, with the axes of `ids` first. Any may be None."""
+    return (
+        None if bias is None else bias[ids],
+        None if scale_a is None else scale_a.reshape(len(ids), -1),
+        None if scale_b is None else scale_b[ids],
+    )
+
+
 def uses_torch(function: Callable[..., Any]) -> bool:
     """Whether it is PyTorch's own, or names PyTorch in its body, its annotations or its object."""
     if isinstance(function, functools.partial):

@@ -45,15 +45,6 @@ def require_plain_weights(problem: Problem) -> None:
         raise Unsupported(f"it cannot read {dtype}")
 
 
-def for_each_slot(ids: Any, bias: Any, scale_a: Any, scale_b: Any) -> tuple[Any, Any, Any]:
-    """The tensors of a routed product's epilogue, with the axes of `ids` first. Any may be None."""
-    return (
-        None if bias is None else bias[ids],
-        None if scale_a is None else scale_a.reshape(len(ids), -1),
-        None if scale_b is None else scale_b[ids],
-    )
-
-
 @dataclass(frozen=True)
 class Axis:
     """One of a convolution's two or three."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Array
+from ._arrays import Array, for_each_slot
 from ._filters import filter_passes, finish_filter
 from ._numpy_attention import attention
 from ._numpy_conv import Convolution
@@ -13,7 +13,6 @@ from ._problem import (
     Problem,
     activation_of,
     border_indices,
-    for_each_slot,
     require_plain_weights,
 )
 from ._serve import serve

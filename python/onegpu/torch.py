@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from . import _npp as npp
-from ._arrays import Array
+from ._arrays import Array, for_each_slot
 from ._filters import filter_passes, finish_filter
 from ._job import Json, Worker
 from ._operands import Operands, TimedCall
@@ -24,7 +24,6 @@ from ._problem import (
     Unsupported,
     activation_of,
     border_indices,
-    for_each_slot,
     require_plain_weights,
     stored_type,
 )

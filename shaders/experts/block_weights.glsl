@@ -1,15 +1,11 @@
 // The block-quantised weights of direct.comp. In each step a lane has one run of each of its columns.
-#include "blocks/raw_tile.glsl"
+#include "blocks/narrowing.glsl"
 
 Run runs[OWN_COLUMNS];
 Codes codes[OWN_COLUMNS];
 
 // Beyond the end of k the last run is read again, since a load under a test is waited for at once.
 void fetch_weights(uint k) {
-  if (STAGES_BLOCKS != 0) {
-    fetch_raw_tile(k);
-    return;
-  }
   uint run = k / RUN_WEIGHTS + own_run();
   if (WHOLE_K == 0) run = min(run, tile.k_end / RUN_WEIGHTS - 1);
   [[unroll]] for (uint j = 0; j < OWN_COLUMNS; ++j) {
@@ -18,20 +14,14 @@ void fetch_weights(uint k) {
 }
 
 void prepare_weights() {
-  prepare_raw_tiles();
   fetch_weights(0);
   prepare_decoding();
 }
 
-const bool STAGES_WEIGHTS = STAGES_BLOCKS != 0;
-
-void stage_weights() { stage_raw_tile(); }
-
 void start_step(uint k, uint next_k) {
   [[unroll]] for (uint j = 0; j < OWN_COLUMNS; ++j) {
     Run run = runs[j];
-    if (STAGES_WEIGHTS) run = staged_run(own_column(j), k, own_run());
-    else if (!within_k(view_of(B), k + own_run() * RUN_WEIGHTS)) run = empty_run();
+    if (!within_k(view_of(B), k + own_run() * RUN_WEIGHTS)) run = empty_run();
     codes[j] = unpack_run(run, k / RUN_WEIGHTS + own_run());
   }
   fetch_weights(next_k);

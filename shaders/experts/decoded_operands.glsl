@@ -4,22 +4,27 @@
 #include "gemm/operands.glsl"
 #include "blocks/blocks.glsl"
 
+#define one_of(four, i) (i < 2 ? (i == 0 ? four.x : four.y) : (i == 2 ? four.z : four.w))
+
 // `k` is a multiple of 4.
 uvec4 decode_quad(Row row, uint k) {
   View view = view_of(B);
   view.address = advance(view.address, row.offset);
-  uint run = 0, octet = 0;
-  [[unroll]] for (uint i = 0; i < RUN_SPAN / 8; ++i) {
-    if (octet_k(i / 4, i % 4) != k % RUN_SPAN / 8 * 8) continue;
-    run = k / RUN_SPAN * (RUN_SPAN / RUN_WEIGHTS) + i / 4;
-    octet = i % 4;
-  }
+  // The inverse of octet_k(). The runs of a span take turns, each with so many octets.
+  const uint SPAN_RUNS = RUN_SPAN / RUN_WEIGHTS, TOGETHER = 4 / SPAN_RUNS;
+  uint place = k % RUN_SPAN / 8;
+  uint run = k / RUN_SPAN * SPAN_RUNS + place / TOGETHER % SPAN_RUNS;
+  uint octet = place / 4 * TOGETHER + place % TOGETHER;
   Codes codes = unpack_run(fetch_run_or_zeros(view, 0, run), run);
-  vec4 weights = vec4(0);
-  [[unroll]] for (uint quad = 0; quad < 8; ++quad) {
-    if (quad == 2 * octet + k / 4 % 2) weights = weights_of(codes, quad);
-  }
-  return floatBitsToUint(weights);
+
+  // The quad moves to the front. Indexing by a variable would move the codes out of registers.
+  uvec4 words = k % 8 == 0 ? uvec4(codes.quads[0], codes.quads[2], codes.quads[4], codes.quads[6])
+                           : uvec4(codes.quads[1], codes.quads[3], codes.quads[5], codes.quads[7]);
+  codes.quads[0] = one_of(words, octet);
+  codes.shifts.x = one_of(codes.shifts, octet);
+  codes.scales.x = one_of(codes.scales, octet);
+  codes.minimums.x = one_of(codes.minimums, octet);
+  return floatBitsToUint(weights_of(codes, 0));
 }
 
 uvec4 load_or_decode_chunk(uint side, Row row, Step step, uint own_k, uint plane) {

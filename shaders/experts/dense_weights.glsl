@@ -3,14 +3,6 @@
 #include "blocks/run.glsl"
 #include "blocks/halves.glsl"
 
-// The first member aligns the words as chunks.
-struct AlignedWords {
-  uvec4 alignment;
-  uint words[4 * OTHER_CHUNKS];
-};
-shared AlignedWords shared_memory;
-#define staged shared_memory.words
-
 // Octets are loaded so many ahead, as far as the registers go.
 const uint RING = PART_M * PART_N > 2048 ? 2 : 4;
 uvec4 octets[RING][OWN_COLUMNS];
@@ -29,10 +21,6 @@ void prepare_weights() {
   }
   [[unroll]] for (uint octet = 0; octet < RING; ++octet) fetch_octet(0, octet);
 }
-
-const bool STAGES_WEIGHTS = false;
-
-void stage_weights() {}
 
 void start_step(uint k, uint next_k) {}
 

@@ -39,12 +39,10 @@ void main() {
 
   uint first_tile = expert + earlier_slots / TILE_M;
   uint tiles = (earlier_slots % TILE_M + own_slots) / TILE_M + 1;
-  uint rows = max(own_slots, 1);
-  uint share = divide_up(divide_up(rows, divide_up(rows, TILE_M)), GRAIN) * GRAIN;
   Words table = Words(advance(args.table, 4 * first_tile * ENTRY_WORDS));
   for (uint tile = thread; tile < tiles; tile += THREADS) {
     table.at[tile * ENTRY_WORDS] = expert;
-    table.at[tile * ENTRY_WORDS + 1] = min(own_slots - min(tile * share, own_slots), share);
+    table.at[tile * ENTRY_WORDS + 1] = min(own_slots - min(tile * TILE_M, own_slots), TILE_M);
   }
 
   uint end = rank + own;
@@ -54,7 +52,7 @@ void main() {
       found |= uint(expert_of(first + i * THREADS) == expert) << i;
     }
     for (; found != 0; found &= found - 1, ++rank) {
-      uint at = rank / share * ENTRY_WORDS + ENTRY_HEADER_WORDS + rank % share;
+      uint at = rank / TILE_M * ENTRY_WORDS + ENTRY_HEADER_WORDS + rank % TILE_M;
       table.at[at] = first + findLSB(found) * THREADS;
     }
   }

@@ -137,7 +137,8 @@ TEST_F(RoutedKernels, AreRightOnRandomProblemsInBothModes) {
 }
 
 TEST_F(RoutedKernels, ReadNeitherFactorWithAnAlphaOfZero) {
-  const Case the_case = parse_case("gemm m=1 n=2 k=32 dtype_b=q4_0 alpha=0 bias experts=3 experts_used=2");
+  const Case the_case =
+      parse_case("gemm m=1 n=2 k=32 dtype_b=q4_0 alpha=0 bias experts=3 experts_used=2");
   EXPECT_THAT(output_of(the_case, {{"bias", {1, 2, 3, 4, 5, 6}}, {"ids", {2, 0}}}),
               testing::ElementsAre(5, 6, 1, 2));
 }
