@@ -176,9 +176,10 @@ prepare() {
   if [[ " $* " == *" test "* ]]; then
     install_actionlint
     install_gguf
-    install_ggml
     install_nvrtc
   fi
+  # The linter needs ggml's headers too.
+  if [[ " $* " == *" test "* || " $* " == *" lint "* ]]; then install_ggml; fi
   choose_tests "$@"
   configure default build
 }

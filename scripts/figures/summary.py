@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from .reports import Json
-
 from . import markdown
 from .cases import Pair, group_of, mean, ratios_of, tenth_percentile
+from .reports import Json
 
 
 def summary_table(
