@@ -1,5 +1,7 @@
 #include "backend/backend_runner.hpp"
 
+#include <fmt/format.h>
+
 #include "backend/claimed_times.hpp"
 #include "backend/permissions.hpp"
 #include "model/describe.hpp"
@@ -20,7 +22,10 @@ Result BackendRunner::run(const Case& the_case, const GuestProgram& program) {
   Result timed = check_and_time(unchecked, program);
   if (!timed.timing) return checked;
   const std::string failure = checked.message.substr(the_case.note.size());
-  add_line(timed, "it failed the check: " + std::string(split(trim(failure), '\n').front()));
+  // Its first lines say how many elements are wrong, in what way, and by how much.
+  auto lines = split(trim(failure), '\n');
+  if (lines.size() > 3) lines.resize(3);
+  add_line(timed, fmt::format("it failed the check: {}", fmt::join(lines, "\n")));
   timed.command = checked.command;
   return timed;
 }
