@@ -28,8 +28,10 @@ add_library(onegpu_kernels STATIC
   experts/direct.cpp
   experts/passes.cpp
   experts/shared_loops.cpp
+  families/block_dots.cpp
   families/block_matrix.cpp
   families/block_rows.cpp
+  families/block_split.cpp
   families/block_streamed.cpp
   families/conv_matrix.cpp
   families/conv_plain.cpp

@@ -1,10 +1,12 @@
 # yaml-language-server: $schema=suite.schema.json
 name: quantised
-description: One feed-forward layer with block-quantised weights, for 1 to 512 rows of f16.
-defaults: {op: gemm, m: [1, 4, 16, 64, 512], n: 14336, k: 4096, dtype: f16}
+description: One feed-forward layer with block-quantised weights, for 1 to 512 rows of f32.
+# The permissions are those that llama.cpp gives ggml.
+defaults: {op: gemm, n: 14336, k: 4096, narrow_to: q8}
+x-common: &common [q4_0, q8_0, q4_k, q6_k, mxfp4]
+x-more: &more [iq4_xs, iq3_s, iq2_xs, nvfp4]
 cases:
-  - {name: q4_0, dtype_b: q4_0}
-  - {name: q8_0, dtype_b: q8_0}
-  - {name: q4_k, dtype_b: q4_k}
-  - {name: q6_k, dtype_b: q6_k}
-  - {name: mxfp4, dtype_b: mxfp4}
+  - {name: few-rows, m: [1, 4], dtype_b: *common}
+  - {name: more-rows, m: [16, 64, 512], dtype_b: *common, accumulate: f16}
+  - {name: more-types.one-row, m: 1, dtype_b: *more}
+  - {name: more-types.more-rows, m: [16, 512], dtype_b: *more, accumulate: f16}

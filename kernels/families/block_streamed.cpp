@@ -33,7 +33,7 @@ class BlockStreamed : public DecodingFamily {
 
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
     const Form operands = form(product.types());
-    const Packed a = as_fragments(draft, in_form(draft, product.a, operands), Side::a, tile);
+    const Packed a = as_fragments(draft, {product.a}, Side::a, tile, operands.type);
     add_tiles(draft, add_packing(draft, product, a, {product.b}),
               matrix_loop(draft, "gemm/block_streamed", tile, operands.type));
   }

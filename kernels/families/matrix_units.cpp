@@ -169,31 +169,36 @@ Packed in_form(Draft& draft, const View& matrix, const Form& form) {
   return as_planes(draft, matrix, form);
 }
 
-Packed as_fragments(Draft& draft, Packed operand, Side side, const Tile& tile) {
-  const View source = operand.view;
-  const Tile step = in_terms_of(source.type, tile);
+Packed as_fragments(Draft& draft, Packed operand, Side side, const Tile& tile,
+                    std::optional<DType> converted_to) {
+  const DType type = converted_to.value_or(operand.view.type);
+  const bool converts = type != operand.view.type;
+  const View source = converts ? along_k(operand.view) : operand.view;
+  const Tile step = in_terms_of(type, tile);
   const std::uint64_t part = side == Side::a ? step.part_m : step.part_n;
   View& target = operand.view;
   target.layout = matrix_in(Order::fragments);
+  target.type = type;
   target.aligned = true;
   target.ld = round_up(source.k, step.k);
   // The loop loads ahead, so up to one step past the end.
   const std::uint64_t elements =
       round_up(source.rows, side == Side::a ? step.m : step.n) * target.ld + part * step.k;
   target.stride = source.matrices > 1 ? elements : 0;
-  target.address = allocate_for(draft, source, bytes_of(source.type, elements));
+  target.address = allocate_for(draft, source, bytes_of(type, elements));
 
   const std::uint32_t subgroup = draft.device().subgroup_size;
-  const std::uint64_t block_k = std::uint64_t{4} * chunk_of(source.type);
+  const std::uint64_t block_k = std::uint64_t{4} * chunk_of(type);
   PackingPass pass = packing_interface(source, target);
   pass.BLOCK_ROWS = part;
   pass.BLOCK_K = block_k;
   Dispatch dispatch = make_dispatch(
-      "packing/fragments." + std::string(name(source.type)),
+      (converts ? "packing/converted_fragments." : "packing/fragments.") + std::string(name(type)),
       divide_up(source.rows, part) * (target.ld / block_k) * source.matrices,
       draft.execution(std::uint64_t{4} * subgroup), FragmentSide{side == Side::b}, pass);
-  use_matrix_units(dispatch, fragment_for(tile, source.type, draft.device()), subgroup);
-  operand.passes.push_back({std::move(dispatch), draft.cost().streaming(2 * source.bytes())});
+  use_matrix_units(dispatch, fragment_for(tile, type, draft.device()), subgroup);
+  operand.passes.push_back(
+      {std::move(dispatch), draft.cost().streaming(source.bytes() + target.bytes())});
   return operand;
 }
 

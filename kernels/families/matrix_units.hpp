@@ -68,8 +68,10 @@ Packed in_form(Draft& draft, const View& matrix, const Form& form);
 
 enum class Side { a, b };
 
-/// Adds the pass that packs an operand of the loop's type as the loop's fragments.
-Packed as_fragments(Draft& draft, Packed operand, Side side, const Tile& tile);
+/// Adds the pass that packs an operand as the loop's fragments. It has the loop's type, unless it
+/// is a stored matrix that the pass converts.
+Packed as_fragments(Draft& draft, Packed operand, Side side, const Tile& tile,
+                    std::optional<DType> converted_to = {});
 
 /// Adds the loop over `packed`, and the repair of `original` if its operands were scaled.
 void add_matrix_product(Draft& draft, const Product& original, const Product& packed,

@@ -69,7 +69,8 @@ std::string fault_in(const SharedContext& context, const Trial& trial) {
 std::optional<Trial> any_trial(const OperationInfo& operation, const Capabilities& device,
                                const std::string& variant, DType weights) {
   // Some families run only with leave to narrow their inputs.
-  for (const Narrowing narrowing : {Narrowing::none, Narrowing::tf32, Narrowing::f16}) {
+  for (const Narrowing narrowing :
+       {Narrowing::none, Narrowing::tf32, Narrowing::f16, Narrowing::q8}) {
     for (const DType input : {is_block(weights) ? DType::f16 : weights, DType::f32}) {
       auto trial = trial_of(operation, device, variant, {input, weights, narrowing});
       if (trial || is_integer(weights)) return trial;

@@ -8,13 +8,28 @@ uvec2 code_pairs(Codes codes, uint quad) {
 }
 
 // The codes become the last places of a power of two.
-uint scaled_pair(Codes codes, uint quad, uint pair) {
+f16vec2 level_pair(Codes codes, uint quad, uint pair) {
   uint shift = codes.shifts[quad / 2];
   float power = float(1024 >> shift);
   uint powers = 0x64006400u - shift * 0x04000400u | floatBitsToUint(args.zero);
   precise f16vec2 levels = unpackFloat2x16(pair | powers) - float16_t(power + codes.bias);
-  precise f16vec2 weights = levels * float16_t(codes.scales[quad / 2]);
+  return levels;
+}
+
+uint scaled_pair(Codes codes, uint quad, uint pair) {
+  precise f16vec2 weights = level_pair(codes, quad, pair) * float16_t(codes.scales[quad / 2]);
   return packFloat2x16(weights);
+}
+
+// The levels of a quad as f16, which holds them exactly, with the middle two swapped.
+uvec2 crossed_levels(Codes codes, uint quad) {
+  if (LINEAR_CODES == 0) {
+    f16vec4 levels = f16vec4(levels_of(codes, quad));
+    return uvec2(packFloat2x16(levels.xz), packFloat2x16(levels.yw));
+  }
+  uvec2 pairs = code_pairs(codes, quad);
+  return uvec2(packFloat2x16(level_pair(codes, quad, pairs.x)),
+               packFloat2x16(level_pair(codes, quad, pairs.y)));
 }
 
 // The scale may be beyond an f16, so it comes as two factors, of which only the second rounds.

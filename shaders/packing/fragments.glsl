@@ -22,7 +22,13 @@ void stage_block(uvec2 origin) {
     if (!has_turn(block(), turn)) continue;
     Place place = place_of(block(), turn);
     Row row = locate_any_row(view, origin.x + place.row);
+#ifdef CONVERTS  // From a matrix of another type, whose chunks lie along k.
+    vec4 low, high;
+    load_matrix_octet(view, row, origin.y + place.k, low, high);
+    chunks[turn] = narrow_octet(TARGET_TYPE, low, high);
+#else
     chunks[turn] = load_any_chunk(view, row, step, place.k, 0, BLOCK_K);
+#endif
   }
   [[unroll]] for (uint turn = 0; turn < TURNS; ++turn) {
     if (has_turn(block(), turn)) staged[staged_index(block(), place_of(block(), turn))] = chunks[turn];

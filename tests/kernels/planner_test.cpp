@@ -26,7 +26,8 @@ Capabilities gpu(std::uint32_t subgroup, std::uint32_t shared_kib,
           .max_loop_steps = 1U << 19,
           .subgroup_arithmetic = true,
           .storage_16bit = true,
-          .matrix_shapes = std::move(shapes)};
+          .matrix_shapes = std::move(shapes),
+          .integer_dot = true};
 }
 
 Capabilities usual_gpu() {

@@ -32,7 +32,8 @@ std::vector<Capabilities> roomy_devices() {
                         .max_loop_steps = 1 << 19,
                         .subgroup_arithmetic = true,
                         .storage_16bit = true,
-                        .matrix_shapes = std::move(shapes)};
+                        .matrix_shapes = std::move(shapes),
+                        .integer_dot = true};
   };
   return {gpu(32, {{DType::f16, 16, 16, 16}, {DType::f16, 16, 8, 16}, {DType::s8, 16, 16, 32}}),
           gpu(64, {{DType::f16, 16, 16, 16}, {DType::bf16, 16, 16, 16}}),
@@ -62,7 +63,7 @@ std::vector<Problem> problems() {
   lines.emplace_back("gemm m=256 n=256 k=512 dtype=s8 dtype_c=s32");
   for (const TypeTraits& type : type_table) {
     if (type.kind != TypeKind::block) continue;
-    lines.push_back("gemm m=8 n=64 k=512 dtype=f16 dtype_b=" + std::string(type.name));
+    lines.push_back("gemm m=8 n=64 k=512 narrow_to=q8 dtype_b=" + std::string(type.name));
     lines.push_back(lines.back() + " experts=4");
   }
   std::vector<Problem> all;

@@ -1,4 +1,4 @@
-// The reference's decoders against ggml's own. scripts/block_facts.py has ggml decode the same bytes.
+// The reference's decoders against ggml's own, which scripts/block_facts.py runs on these bytes.
 #include <gtest/gtest.h>
 
 #include <bit>

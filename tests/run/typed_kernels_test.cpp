@@ -1,6 +1,9 @@
 // What random problems meet too seldom: each block type in each family, and each output type.
 #include <algorithm>
 #include <map>
+#include <string>
+#include <tuple>
+#include <vector>
 
 #include "model/describe.hpp"
 #include "support/device_test.hpp"
@@ -21,6 +24,15 @@ class Families : public DeviceTest {
     for (const auto& [family, forced] : by_family) cases.push_back(forced);
     return cases;
   }
+
+  static void expect_right(const std::string& problem, const std::vector<std::string>& families,
+                           Fill fill = Fill::uniform) {
+    for (Case& forced : with_each_family(parse_case(problem))) {
+      forced.fill = fill;
+      const auto is_its_family = [&](const auto& name) { return forced.variant.starts_with(name); };
+      if (std::ranges::any_of(families, is_its_family)) expect_pass(forced);
+    }
+  }
 };
 
 class BlockTypes : public Families, public testing::WithParamInterface<int> {};
@@ -29,17 +41,31 @@ TEST_P(BlockTypes, AreRightInEachFamilyThatDecodesThem) {
   const TypeTraits& type = type_table.at(GetParam());
   // Rows that are one block apart start at every place within a chunk.
   const std::uint64_t k = 768 + type.block_elements % 256;
-  const Case the_case = parse_case("gemm m=3 n=19 dtype=f16 k=" + std::to_string(k) +
-                                   " dtype_b=" + std::string(type.name) +
-                                   " offset_b=" + std::to_string(type.block_elements));
-  for (const Case& forced : with_each_family(the_case)) {
-    if (forced.variant.starts_with("block-") || forced.variant == "fallback") expect_pass(forced);
-  }
+  const std::string problem = "gemm m=3 n=19 k=" + std::to_string(k) +
+                              " dtype_b=" + std::string(type.name) +
+                              " offset_b=" + std::to_string(type.block_elements);
+  expect_right(problem + " dtype=f16", {"block-rows", "block-matrix", "fallback"});
+  expect_right(problem + " narrow_to=q8", {"block-dots"});
+  // The others are slow to compile, and use nothing more of a decoder.
+  const auto layout = [](const TypeTraits& of) {
+    const BlockCoding& c = of.coding;
+    return std::tuple(of.kind, c.span, c.levels, c.scale_span, c.has_minimums);
+  };
+  if (std::ranges::find(type_table, layout(type), layout)->name != type.name) return;
+  expect_right(problem + " dtype=f16", {"block-streamed"});
+  expect_right(problem, {"block-split"});
 }
 
 INSTANTIATE_TEST_SUITE_P(All, BlockTypes,
                          testing::Range(static_cast<int>(DType::q4_0),
                                         static_cast<int>(type_table.size())));
+
+TEST_F(Families, ThatRescaleAAreRightWithRowsOfAnyRange) {
+  for (const Fill fill : {Fill::wide_range, Fill::special}) {
+    expect_right("gemm m=5 n=9 k=512 batch=2 dtype_b=q4_k", {"block-split"}, fill);
+    expect_right("gemm m=5 n=9 k=512 batch=2 dtype_b=mxfp4 narrow_to=q8", {"block-dots"}, fill);
+  }
+}
 
 TEST_F(Families, AllStoreSixteenBitOutputs) {
   for (const std::string inputs : {"dtype=f16 dtype_c=bf16", "dtype_b=f16 dtype_c=f16"}) {

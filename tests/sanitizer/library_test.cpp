@@ -137,6 +137,7 @@ INSTANTIATE_TEST_SUITE_P(
                     "conv in_channels=5 out_channels=9 height=9 width=11 kernel=3 pad=1",
                     "conv in_channels=5 out_channels=9 height=9 width=11 kernel=3 pad=1 dtype=f16",
                     "conv in_channels=6 out_channels=6 groups=6 height=9 width=11 kernel=3 pad=1",
+                    "gemm m=3 n=20 k=256 dtype_b=q4_k narrow_to=q8",
                     "gemm m=9 n=20 k=64 experts=4 experts_used=2",
                     "attention heads=2 queries=5 keys=37 head_dim=32 causal dtype=f16"));
 

@@ -215,6 +215,7 @@ Problem random_typed_gemm(std::uint64_t seed) {
     p.accumulate = dice.sum_type();
   } else {
     make_quantised(p, dice);
+    if (dice.one_in(3)) p.narrow_to = Narrowing::q8;
   }
   return p;
 }

@@ -25,8 +25,8 @@ void apply(const BytePattern& pattern, BlockBytes block) {
 /// An f16 at byte `At`, which is `Steps` times the unit of which the weights are whole multiples.
 template <std::size_t At, int Steps = 1>
 constexpr ScaleField half_scale{
-    [](BlockBytes block) { return half_at(&block[At]) / Steps; },
-    [](BlockBytes block, float value) { set_half(&block[At], value * Steps); }};
+    [](BlockBytes block) { return half_at(block.data() + At) / Steps; },
+    [](BlockBytes block, float value) { set_half(block.data() + At, value * Steps); }};
 
 constexpr ScaleField spread_half_scale{
     [](BlockBytes block) { return iq1_m_scale(&block[48]) / 8; },

@@ -198,8 +198,8 @@ void tq2_0(Bytes block, std::size_t run, float* out) {
 
 /// In the order of DType.
 constexpr auto decoders = std::to_array<RunDecoder>(
-    {q4_0,  q4_1,   q5_0,    q5_1,  q8_0,  q2_k,  q3_k, q4_k, q5_k,  q6_k, iq4_nl, mxfp4, iq4_xs,
-     iq3_s, iq3_xxs, iq2_s, iq2_xs, iq2_xxs, iq1_s, iq1_m, nvfp4, q1_0, q2_0, tq1_0, tq2_0});
+    {q4_0,  q4_1,    q5_0,  q5_1,   q8_0,    q2_k,  q3_k,  q4_k,  q5_k, q6_k, iq4_nl, mxfp4, iq4_xs,
+     iq3_s, iq3_xxs, iq2_s, iq2_xs, iq2_xxs, iq1_s, iq1_m, nvfp4, q1_0, q2_0, tq1_0,  tq2_0});
 static_assert(decoders.size() == block_type_count);
 
 }  // namespace

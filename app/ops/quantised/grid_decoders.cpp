@@ -24,7 +24,8 @@ class Grid {
     const unsigned ranks = 1U << (16 / width);
     for (; !entries.empty(); entries.remove_prefix(4)) {
       unsigned entry = 0;
-      std::from_chars(entries.data(), entries.data() + 4, entry, 16);
+      const std::string_view digits = entries.substr(0, 4);
+      std::from_chars(digits.data(), digits.data() + digits.size(), entry, 16);
       for (std::size_t i = 0; i < width; ++i, entry /= ranks) {
         levels_.push_back(levels.at(entry % ranks));
       }
