@@ -25,14 +25,13 @@ def totals_ms(report: Json | None) -> dict[Step, float]:
     return dict(sorted(times.items()))
 
 
-def whole_ms(recordings: Recordings, name: str) -> dict[Step, float]:
-    """A test reads one prompt, or generates some tokens one by one."""
+def whole_ms(recordings: Recordings, name: str) -> dict[Step, list[float]]:
+    """Of each repetition. A test reads one prompt, or generates some tokens one by one."""
     path = recordings.folder / f"{name}.llama-bench.jsonl"
     times = {}
     for test in map(json.loads, path.read_text().splitlines() if path.exists() else []):
         tokens = max(test["n_prompt"], 1)
-        # Its mean would count the shaders that a first repetition compiles.
-        times[tokens, test["n_depth"]] = 1e3 * tokens / statistics.median(test["samples_ts"])
+        times[tokens, test["n_depth"]] = [1e3 * tokens / rate for rate in test["samples_ts"]]
     return times
 
 
@@ -41,9 +40,12 @@ def against_llama_bench(recordings: Recordings) -> str:
     for name, title in MODELS.items():
         whole = whole_ms(recordings, name)
         for step, ms in totals_ms(recordings.peer(name)).items():
-            share = f"{ms / whole[step]:.0%}" if step in whole else ""
-            rows.append([title, *map(str, step), number(ms), number(whole.get(step)), share])
-    return table(["model", "tokens", "context", "total ms", "llama-bench ms", "share"], rows)
+            row = [title, *map(str, step), number(ms)]
+            for time in min(whole[step]), statistics.median(whole[step]):
+                row += [number(time), f"{ms / time:.0%}"]
+            rows.append(row)
+    titles = ["model", "tokens", "context", "total ms"]
+    return table([*titles, "llama-bench, fastest", "share", "median", "share"], rows)
 
 
 def against_ggml(recordings: Recordings) -> str:

@@ -113,10 +113,10 @@ class Figures(ToolTest):
         self.write("reports/h100/dense-gguf.json", totals(2000, 16000))
         self.write("reports/h100/dense-gguf.ggml.json", totals(3000, 40000))
         tests = [
-            {"n_prompt": 512, "n_depth": 0, "samples_ts": [9, 10240, 10300]},
+            {"n_prompt": 512, "n_depth": 0, "samples_ts": [9, 10240, 12800]},
             {"n_prompt": 0, "n_depth": 64, "samples_ts": [250]},
         ]
         self.write("reports/h100/dense-gguf.llama-bench.jsonl", "\n".join(map(json.dumps, tests)))
         self.assertIn("| 1 | 64 | 3.00 | 4.00 | 75% |", self.table("llama-bench"))
-        self.assertIn("| 512 | 0 | 40.0 | 50.0 | 80% |", self.table("llama-bench"))
+        self.assertIn("| 512 | 0 | 40.0 | 40.0 | 100% | 50.0 | 80% |", self.table("llama-bench"))
         self.assertIn("| 1 | 64 | 2.00 | 500 | 1.50 |", self.table("language-models"))
