@@ -87,8 +87,13 @@ def with_pitch(image: Tensor, pitch: int) -> Tensor:
     return rows[:, : image.shape[1]].copy_(image)
 
 
+def pitch_of(image: Tensor) -> int:
+    """Not the problem's, which a function is told is dense."""
+    return int(image.stride(0) * image.element_size())
+
+
 class Filter:
-    """The image has the problem's pitch. The weights are a grid, or the factors along one axis."""
+    """The weights are a grid, or the factors along one axis."""
 
     def __init__(self, problem: Problem, image: Tensor, weights: Tensor) -> None:
         self.problem = problem
@@ -96,14 +101,14 @@ class Filter:
         self.size = Pair(problem["width"], problem["height"])
         self.context = stream_context()
         self.image = image
-        self.between, self.result = (with_pitch(image, problem["pitch"]) for _ in range(2))
+        self.between, self.result = (with_pitch(image, pitch_of(image)) for _ in range(2))
         self.grid = weights if weights.dim() == 2 else torch.outer(weights, weights)
         # NPP flips its weights.
         self.flipped_grid = self.grid.flip(0, 1).contiguous()
         self.factors = weights.flip(0).contiguous()
 
     def invoke(self, name: str, source: Tensor, target: Tensor, *mask: object) -> Tensor:
-        pitch, size = self.problem["pitch"], self.size
+        pitch, size = pitch_of(source), self.size
         full_name = f"nppiFilter{name}_{'8u_C4R' if self.bytes else '32f_C1R'}_Ctx"
         from_ = (ctypes.c_void_p(source.data_ptr()), pitch, size, Pair(0, 0))
         to = (ctypes.c_void_p(target.data_ptr()), pitch, size)
@@ -177,14 +182,14 @@ class FastestCalls:
     def call_for(self, problem: Problem, image: Tensor, weights: Tensor) -> Call:
         if problem.get("axis", "both") != "both" or problem["border"] == "skip":
             raise Unsupported("NPP is asked only for both axes and the whole image")
-        if (key := repr(problem)) not in self.names:
+        if (key := repr((problem, pitch_of(image)))) not in self.names:
             self.names[key] = self.fastest(problem, image, weights)
         calls = Filter(problem, image, weights).calls()
         return next(call for call in calls if call.name == self.names[key])
 
     def fastest(self, problem: Problem, image: Tensor, weights: Tensor) -> str:
         """On noise, and with weights that keep its range."""
-        noise = with_pitch(torch.randint_like(image, 256), problem["pitch"])
+        noise = with_pitch(torch.randint_like(image, 256), pitch_of(image))
         trial = Filter(problem, noise, weights.abs() / weights.abs().sum())
         if working := [call for call in trial.calls() if trial.works(call)]:
             return min(working, key=self.time_us).name

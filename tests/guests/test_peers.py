@@ -28,6 +28,19 @@ for job in json.loads(input()):
     backend.set_precision(job)
     print([int(getattr(*switch)) for switch in backend.SWITCHES])
 """
+# The problem is as a function gets it, with a dense pitch. The stand-in for NPP prints the pitches.
+PRINT_PITCHES = """
+import torch, onegpu._npp as npp
+from unittest import mock
+def call(source, pitch, size, origin, target, target_pitch, *rest):
+    print(pitch, target_pitch)
+    return 0
+npp.library, npp.stream_context = lambda: mock.Mock(nppiFilterBorder_32f_C1R_Ctx=call), mock.Mock()
+problem = dict(width=5, height=4, pitch=20, pixel="r32f", kind="custom", radius=1)
+problem |= dict(border="clamp", keep_alpha=False)
+(only,) = npp.Filter(problem, npp.with_pitch(torch.ones(4, 5), 64), torch.ones(3, 3)).calls()
+print(only.run().stride(0) * 4)
+"""
 
 
 def device_of(call_us, rounds):
@@ -96,6 +109,10 @@ class PyTorch(ToolTest):
         (result,) = self.report(*CONV, *TORCH, *QUICK, "--peer", env=PACKAGE)["results"]
         self.assertEqual((result["status"], result["timed_without"]), ("passed", "bias"))
         self.assertIn(" of PyTorch 2.", result["variant"])
+
+    def test_npp_is_told_the_pitch_that_its_images_have(self):
+        done = self.command(sys.executable, "-B", "-c", PRINT_PITCHES, env=PACKAGE)
+        self.assertEqual(done.stdout.split(), ["64"] * 3)
 
     def test_like_pytorch_turns_none_of_its_switches_off(self):
         jobs = [{"problem": {}}, {"problem": {}, "like_pytorch": True}]
