@@ -135,7 +135,7 @@ class Backends(ToolTest):
 
     def test_a_hot_time_is_not_divided_by_a_cold_one(self):
         problem = ("gemm", "--m", 6, "--n", 12, "--k", 64, "--iterations", 1, "--cache", "cold")
-        cold = self.command_with("answer['cache'] = 'cold'", "cold.py")
+        cold = self.command_with("answer.update(cache='cold', cold_method='rotation')", "cold.py")
         done = self.bench(*problem, "--backend", self.command_with(), "--backend", cold)
         columns = {
             name: next(line for line in done.stdout.splitlines() if f"={name}" in line).split()
