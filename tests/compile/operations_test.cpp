@@ -42,7 +42,7 @@ ProblemValue changed(const ProblemField& field, const ProblemValue& value) {
     case ValueKind::choice:
       return number == nullptr ? std::uint64_t{1} : (*number + 1) % field.names.size();
     case ValueKind::real:
-      return std::get<float>(value) + 0.5F;
+      return std::holds_alternative<float>(value) ? std::get<float>(value) + 0.5F : 0.5F;
     case ValueKind::toggle:
       return !std::get<bool>(value);
     case ValueKind::activation:

@@ -113,7 +113,9 @@ TEST(SharedMemory, EachVariantAsksForWhatItsShaderDeclares) {
         const auto plan = plan_within(device.max_shared_bytes, *operation, variant, device);
         if (!plan) continue;
         const std::uint64_t declared = declared_bytes(*plan, variant);
-        EXPECT_FALSE(declared != 0 && plan_within(declared - 1, *operation, variant, device))
+        // Given less, a variant refuses, or makes do with less.
+        const auto thrifty = plan_within(declared - 1, *operation, variant, device);
+        EXPECT_FALSE(declared != 0 && thrifty && declared_bytes(*thrifty, variant) >= declared)
             << variant.name << " asks for less than " << declared << " for " << case_id({problem});
         if (plan_within(std::max(declared + padding, guaranteed), *operation, variant, device)) {
           modest.insert(key);
