@@ -14,7 +14,7 @@ constexpr FieldTraits single_count{{.minimum = 1}, Many::refused};
 constexpr FieldTraits count_label{{.minimum = 1}, Many::refused, true};
 
 /// A switch that turns the member off.
-Field negated_field(std::string_view name, bool Case::* member, std::string_view help,
+Field negated_field(std::string_view name, bool Case::*member, std::string_view help,
                     const FieldTraits& traits = {}) {
   Field row = field(name, member, help, traits);
   row.set = [member](Case& c, std::string_view text) { c.*member = !parse_switch(text); };
@@ -126,7 +126,7 @@ Field threshold_field() {
   return row;
 }
 
-Field amount_field(std::string_view name, std::optional<double> Case::* member,
+Field amount_field(std::string_view name, std::optional<double> Case::*member,
                    std::string_view help) {
   Field row = field(name, member, help, label);
   row.set = [parse = row.set, member](Case& c, std::string_view text) {

@@ -100,13 +100,15 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string canonical_word(std::string_view text) {
   std::string word = lower_case(trim(text));
-  std::ranges::replace_if(word, [](char c) { return c == '-' || c == ' '; }, '_');
+  std::ranges::replace_if(
+      word, [](char c) { return c == '-' || c == ' '; }, '_');
   return word;
 }
 
 std::string in_quotes(std::string_view text) {
   std::string shown = fmt::format("{:.{}}", text, longest_quote);
-  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
   return fmt::format("'{}{}'", shown, shown.size() < text.size() ? "..." : "");
 }
 

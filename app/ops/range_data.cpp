@@ -40,8 +40,7 @@ int product_exponent(const Formula& formula) {
 /// Two large inputs give the largest result, and a large and a small one give about 1.
 std::pair<Magnitudes, Magnitudes> magnitudes_of_factors(const Formula& formula) {
   const auto must_fit_f16 = [&](const Factor& factor) {
-    return factor.type == DType::f16 || is_block(factor.type) ||
-           permits_f16(formula.narrow_to);
+    return factor.type == DType::f16 || is_block(factor.type) || permits_f16(formula.narrow_to);
   };
   const auto with_high = [&](const Factor& factor, int high) {
     if (must_fit_f16(factor)) high = std::clamp(high, -highest_f16, highest_f16);

@@ -94,7 +94,7 @@ std::string to_csv(const Report& report) {
   }
   // Line by line: a table of all cells would take several times the memory of its text.
   std::string out;
-  const auto add_line = [&](const Result& result, std::string Row::value_type::* part) {
+  const auto add_line = [&](const Result& result, std::string Row::value_type::*part) {
     for (const auto& cell : row_of(report, result, fields)) out.append(csv_text(cell.*part)) += ',';
     out.back() = '\n';
   };

@@ -116,8 +116,9 @@ class Passes {
         {.workgroups = workgroups,
          .outputs = real(loop_.tile.m * a.value_dim),
          .steps = std::ceil(steps / real(slices)),
-         .step_k =
-             loop_.tile.n * (real(a.head_dim + a.value_dim) + cost().profile().softmax_terms) / real(a.value_dim),
+         .step_k = loop_.tile.n *
+                   (real(a.head_dim + a.value_dim) + cost().profile().softmax_terms) /
+                   real(a.value_dim),
          .gathering = is_decoded ? cost().profile().cache_gathering / loop_.tile.m : 0,
          .bytes = real(a.all_kv_heads() * read_keys * key_bytes + a.all_rows() * row_bytes)},
         cost().speed());

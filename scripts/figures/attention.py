@@ -1,4 +1,4 @@
-"""The tables of attention, from the reports `attention`, `attention-f16` and `attention-sampled`."""
+"""The tables of the reports `attention`, `attention-f16` and `attention-sampled`."""
 
 from collections import defaultdict
 
@@ -19,12 +19,12 @@ def label_of(problem: Json) -> str:
     return ", ".join(words)
 
 
-def pytorch_times(recordings: Recordings, alias: str) -> dict[str, float | None]:
+def pytorch_times(recordings: Recordings, kernel: str) -> dict[str, float | None]:
     results = (recordings.report("attention-f16") or {}).get("results", [])
     return {
         label_of(result["problem"]): time_of(result)
         for result in results
-        if is_of_back_end(result) and result["guest"]["name"] == f"backend={alias}"
+        if is_of_back_end(result) and result["variant"].startswith(kernel)
     }
 
 
