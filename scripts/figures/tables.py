@@ -228,6 +228,8 @@ def sources(recordings: Recordings) -> str:
     rows = []
     for name in recordings.names():
         ours = recordings.report(name) or {}
+        if not recordings.pairs(name):
+            continue  # It has only a back end's results, and so names no device.
         device = f"{ours['device']['name']}, {ours['device']['driver']}"
         row = [f"[{name}](../reports/h100/{name}.json)", device, code(ours["tool"]["commit"][:7])]
         rows.append([*row, recordings.peer_version(name)])

@@ -257,9 +257,9 @@ TEST_F(OwnDevice, AttendsToAGrowingCache) {
   expect_ok(onegpu_compile(device, "attention", fields.data(), fields.size(), &options, &call));
   // Equal scores give the mean of the values so far.
   const std::array operands{upload("q", {1}), upload("k", {5, 5, 5, 5}),
-                            upload("v", {2, 4, 50, 60}), upload("o", {0})};
+                            upload("v", {2, 4, 50, 60}), upload("o", {0, 7})};
   expect_ok(onegpu_record_at(commands, call, 2, operands.data(), operands.size()));
-  EXPECT_THAT(submit_and_read(operands.back()), ElementsAre(testing::FloatEq(3)));
+  EXPECT_THAT(submit_and_read(operands.back()), ElementsAre(testing::FloatEq(3), 7));
 }
 
 TEST_F(OwnDevice, EachMistakeIsAStatusWithAMessage) {

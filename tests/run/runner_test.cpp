@@ -55,7 +55,7 @@ TEST_F(Running, WithoutACheckItIsUnverifiedButTimed) {
   EXPECT_EQ(result.status, Status::unverified);
   EXPECT_EQ(result.verification->digest, expect_pass(parse_case(small)).verification->digest);
   EXPECT_EQ(result.timing->cache, "cold");
-  EXPECT_EQ(result.timing->calls_per_sample, 1);
+  EXPECT_EQ(result.timing->cold_method, "rotation");
 }
 
 TEST_F(Running, TheClocksBurstIsOneSubmissionThatCanBeRepeated) {
