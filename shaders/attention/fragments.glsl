@@ -66,7 +66,7 @@ const uint ROW_RUN = FRAGMENT_ELEMENTS == 256 ? (SUBGROUP == 32 ? 4 : 1) : 1;
 uint run_start(uint e, bool in_place) { return in_place ? e / ROW_RUN * ROW_RUN : e; }
 
 FragmentA operand_in_place(FragmentSums weights) {
-  FragmentA operand;
+  FragmentA operand = FragmentA(Element(0.0));  // It has more elements where the trial fails.
   [[unroll]] for (uint e = 0; e < IN_LANE; e += 2) {
     Packed elements = unpack_word(narrow_weights(vec2(weights[e], weights[e + 1])));
     operand[e] = elements.x;
