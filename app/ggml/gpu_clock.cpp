@@ -8,7 +8,7 @@
 namespace onegpu::app::ggml {
 namespace {
 
-constexpr std::int64_t side = 1024;
+constexpr int least_side = 64, largest_side = 1024;
 constexpr int most_products = 64;
 /// Long enough that the start of a graph and the wait for its end do not count.
 constexpr double wanted_burst_us = 5e3;
@@ -16,7 +16,7 @@ constexpr double wanted_burst_us = 5e3;
 }  // namespace
 
 /// Each product waits for the one before it.
-void GpuClock::build_burst(int products) {
+void GpuClock::build_burst(int side, int products) {
   memory_.reset();
   const std::size_t tensors = products + 2;
   context_.reset(ggml_init(
@@ -41,8 +41,14 @@ void GpuClock::at_full_speed(const std::function<void()>& measure) {
     return;
   }
   if (!memory_) {
-    build_burst(1);
-    build_burst(std::clamp(static_cast<int>(wanted_burst_us / burst_us()), 1, most_products));
+    // A software driver would take minutes over the largest.
+    int side = least_side;
+    build_burst(side, 1);
+    while (side < largest_side && burst_us() < wanted_burst_us / 4) {
+      side *= 2;
+      build_burst(side, 1);
+    }
+    build_burst(side, std::clamp(static_cast<int>(wanted_burst_us / burst_us()), 1, most_products));
   }
   watch_.at_full_speed([&] {
     measure();

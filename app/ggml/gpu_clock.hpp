@@ -20,7 +20,7 @@ class GpuClock {
   void at_full_speed(const std::function<void()>& measure);
 
  private:
-  void build_burst(int products);
+  void build_burst(int side, int products);
   double burst_us();
 
   ggml_backend_t backend_;
