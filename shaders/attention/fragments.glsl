@@ -89,7 +89,7 @@ void write_places() {
 void try_in_place() {
   FragmentSums places = element_places(), numbers;
   EACH_ELEMENT(e) numbers[e] = places[e] - uintBitsToFloat(PLACE_BITS);
-  put_in_exchange(numbers, 0);
+  [[unroll]] for (uint i = 0; i < ROW_FRAGMENTS; ++i) put_in_exchange(numbers, i);
   narrow_exchange();
   FragmentA moved = operand_from_exchange(0), kept = operand_in_place(numbers);
   bool differ = uint(moved.length()) != IN_LANE;
