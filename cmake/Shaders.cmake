@@ -1,4 +1,4 @@
-# Finds glslang, the Vulkan headers and volk, and compiles the shaders into a target.
+# Finds glslang, the Vulkan headers and volk, and compiles shaders into modules.
 
 set(ONEGPU_TOOLCHAIN "${PROJECT_SOURCE_DIR}/.toolchain" CACHE PATH
     "A prefix with glslang and Vulkan headers, tried before the system's")
@@ -6,8 +6,11 @@ set(ONEGPU_TOOLCHAIN "${PROJECT_SOURCE_DIR}/.toolchain" CACHE PATH
 # Not cached, so that a toolchain installed later is taken up.
 find_program(ONEGPU_GLSLANG NAMES glslang glslangValidator NAMES_PER_DIR
              HINTS ${ONEGPU_TOOLCHAIN}/bin ENV VULKAN_SDK PATH_SUFFIXES bin NO_CACHE REQUIRED)
+# The toolchain's headers serve every platform, and also come before a cross build's prefix.
+find_path(ONEGPU_VULKAN_DIR vulkan/vulkan_core.h PATHS ${ONEGPU_TOOLCHAIN}/include
+          NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
 find_path(ONEGPU_VULKAN_DIR vulkan/vulkan_core.h
-          HINTS ${ONEGPU_TOOLCHAIN} ENV VULKAN_SDK PATH_SUFFIXES include NO_CACHE REQUIRED)
+          HINTS ENV VULKAN_SDK PATH_SUFFIXES include NO_CACHE REQUIRED)
 find_path(ONEGPU_VOLK_DIR volk.c
           HINTS ENV VULKAN_SDK PATH_SUFFIXES include include/volk REQUIRED)
 
@@ -27,6 +30,8 @@ file(STRINGS ${ONEGPU_VULKAN_DIR}/vulkan/vulkan_core.h new_headers
      REGEX "define VK_KHR_shader_bfloat16")
 if(new_headers AND NOT old_glslang)
   set(ONEGPU_MATRIX_KERNELS ON)
+  find_program(ONEGPU_SPIRV_OPT spirv-opt
+               HINTS ${ONEGPU_TOOLCHAIN}/bin ENV VULKAN_SDK PATH_SUFFIXES bin NO_CACHE REQUIRED)
 else()
   set(ONEGPU_MATRIX_KERNELS OFF)
   message(WARNING
@@ -63,36 +68,23 @@ endfunction()
 
 # onegpu_compile_module(MODULE SOURCE [FLAG...])
 function(onegpu_compile_module module source)
-  string(MAKE_C_IDENTIFIER ${module} symbol)
-  set(header ${onegpu_spirv}/${symbol}.h)
+  string(MAKE_C_IDENTIFIER ${module} stem)
+  set(binary ${onegpu_spirv}/${stem}.spv)
+  set(flags ${ARGN})
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/OptimiseBf16.cmake)
+  set(optimise)
+  if(-Os IN_LIST flags AND -DELEMENT_BF16 IN_LIST flags)
+    list(REMOVE_ITEM flags -Os)
+    set(optimise DEPENDS ${script} COMMAND
+        ${CMAKE_COMMAND} -DMODULE=${binary} -DSPIRV_OPT=${ONEGPU_SPIRV_OPT} -P ${script})
+  endif()
   add_custom_command(
-    OUTPUT ${header}
-    COMMAND ${onegpu_compile_shader} ${ARGN} --vn ${symbol} ${onegpu_shaders}/${source}.comp
-            -o ${header} --depfile ${header}.d
+    OUTPUT ${binary}
+    COMMAND ${onegpu_compile_shader} ${flags} ${onegpu_shaders}/${source}.comp
+            -o ${binary} --depfile ${binary}.d
+    ${optimise}
     DEPENDS ${onegpu_shaders}/${source}.comp
-    DEPFILE ${header}.d
+    DEPFILE ${binary}.d
     COMMENT "Compiling shader ${module}" VERBATIM)
-  set_property(DIRECTORY APPEND PROPERTY onegpu_modules ${module})
-endfunction()
-
-function(onegpu_embed_shaders target)
-  include(${onegpu_shaders}/modules.cmake)
-  get_property(modules DIRECTORY PROPERTY onegpu_modules)
-  set(includes "")
-  set(rows "")
-  foreach(module IN LISTS modules)
-    string(MAKE_C_IDENTIFIER ${module} symbol)
-    target_sources(${target} PRIVATE ${onegpu_spirv}/${symbol}.h)
-    string(APPEND includes "#include \"${symbol}.h\"\n")
-    string(APPEND rows "      {\"${module}\", ${symbol}},\n")
-  endforeach()
-  file(CONFIGURE OUTPUT ${onegpu_spirv}/modules.cpp CONTENT "#include \"vulkan/spirv.hpp\"
-${includes}
-std::span<const onegpu::vk::Module> onegpu::vk::embedded_modules() {
-  static constexpr Module modules[] = {
-${rows}  };
-  return modules;
-}
-")
-  target_sources(${target} PRIVATE ${onegpu_spirv}/modules.cpp)
+  onegpu_embed_module(${module} ${binary})
 endfunction()

@@ -9,11 +9,13 @@ target_sources(onegpu_kernels PRIVATE
   features.cpp
   instance.cpp
   loader.cpp
+  modules.cpp
   opened_gpu.cpp
   pipeline_folder.cpp
   pipelines.cpp
   plan_recording.cpp
   properties.cpp
+  ptx.cpp
   recording.cpp
   regions.cpp
   shader.cpp

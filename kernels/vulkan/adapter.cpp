@@ -7,6 +7,7 @@
 
 #include "onegpu/profile.hpp"
 #include "vulkan/properties.hpp"
+#include "vulkan/ptx.hpp"
 
 namespace onegpu::vk {
 namespace {
@@ -110,6 +111,7 @@ Adapter describe_adapter(const InstanceFunctions& api, VkPhysicalDevice device,
   FeatureChain all(adapter.extensions);
   api.vkGetPhysicalDeviceFeatures2(device, &all.head);
   describe_abilities(api, properties, enabled != nullptr ? *enabled : all, adapter);
+  look_for_hopper(offered, adapter);
   return adapter;
 }
 

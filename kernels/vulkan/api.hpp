@@ -59,7 +59,9 @@ class Owned {
   Owned(VkDevice device, Destroy destroy) : device_(device), destroy_(destroy) {}
   Owned(const Owned&) = delete;
   Owned& operator=(const Owned&) = delete;
-  ~Owned() { destroy_(device_, handle_, nullptr); }
+  ~Owned() {
+    if (handle_ != VK_NULL_HANDLE) destroy_(device_, handle_, nullptr);
+  }
 
   /// Where a vkCreate function puts the handle.
   Handle* out() { return &handle_; }

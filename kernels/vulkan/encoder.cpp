@@ -51,15 +51,18 @@ VkCommandBuffer Encoder::after_barrier(VkPipelineStageFlags stage, bool reads_gr
   return commands_;
 }
 
-void Encoder::begin_piece(VkPipeline pipeline, const PushConstants& push, double flops) {
+void Encoder::count_work(double flops) {
   if (buffer_flops_ > 0 && buffer_flops_ + flops > limit_.flops) start_new_buffer();
   buffer_flops_ += flops;
+}
+
+void Encoder::bind(VkPipeline pipeline, const PushConstants& push) {
   gpu_.api().vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
   gpu_.api().vkCmdPushConstants(commands_, layout_, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push,
                                 push.data());
 }
 
-void Encoder::dispatch(const Dispatch& dispatch, VkPipeline pipeline, PushConstants push) {
+void Encoder::dispatch(const Dispatch& dispatch, const Executable& kernel, PushConstants push) {
   const double flops_each = dispatch.flops / dispatch.workgroups;
   const auto pieces =
       static_cast<std::uint64_t>(std::max(1.0, std::ceil(dispatch.flops / limit_.flops)));
@@ -68,8 +71,13 @@ void Encoder::dispatch(const Dispatch& dispatch, VkPipeline pipeline, PushConsta
   for (std::uint64_t first = 0; first < dispatch.workgroups; first += step) {
     const auto count = static_cast<std::uint32_t>(std::min(step, dispatch.workgroups - first));
     push[0] = static_cast<std::uint32_t>(first);
-    begin_piece(pipeline, push, count * flops_each);
-    gpu_.api().vkCmdDispatch(commands_, count, 1, 1);
+    count_work(count * flops_each);
+    if (const auto* ptx = std::get_if<PtxKernel>(&kernel)) {
+      ptx->launch(commands_, count, gpu_.info().capabilities.compute_units, push);
+    } else {
+      bind(handle_of(kernel), push);
+      gpu_.api().vkCmdDispatch(commands_, count, 1, 1);
+    }
   }
 }
 
@@ -78,7 +86,8 @@ void Encoder::dispatch_indirect(const Dispatch& dispatch, VkPipeline pipeline, P
   const auto pieces = static_cast<double>(divide_up(dispatch.workgroups, grid_piece));
   for (std::uint64_t first = 0; first < dispatch.workgroups; first += grid_piece) {
     push[0] = static_cast<std::uint32_t>(first);
-    begin_piece(pipeline, push, dispatch.flops / pieces);
+    count_work(dispatch.flops / pieces);
+    bind(pipeline, push);
     gpu_.api().vkCmdDispatchIndirect(commands_, grid, offset + grid_bytes(first));
   }
 }

@@ -30,7 +30,7 @@ class Encoder {
   /// With `reads_grids`, dispatches after it may also take their grids from what was written.
   VkCommandBuffer after_barrier(VkPipelineStageFlags stage, bool reads_grids = false);
   /// Cuts it at the device's grid limit and at the work limit, and adds no barrier.
-  void dispatch(const Dispatch& dispatch, VkPipeline pipeline, PushConstants push);
+  void dispatch(const Dispatch& dispatch, const Executable& kernel, PushConstants push);
   /// The same with the grid that lies at `offset` when it runs.
   void dispatch_indirect(const Dispatch& dispatch, VkPipeline pipeline, PushConstants push,
                          VkBuffer grid, std::uint64_t offset);
@@ -39,8 +39,9 @@ class Encoder {
   void start_new_buffer();
 
  private:
-  /// All that comes before the command for a piece of a dispatch.
-  void begin_piece(VkPipeline pipeline, const PushConstants& push, double flops);
+  /// Starts a new buffer first if this one has no room for so much work.
+  void count_work(double flops);
+  void bind(VkPipeline pipeline, const PushConstants& push);
 
   const Gpu& gpu_;
   VkPipelineLayout layout_;

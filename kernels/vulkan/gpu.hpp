@@ -5,13 +5,17 @@
 
 #include "vulkan/adapter.hpp"
 #include "vulkan/functions.hpp"
+#include "vulkan/ptx.hpp"
 
 namespace onegpu::vk {
 
 class Gpu {
  public:
   Gpu(const InstanceFunctions& instance, Adapter adapter, VkDevice device)
-      : adapter_(std::move(adapter)), api_{instance.vkGetDeviceProcAddr, device} {}
+      : adapter_(std::move(adapter)), api_{instance.vkGetDeviceProcAddr, device} {
+    bool& hopper_ptx = adapter_.info.capabilities.hopper_ptx;
+    hopper_ptx = hopper_ptx && compiles_hopper_ptx(api_);
+  }
 
   [[nodiscard]] const Adapter& adapter() const { return adapter_; }
   [[nodiscard]] const DeviceInfo& info() const { return adapter_.info; }

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <string>
-#include <tuple>
+
+#include "onegpu/detail/device_rank.hpp"
 
 namespace onegpu::vk {
 namespace {
@@ -12,11 +13,7 @@ Adapter choose(const std::vector<Adapter>& adapters, const DeviceOptions& option
     throw NoDevice("there is no device " + std::to_string(*options.index) + "; the last is " +
                    std::to_string(adapters.size() - 1));
   }
-  const auto rank = [](const Adapter& adapter) {
-    const DeviceInfo& info = adapter.info;
-    return std::tuple(!info.unusable_reason.empty(), info.type,
-                      info.capabilities.matrix_shapes.empty());
-  };
+  const auto rank = [](const Adapter& adapter) { return device_rank(adapter.info); };
   Adapter chosen = options.index ? adapters[*options.index] : std::ranges::min(adapters, {}, rank);
   if (!chosen.info.unusable_reason.empty()) {
     throw NoDevice(chosen.info.name + " cannot be used: " + chosen.info.unusable_reason);

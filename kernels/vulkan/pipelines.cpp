@@ -116,10 +116,11 @@ Pipeline build_pipeline(const Gpu& gpu, const PipelineRecipe& recipe, const std:
       info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     }
   }
-  auto pipeline = std::make_shared<Owned<VkPipeline>>(gpu.device(), api.vkDestroyPipeline);
-  check(api.vkCreateComputePipelines(gpu.device(), cache, 1, &info, nullptr, pipeline->out()),
-        action);
-  return pipeline;
+  auto built =
+      std::make_shared<Executable>(std::in_place_index<0>, gpu.device(), api.vkDestroyPipeline);
+  VkPipeline* const handle = std::get<0>(*built).out();
+  check(api.vkCreateComputePipelines(gpu.device(), cache, 1, &info, nullptr, handle), action);
+  return built;
 }
 
 std::vector<KernelStatistic> statistics_of(const Gpu& gpu, VkPipeline pipeline) {
@@ -181,20 +182,26 @@ std::vector<Pipeline> Pipelines::of(std::span<const Dispatch> dispatches) {
 }
 
 Pipeline Pipelines::build(const Kernel& kernel) {
+  const std::string action = "compiling the shader " + kernel.shader;
+  if (kernel.ptx) {
+    if (!gpu_.info().capabilities.hopper_ptx) throw Unsupported("this device launches no PTX");
+    const std::uint32_t threads = kernel.constants.at(0);
+    return std::make_shared<Executable>(std::in_place_type<PtxKernel>, gpu_.api(),
+                                        specialised_ptx(kernel), threads, action);
+  }
   const auto code = without_dead_calls(module_for(kernel.shader, gpu_.adapter()), kernel.constants);
   ShaderOptions options{.subgroup_size = kernel.subgroup_size, .full_subgroups = true};
   for (std::uint32_t id = 0; id < kernel.constants.size(); ++id) {
     options.constants[id] = kernel.constants[id];
   }
   const PipelineRecipe recipe{code, std::move(options), layout_.get(), cache_};
-  const std::string action = "compiling the shader " + kernel.shader;
   return folder_ ? build_through(*folder_, gpu_, kernel, recipe, action)
                  : build_pipeline(gpu_, recipe, action);
 }
 
 std::vector<KernelStatistic> Pipelines::statistics(const Kernel& kernel) {
-  if (!gpu_.adapter().reports_statistics) return {};
-  return statistics_of(gpu_, get(kernel)->get());
+  if (kernel.ptx || !gpu_.adapter().reports_statistics) return {};
+  return statistics_of(gpu_, handle_of(*get(kernel)));
 }
 
 }  // namespace onegpu::vk

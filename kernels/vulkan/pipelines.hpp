@@ -10,6 +10,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "onegpu/device.hpp"
@@ -22,7 +23,11 @@ namespace onegpu::vk {
 /// All the push constants that every device has.
 inline constexpr std::uint32_t push_words = 32;
 
-using Pipeline = std::shared_ptr<const Owned<VkPipeline>>;
+using Executable = std::variant<Owned<VkPipeline>, PtxKernel>;
+using Pipeline = std::shared_ptr<const Executable>;
+
+/// Of one that was built from SPIR-V.
+inline VkPipeline handle_of(const Executable& built) { return std::get<0>(built).get(); }
 
 struct PipelineRecipe {
   std::span<const std::uint32_t> code;

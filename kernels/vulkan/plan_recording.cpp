@@ -122,10 +122,10 @@ void encode(Encoder& encoder, std::span<const Dispatch> dispatches,
                     std::span(push).subspan(leading_words));
     bases.more_arguments += scratch_bytes_of(dispatch.more);
     if (dispatch.grid) {
-      encoder.dispatch_indirect(dispatch, pipelines[i]->get(), push, bases.scratch.buffer,
+      encoder.dispatch_indirect(dispatch, handle_of(*pipelines[i]), push, bases.scratch.buffer,
                                 bases.scratch.origin + dispatch.grid->offset);
     } else {
-      encoder.dispatch(dispatch, pipelines[i]->get(), push);
+      encoder.dispatch(dispatch, *pipelines[i], push);
     }
   }
 }

@@ -6,17 +6,17 @@
 namespace onegpu::vk {
 namespace {
 
-[[noreturn]] void refuse(const Region& region, const std::string& complaint) {
+[[noreturn]] void refuse_region(const Region& region, const std::string& complaint) {
   const std::string name(region.name);
   throw InvalidArgument(name, name + " " + complaint);
 }
 
 void require_fit(const Region& region) {
   const auto& [address, size, origin, buffer] = region.place;
-  if (address == 0) refuse(region, "is needed, but has no buffer");
+  if (address == 0) refuse_region(region, "is needed, but has no buffer");
   if (origin > size || region.end > size - origin) {
-    refuse(region, "reaches byte " + std::to_string(origin + region.end) +
-                       ", but its buffer has only " + std::to_string(size));
+    refuse_region(region, "reaches byte " + std::to_string(origin + region.end) +
+                              ", but its buffer has only " + std::to_string(size));
   }
 }
 
@@ -26,8 +26,9 @@ void require_apart(const Region& output, const Region& other) {
   const VkDeviceAddress end =
       std::min(output.place.address() + output.end, other.place.address() + other.end);
   if (begin >= end) return;
-  refuse(output, "is written, so it must not overlap " + std::string(other.name) +
-                     ", but both take byte " + std::to_string(begin - output.place.buffer_address));
+  refuse_region(output, "is written, so it must not overlap " + std::string(other.name) +
+                            ", but both take byte " +
+                            std::to_string(begin - output.place.buffer_address));
 }
 
 }  // namespace

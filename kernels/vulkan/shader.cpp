@@ -100,7 +100,7 @@ Shader::Shader(const Device& device, std::span<const std::uint32_t> spirv,
 }
 
 std::vector<KernelStatistic> Shader::statistics() const {
-  return vk::statistics_of(state_->gpu, state_->pipeline->get());
+  return vk::statistics_of(state_->gpu, vk::handle_of(*state_->pipeline));
 }
 
 std::uint64_t Shader::address_of(const BufferSlice& slice) {
@@ -142,7 +142,7 @@ void Shader::dispatch(CommandList& commands, const std::array<std::uint64_t, 3>&
   VkCommandBuffer buffer = commands.recording_->after_barrier(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
   commands.recording_->hold(state_);
   const vk::DeviceFunctions& api = state.gpu.api();
-  api.vkCmdBindPipeline(buffer, VK_PIPELINE_BIND_POINT_COMPUTE, state.pipeline->get());
+  api.vkCmdBindPipeline(buffer, VK_PIPELINE_BIND_POINT_COMPUTE, vk::handle_of(*state.pipeline));
   state.descriptors->bind(buffer);
   api.vkCmdPushConstants(buffer, state.descriptors->layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
                          sizeof push, push.data());

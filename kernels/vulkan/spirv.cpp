@@ -1,9 +1,8 @@
 #include "vulkan/spirv.hpp"
 
-#include <algorithm>
-#include <string>
+#include <span>
 
-#include "onegpu/error.hpp"
+#include "vulkan/modules.hpp"
 #include "vulkan/spirv_words.hpp"
 
 namespace onegpu::vk {
@@ -45,10 +44,8 @@ bool uses_cooperative_matrices(const Words& code) {
 Words module_for(std::string_view name, const Adapter& adapter) {
   const Capabilities& device = adapter.info.capabilities;
   const FloatControls& controls = adapter.float_controls;
-  const auto modules = embedded_modules();
-  const auto found = std::ranges::find(modules, name, &Module::name);
-  if (found == modules.end()) throw Unsupported("this build has no shader " + std::string(name));
-  Words code(found->code.begin(), found->code.end());
+  const std::span<const std::uint32_t> embedded = module_words(name);
+  Words code(embedded.begin(), embedded.end());
   // A CPU emulates each matrix operation in hundreds of instructions. Unrolled, a tile of them
   // takes minutes to compile.
   if (adapter.info.type == DeviceType::cpu && uses_cooperative_matrices(code)) {

@@ -2,19 +2,48 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <memory>
 #include <set>
+#include <string>
 
+#include "onegpu/error.hpp"
 #include "vulkan/dead_calls.hpp"
-#include "vulkan/spirv.hpp"
+#include "vulkan/modules.hpp"
 #include "vulkan/spirv_words.hpp"
 
 namespace onegpu::vk::test {
 namespace {
 
+TEST(Modules, UnpackOnceAndEndInAZero) {
+  EXPECT_EQ(module_words("gemm/plain").front(), spv::MagicNumber);
+  for (const PackedModule& module : packed_modules()) {
+    const std::string_view bytes = module_bytes(module.name);
+    EXPECT_EQ(*std::to_address(bytes.end()), 0) << module.name;
+    EXPECT_EQ(module_bytes(module.name).data(), bytes.data()) << module.name;
+  }
+}
+
+TEST(Modules, ThatTheBuildLacksAreUnsupported) {
+  EXPECT_FALSE(has_module("gemm/absent"));
+  EXPECT_THROW(module_bytes("gemm/absent"), Unsupported);
+}
+
+// Without cmake/OptimiseBf16.cmake, an optimised one keeps its dead code, which can double it.
+TEST(Modules, ForBf16NameTheirExtensionAndAreAboutAsSmallAsThoseForF16) {
+  for (const auto& [name, bytes, xz] : packed_modules()) {
+    if (!name.ends_with(".bf16")) continue;
+    EXPECT_NE(module_bytes(name).find("SPV_KHR_bfloat16"), std::string_view::npos) << name;
+    const std::string for_f16 = std::string(name.substr(0, name.rfind('.'))) + ".f16";
+    EXPECT_LE(bytes, module_bytes(for_f16).size() * 5 / 4) << name;
+  }
+}
+
 // The validation layer folds their sums into a module that it then calls invalid, and Mesa selects
 // only the first component of two.
 TEST(Modules, ComputeNoVectorAsASpecializationConstant) {
-  for (const auto& [name, code] : embedded_modules()) {
+  for (const auto& [name, bytes, xz] : packed_modules()) {
+    const auto code = module_words(name);
+    if (code.front() != spv::MagicNumber) continue;
     std::set<std::uint32_t> vector_types;
     for (const Instruction words : instructions_of(code)) {
       if (opcode_of(words) == spv::OpTypeVector) vector_types.insert(words[1]);
