@@ -11,6 +11,7 @@
 namespace onegpu::planning {
 
 Execution Draft::execution(std::uint64_t threads) const {
+  require_within("the size of a workgroup", threads, device_->max_workgroup_invocations);
   return {.THREADS = threads,
           .EXACT_F16 = device_->exact_f16,
           .DEVICE_NARROWS = device_->exact_f16 && !deterministic()};
@@ -53,6 +54,8 @@ void Draft::add(Pass pass) {
     require_within("the scratch needed, in elements,", plan_.scratch, scratch_limit());
   }
   plan_.estimated_cycles += pass.cycles + (pass.dispatch.independent ? 0 : cost_.barrier());
+  // Launching PTX takes about twice as long as a dispatch.
+  if (pass.dispatch.kernel.ptx) plan_.estimated_cycles += cost_.barrier();
   plan_.dispatches.push_back(std::move(pass.dispatch));
 }
 

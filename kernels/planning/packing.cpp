@@ -86,7 +86,7 @@ Packed as_planes(Draft& draft, const View& matrix, const Form& form) {
     return packed;
   }
   if (form.scaled) find_ranges(draft, matrix, packed);
-  const std::uint64_t rows = contiguous ? 8 : packing_threads;
+  const std::uint64_t rows = contiguous ? 8 : form.order == Order::along_k ? 16 : packing_threads;
   packed.passes.push_back(
       {block_dispatch(draft, "packing/planes", matrix,
                       packing_interface(along_k(matrix), packed.view, packed.ranges),
@@ -120,11 +120,13 @@ Address allocate_for(Draft& draft, const View& source, std::uint64_t matrix_byte
 
 View allocate_planes(Draft& draft, const View& source, const Form& form, std::uint64_t rows,
                      std::uint64_t k) {
-  const std::uint64_t ld = round_up(rows, 8);
-  const std::uint64_t elements = ld * round_up(k, chunk_of(form.type)) * form.planes;
+  const bool in_rows = form.order == Order::along_k;
+  const std::uint64_t chunk = chunk_of(form.type);
+  const std::uint64_t ld = in_rows ? round_up(k, 8 * chunk) * form.planes : round_up(rows, 8);
+  const std::uint64_t elements = ld * (in_rows ? rows : round_up(k, chunk) * form.planes);
   return {.address = allocate_for(draft, source, bytes_of(form.type, elements)),
           .type = form.type,
-          .layout = matrix_in(Order::chunk_planes),
+          .layout = matrix_in(form.order),
           .rows = rows,
           .k = k,
           .matrices = source.matrices,
@@ -156,6 +158,7 @@ PackingPass packing_interface(const View& source, const View& target,
           .TARGET_TYPE = target.type,
           .TARGET_PLANES = target.planes,
           .SCALES = ranges.has_value(),
+          .TARGET_ORDER = target.layout.order,
           .source = source.address,
           .target = target.address,
           // An address that is not used still names an operand, which must then be there.

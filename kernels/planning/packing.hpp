@@ -19,6 +19,7 @@ struct Form {
   DType type = DType::f16;
   std::uint32_t planes = 1;
   bool scaled = false;  ///< Each row is scaled by a power of two, so that f32 fits into f16.
+  Order order = Order::chunk_planes;  ///< Or along_k, in rows of whole cache lines.
 };
 
 /// An operand, and the passes that must run one after another before it is there.
@@ -32,7 +33,7 @@ struct Packed {
 /// the product of the packed operands.
 Product add_packing(Draft& draft, Product product, const Packed& a, const Packed& b);
 
-/// A matrix as aligned chunk planes.
+/// A matrix as aligned planes, in the form's order.
 Packed as_planes(Draft& draft, const View& matrix, const Form& form);
 
 /// Adds the pass that writes block-quantised weights out as `type`. Any other B stays as it is.

@@ -67,6 +67,9 @@ Product matrix_of(Product product, std::uint64_t index) {
 /// The operand where a dispatch can index it: where it lies, or else copied into the scratch.
 View within_reach(Draft& draft, const View& source) {
   if (!needs_copy(source, draft.device().max_matrix_bytes)) return source;
+  if (!draft.device().storage_16bit) {
+    throw Unsupported("so large a matrix must be copied in pieces, which needs 16-bit storage");
+  }
   View target = source;
   target.constant = false;
   target.ld = round_up(source.rows, chunk_of(source.type));

@@ -63,8 +63,9 @@ void write(const Interface& values, Dispatch& dispatch) {
 
 template <typename... Interfaces>
 Dispatch make_dispatch(std::string shader, std::uint64_t workgroups, const Interfaces&... values) {
-  Dispatch dispatch{.kernel = {std::move(shader)},
-                    .workgroups = word("the number of workgroups", workgroups)};
+  // Not within the braces: if it threw there, GCC 12 would destroy the kernel twice.
+  const std::uint32_t count = word("the number of workgroups", workgroups);
+  Dispatch dispatch{.kernel = {std::move(shader)}, .workgroups = count};
   (write(values, dispatch), ...);
   return dispatch;
 }

@@ -7,6 +7,7 @@ CONSTANT(68, TARGET_PLANES, 1)
 CONSTANT(69, SCALES, 0)      // Each row is scaled as its range says.
 CONSTANT(70, BLOCK_ROWS, 8)  // What one workgroup takes.
 CONSTANT(71, BLOCK_K, 32)
+CONSTANT(80, TARGET_ORDER, 3)
 
 BEGIN_ARGUMENTS
 ADDRESS(source)

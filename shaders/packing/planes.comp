@@ -10,7 +10,7 @@ void main() {
   uvec2 block = locate_block(args.k);
   uint thread = gl_LocalInvocationID.x;
   // Where reading and writing run crosswise, 32 threads take 8 rows by 4 chunks.
-  const uint ALONG = SOURCE_LAYOUT == ALONG_K ? 4 : 1;
+  const uint ALONG = SOURCE_LAYOUT == ALONG_K ? 4 : TARGET_ORDER == ALONG_K ? 2 : 1;
   uint row = block.x + thread / ALONG % BLOCK_ROWS;
   uint k = block.y + TARGET_CHUNK * (thread / (ALONG * BLOCK_ROWS) * ALONG + thread % ALONG);
   if (row >= args.rows || k >= args.k) return;

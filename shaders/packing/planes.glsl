@@ -1,5 +1,6 @@
-// Writes an operand as chunk planes: [chunk of k][plane][row]. It is copied as it is, or rounded to
-// a 16-bit type, or scaled and split into a high and a low f16.
+// Writes an operand as chunk planes, [chunk of k][plane][row], or along k, as
+// [row][four chunks of k][plane][chunk]. It is copied as it is, or rounded to a 16-bit type, or
+// scaled and split into a high and a low f16.
 #include "common/scaling.glsl"
 
 const uint TARGET_CHUNK = CHUNK_OF(TARGET_TYPE);
@@ -12,6 +13,11 @@ uvec2 stored_range(uint index) { return SCALES != 0 ? InputPairs(args.ranges).at
 void store_planes(uint row, uint k_chunk, uvec4 pieces[PIECES], uvec2 range) {
   Chunks planes = Chunks(target());
   uint index = k_chunk * TARGET_PLANES * args.target_ld + row;
+  uint plane_step = args.target_ld;
+  if (TARGET_ORDER == ALONG_K) {
+    index = row * (args.target_ld / TARGET_CHUNK) + k_chunk / 4 * 4 * TARGET_PLANES + k_chunk % 4;
+    plane_step = 4;
+  }
   if (SOURCE_TYPE == TARGET_TYPE && SCALES == 0) {
     planes.at[index] = pieces[0];
     return;
@@ -28,5 +34,5 @@ void store_planes(uint row, uint k_chunk, uvec4 pieces[PIECES], uvec2 range) {
   }
   uvec4 parts[2] = split_octet(first, second);
   planes.at[index] = parts[0];
-  planes.at[index + args.target_ld] = parts[1];
+  planes.at[index + plane_step] = parts[1];
 }
