@@ -8,6 +8,7 @@ namespace onegpu::planning {
 const ProductFamily& routed_plain();
 const ProductFamily& routed_rows();
 const ProductFamily& routed_block_rows();
+const ProductFamily& routed_block_dots();
 const ProductFamily& routed_matrix();
 const ProductFamily& routed_direct();
 const ProductFamily& routed_block_direct();

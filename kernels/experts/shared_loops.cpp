@@ -28,6 +28,12 @@ constexpr auto block_rows_tiles = std::to_array<Tile>({
     {.m = 4, .n = 16, .k = 1024, .part_m = 4, .part_n = 4, .part_k = 32},
 });
 
+constexpr auto block_dots_tiles = std::to_array<Tile>({
+    {.m = 1, .n = 32, .k = 1024, .part_m = 1, .part_n = 1, .part_k = 128, .schedule = overlapped},
+    {.m = 1, .n = 16, .k = 2048, .part_m = 1, .part_n = 2, .part_k = 64},
+    {.m = 2, .n = 32, .k = 2048, .part_m = 2, .part_n = 4, .part_k = 64},
+});
+
 constexpr auto matrix_tiles = std::to_array<Tile>({
     {.m = 128, .n = 96, .k = 64, .part_m = 64, .part_n = 48, .schedule = short_late_fetch},
     {.m = 48, .n = 128, .k = 64, .part_m = 48, .part_n = 32, .schedule = overlapped},
@@ -52,6 +58,9 @@ class Routed : public ProductFamily {
     Capabilities rest = device;
     rest.max_shared_bytes -= std::min(own_shared_bytes(tile, types), device.max_shared_bytes);
     return dense_.device_obstacle(tile, types, rest);
+  }
+  [[nodiscard]] std::string shape_obstacle(const Tile& tile, const Product& product) const final {
+    return dense_.shape_obstacle(tile, product);
   }
   [[nodiscard]] TileSpeed estimated_speed(const Tile& tile,
                                           const Capabilities& device) const final {
@@ -128,6 +137,11 @@ const ProductFamily& routed_rows() {
 
 const ProductFamily& routed_block_rows() {
   static const Routed family("routed-block-rows", gemm_block_rows(), block_rows_tiles);
+  return family;
+}
+
+const ProductFamily& routed_block_dots() {
+  static const Routed family("routed-block-dots", gemm_block_dots(), block_dots_tiles);
   return family;
 }
 

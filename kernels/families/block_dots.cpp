@@ -1,18 +1,25 @@
 // Block-quantised weights by very few rows, where A may be rounded to 8 bits. The workgroup rounds
 // it into shared memory, and its threads take integer dot products with the codes of the weights.
+#include <algorithm>
+
 #include "families/families.hpp"
 #include "planning/tiling.hpp"
 
 namespace onegpu::planning {
 namespace {
 
+using enum Schedule;
+
 constexpr std::uint32_t run = 32;
 constexpr std::uint32_t most_rows = 4;
 
-/// k / part_k threads share a step out, and each takes part_k terms of part_n columns.
+/// k / part_k threads share a step out, and each takes part_k terms of part_n columns. Every
+/// workgroup rounds all of A, so four rows are fastest with one large workgroup a compute unit.
+/// The overlapped loop takes up to 16 threads a column.
 constexpr auto tiles = std::to_array<Tile>({
     {.m = 1, .n = 8, .k = 4096, .part_m = 1, .part_n = 2, .part_k = 64},
     {.m = 1, .n = 16, .k = 4096, .part_m = 1, .part_n = 2, .part_k = 128},
+    {.m = 4, .n = 112, .k = 4096, .part_m = 4, .part_n = 2, .part_k = 256, .schedule = overlapped},
     {.m = 4, .n = 32, .k = 2048, .part_m = 4, .part_n = 4, .part_k = 64},
     {.m = 4, .n = 16, .k = 2048, .part_m = 4, .part_n = 2, .part_k = 64},
 });
@@ -47,16 +54,18 @@ class BlockDots : public ProductFamily {
       return "needs integer dot products, which this build leaves out";
     const std::uint32_t lanes = tile.k / tile.part_k;
     const std::uint32_t subgroup = device.subgroup_size;
-    if (!device.subgroup_arithmetic || subgroup < 4 || subgroup > lanes ||
-        tile.parts() / subgroup > device.max_workgroup_subgroups) {
-      return "needs " + std::to_string(tile.parts()) + " threads in subgroups of 4 to " +
-             std::to_string(lanes) + ", with arithmetic and shuffles";
+    // Only the overlapped loop lets a subgroup have several columns.
+    const std::uint32_t widest = overlaps(tile.schedule) ? 128 : lanes;
+    if (!device.subgroup_arithmetic || subgroup < 4 || subgroup > widest) {
+      return "needs subgroups of 4 to " + std::to_string(widest) +
+             " threads, with arithmetic and shuffles";
     }
-    const std::uint32_t sums = lanes / subgroup * tile.m * tile.n * 4;
+    const std::uint32_t sums = std::max(lanes / subgroup, 1U) * tile.m * tile.n * 4;
     const std::uint32_t e2m1_levels = 16 * 4;
     return unmet({.threads = tile.parts(),
                   .shared_bytes = rounded_rows_bytes(tile, traits(types.b).coding) + sums +
-                                  e2m1_levels + code_book_bytes(types.b)},
+                                  e2m1_levels + code_book_bytes(types.b),
+                  .pinned_subgroups = true},
                  device);
   }
   [[nodiscard]] TileSpeed estimated_speed(const Tile& tile,
@@ -70,7 +79,7 @@ class BlockDots : public ProductFamily {
     gathered.a = along_k(product.a);
     const std::uint32_t subgroup = draft.device().subgroup_size;
     add_tiles(draft, gathered,
-              {.shader = "gemm/block_dots",
+              {.shader = overlaps(tile.schedule) ? "gemm/block_dots_overlapped" : "gemm/block_dots",
                .tile = tile,
                .threads = tile.parts(),
                .speed = draft.cost().speed(),

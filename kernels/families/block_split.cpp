@@ -12,8 +12,9 @@ namespace {
 /// The longest span of a run.
 constexpr std::uint32_t step = 128;
 
+/// The loop takes a part_k of at most 64.
 constexpr auto tiles = std::to_array<Tile>({
-    {.m = 64, .n = 64, .k = step, .part_m = 32, .part_n = 32, .part_k = 64},
+    {.m = 64, .n = 64, .k = step, .part_m = 16, .part_n = 64, .part_k = 64},
     {.m = 32, .n = 64, .k = step, .part_m = 32, .part_n = 32, .part_k = 32},
     {.m = 16, .n = 32, .k = step, .part_m = 16, .part_n = 32, .part_k = 32},
 });

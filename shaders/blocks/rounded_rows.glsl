@@ -4,6 +4,7 @@
 // A group is the octets of a run that share both their scale of A and their scale of B.
 const uint GROUP_OCTETS = RUN_SPAN == 128 ? 1 : RUN_SPAN == 64 ? 2 : SCALE_SPAN / 8;
 const uint RUN_GROUPS = 4 / GROUP_OCTETS;
+const uint STEP_OCTETS = TILE_K / 8;
 const uint STEP_RUNS = TILE_K / RUN_WEIGHTS;
 
 struct GroupScale {
@@ -11,11 +12,29 @@ struct GroupScale {
   uint sum;    // Of the group's codes; if the weights have minimums, the f32 sum of its terms.
 };
 
-// The padding puts the octets of four runs into different banks.
+// The padding puts the octets of four runs into different banks. Reading two octets at once takes
+// fewer instructions and more registers.
+#ifdef OVERLAPPED_LOOP
+shared uvec4 rounded_codes[TILE_M][2][STEP_RUNS + 4];
+
+ivec2 rounded_octet(uint row, uint run, uint octet) {
+  ivec4 two = ivec4(rounded_codes[row][octet / 2][run]);
+  return octet % 2 == 0 ? two.xy : two.zw;
+}
+
+void put_octet(uint row, uint run, uint octet, uvec2 codes) {
+  rounded_codes[row][octet / 2][run][octet % 2 * 2] = codes.x;
+  rounded_codes[row][octet / 2][run][octet % 2 * 2 + 1] = codes.y;
+}
+#else
 shared uvec2 rounded_codes[TILE_M][4][STEP_RUNS + 4];
-shared uvec2 rounded_scales[TILE_M][RUN_GROUPS][STEP_RUNS];
 
 ivec2 rounded_octet(uint row, uint run, uint octet) { return ivec2(rounded_codes[row][octet][run]); }
+
+#define put_octet(row, run, octet, codes) rounded_codes[row][octet][run] = codes
+#endif
+
+shared uvec2 rounded_scales[TILE_M][RUN_GROUPS][STEP_RUNS];
 
 GroupScale rounded_scale(uint row, uint run, uint group) {
   uvec2 bits = rounded_scales[row][group][run];
@@ -56,34 +75,8 @@ void round_octet(uint row, uint number, vec4 low, vec4 high) {
   if (GROUP_OCTETS > 2) sum += subgroupShuffleXor(sum, 2);
 
   uvec2 place = place_in_runs(number);
-  rounded_codes[row][place.y][place.x] = codes;
+  put_octet(row, place.x, place.y, codes);
   if (place.y % GROUP_OCTETS != 0) return;
   rounded_scales[row][place.y / GROUP_OCTETS][place.x] = uvec2(
       floatBitsToUint(step), HAS_MINIMUMS != 0 ? floatBitsToUint(mul(float(sum), step)) : uint(sum));
-}
-
-Row rows_to_round[TILE_M];
-
-void locate_rows_to_round() {
-  [[unroll]] for (uint i = 0; i < TILE_M; ++i) rows_to_round[i] = locate_row(A, tile.row + i);
-}
-
-const uint STEP_OCTETS = TILE_K / 8;
-const uint OWN_OCTETS = (STEP_OCTETS + THREADS - 1) / THREADS;  // Of each row.
-
-// All threads of the workgroup call this. It waits until they are done with the step before.
-void round_rows(uint k) {
-  vec4 low[TILE_M * OWN_OCTETS], high[TILE_M * OWN_OCTETS];
-  bool has_octets = THREADS <= STEP_OCTETS || thread_number() < STEP_OCTETS;
-  [[unroll]] for (uint i = 0; i < TILE_M * OWN_OCTETS; ++i) {
-    uint number = (i % OWN_OCTETS * THREADS + thread_number()) % STEP_OCTETS;
-    load_matrix_octet(view_of(A), rows_to_round[i / OWN_OCTETS], k + 8 * number, low[i], high[i]);
-  }
-  if (k != tile.k_begin) barrier();
-  if (has_octets) {
-    [[unroll]] for (uint i = 0; i < TILE_M * OWN_OCTETS; ++i) {
-      round_octet(i / OWN_OCTETS, i % OWN_OCTETS * THREADS + thread_number(), low[i], high[i]);
-    }
-  }
-  barrier();
 }

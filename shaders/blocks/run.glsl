@@ -88,8 +88,11 @@ uint word_at(Run run, uint first, uint byte) {
     if (byte % 4 == 0) return run.skew == 0 ? low : between;
     return run.skew == 0 ? between : high;
   }
-  uint shift = 8 * (run.skew + byte % 4);
-  return shift == 32 ? high : low >> shift | (high << 1) << (31 - shift);
+  // Only mxfp4 has an odd size, and its codes start at byte 1, so this shifts by 8 to 32 bits.
+  // Unlike shifts, products do not compete with the rest of decoding.
+  uint factor = 1u << (32 - 8 * (run.skew + byte % 4)), upper, lower;
+  umulExtended(low, factor, upper, lower);
+  return upper + high * factor;
 }
 
 // Of each of a word's four bytes, `count` bits from `shift` on.

@@ -10,33 +10,39 @@
 #include "common/matrix_unit.inc"
 #include "gemm/operands.glsl"
 
-const uint LANES = TILE_K / PART_K;  // The threads that share k out: whole subgroups.
+const uint LANES = TILE_K / PART_K;  // The threads that share k out.
+const uint LANES_TOGETHER = LANES < SUBGROUP ? LANES : SUBGROUP;  // Of those, in one subgroup.
 const uint TURN_K = LANES * 32;
-const uint TURNS = PART_K / 32;
 
 uint thread_number() { return gl_SubgroupID * SUBGROUP + gl_SubgroupInvocationID; }
 uint own_lane() { return thread_number() % LANES; }
 uint first_column() { return thread_number() / LANES * PART_N; }
+
+// A tile of routed experts seldom has all its rows.
+#ifdef ROUTED
+bool has_row(uint row) { return row == 0 || row < tile_rows; }
+#else
+#define has_row(row) true
+#endif
 
 #define LEVELS_AS_BYTES
 #include "blocks/blocks.glsl"
 #include "blocks/byte_levels.glsl"
 #include "blocks/rounded_rows.glsl"
 
-const uint SUBGROUPS_ALONG = LANES / SUBGROUP;
+const uint SUBGROUPS_ALONG = LANES / LANES_TOGETHER;
 shared float subgroup_sums[SUBGROUPS_ALONG][TILE_M * TILE_N];
 
 Run runs[PART_N];
 Codes codes[PART_N];
+#ifdef OVERLAPPED_LOOP
+const uint OWN_SUMS = TILE_M * PART_N;
+float sums[OWN_SUMS];
+#define own_sum(i, j) sums[i * PART_N + j]
+#else
 float sums[TILE_M][PART_N];
-
-// Past the end of k comes the last run again, which meets zeros of A.
-void fetch_weights(uint k) {
-  uint number = min(k / RUN_WEIGHTS + own_lane(), tile.k_end / RUN_WEIGHTS - 1);
-  [[unroll]] for (uint j = 0; j < PART_N; ++j) {
-    runs[j] = fetch_run(view_of(B), tile.column + first_column() + j, number);
-  }
-}
+#define own_sum(i, j) sums[i][j]
+#endif
 
 // In this order, whole numbers that 8 bits hold give exact sums.
 float plus_scaled(float sum, int by_levels, GroupScale a, Codes weights, uint octet) {
@@ -52,6 +58,7 @@ void multiply_group(uint run, uint group) {
     levels[j][quad] = byte_levels(codes[j], 2 * first + quad);
   }
   [[unroll]] for (uint i = 0; i < TILE_M; ++i) {
+    if (!has_row(i)) continue;
     GroupScale scale = rounded_scale(i, run, group);
     int by_levels[PART_N];
     [[unroll]] for (uint j = 0; j < PART_N; ++j) {
@@ -65,7 +72,7 @@ void multiply_group(uint run, uint group) {
       }
     }
     [[unroll]] for (uint j = 0; j < PART_N; ++j) {
-      sums[i][j] = plus_scaled(sums[i][j], by_levels[j], scale, codes[j], first);
+      own_sum(i, j) = plus_scaled(own_sum(i, j), by_levels[j], scale, codes[j], first);
     }
   }
 }
@@ -79,11 +86,14 @@ void multiply_run(uint run) {
 }
 
 void store_all_sums() {
+#ifndef OVERLAPPED_LOOP  // That loop adds up its lanes after each step.
   [[unroll]] for (uint s = 0; s < TILE_M * PART_N; ++s) {
+    if (!has_row(s / PART_N)) continue;
     float sum = subgroupAdd(sums[s / PART_N][s % PART_N]);
     uint at = s / PART_N * TILE_N + first_column() + s % PART_N;
     if (gl_SubgroupInvocationID == 0) subgroup_sums[own_lane() / SUBGROUP][at] = sum;
   }
+#endif
   barrier();
   uint at = thread_number();
   if (at >= TILE_M * TILE_N) return;
@@ -93,23 +103,8 @@ void store_all_sums() {
             floatBitsToUint(sum));
 }
 
-void main() {
-  locate_tile();
-  fetch_weights(tile.k_begin);
-  prepare_decoding();
-  prepare_byte_levels();
-  locate_rows_to_round();
-  [[unroll]] for (uint s = 0; s < TILE_M * PART_N; ++s) sums[s / PART_N][s % PART_N] = 0.0;
-
-  uint turn = 0;
-  [[dont_unroll]] for (uint k = tile.k_begin; k < tile.k_end; k += TURN_K) {
-    if (turn == 0) round_rows(k);
-    [[unroll]] for (uint j = 0; j < PART_N; ++j) codes[j] = unpack_run(runs[j], own_lane());
-    multiply_run(turn * LANES + own_lane());
-    // Fetching before the products would take registers, and leave room for fewer threads.
-    if (k + TURN_K >= tile.k_end) break;
-    fetch_weights(k + TURN_K);
-    turn = (turn + 1) % TURNS;
-  }
-  store_all_sums();
-}
+#ifdef OVERLAPPED_LOOP
+#include "loops/overlapped_runs.glsl"
+#else
+#include "loops/simple_runs.glsl"
+#endif

@@ -44,6 +44,9 @@ void fetch_a(uint k) {
                   FRAGMENT_K / CHUNK, ROW_MAJOR);
     }
   }
+}
+
+void fetch_a_sums(uint k) {
   if (HAS_MINIMUMS == 0) return;
   [[unroll]] for (uint turn = 0; turn < A_SUMS_TURNS; ++turn) {
     uint at = 4 * min(turn * THREADS + gl_LocalInvocationID.x, A_SUMS_CHUNKS - 1);
@@ -83,6 +86,12 @@ void stage_step() {
 #define LOAD_REPEATED(fragment, start, index, order) \
   coopMatLoad(fragment, staged, start + (index) / 4, 0, order)
 
+// Element by element, since the operators of fragments would not be fused.
+#define ADD_PRODUCTS(sums, one, other) \
+  [[unroll]] for (int e = 0; e < one.length(); ++e) sums[e] = fma(one[e], other[e], sums[e]);
+
+FragmentSums group_terms[FRAGMENTS_M];  // The sums of A that meet the minimums.
+
 void multiply_columns(uint own_group, uint j) {
   uint group = part_origin().z / SCALE_SPAN + own_group;
   uint column = part_origin().y + j * FRAGMENT_N;
@@ -99,21 +108,30 @@ void multiply_columns(uint own_group, uint j) {
       by_levels[i] = coopMatMulAdd(a_parts[own_slice][i][0], levels, by_levels[i]);
     }
   }
-  FragmentSums scales, minimums, terms;
+  FragmentSums scales, minimums;
   LOAD_REPEATED(scales, SCALES_AT, group * TILE_N + column, ROW_MAJOR);
   if (HAS_MINIMUMS != 0) LOAD_REPEATED(minimums, MINIMUMS_AT, group * TILE_N + column, ROW_MAJOR);
   [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
-    sums[i][j] = sums[i][j] + by_levels[i] * scales;
-    if (HAS_MINIMUMS == 0) continue;
-    LOAD_REPEATED(terms, A_SUMS_AT, group * TILE_M + part_origin().x + i * FRAGMENT_M, COLUMN_MAJOR);
-    sums[i][j] = sums[i][j] + terms * minimums;
+    ADD_PRODUCTS(sums[i][j], by_levels[i], scales)
+    if (HAS_MINIMUMS != 0) ADD_PRODUCTS(sums[i][j], group_terms[i], minimums)
   }
 }
 
-void multiply_step() {
-  [[unroll]] for (uint i = 0; i < PART_K / SCALE_SPAN * FRAGMENTS_N; ++i) {
-    multiply_columns(i / FRAGMENTS_N, i % FRAGMENTS_N);
+void multiply_group(uint own_group) {
+  uint first = (part_origin().z / SCALE_SPAN + own_group) * TILE_M + part_origin().x;
+  [[unroll]] for (uint i = 0; i < HAS_MINIMUMS * FRAGMENTS_M; ++i) {
+    LOAD_REPEATED(group_terms[i], A_SUMS_AT, first + i * FRAGMENT_M, COLUMN_MAJOR);
   }
+  [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) multiply_columns(own_group, j);
+}
+
+// As a loop, this would be too long for some drivers to unroll.
+void multiply_step() {
+  const uint OWN_GROUPS = PART_K / SCALE_SPAN;
+  multiply_group(0);
+  if (OWN_GROUPS > 1) multiply_group(1);
+  if (OWN_GROUPS > 2) multiply_group(2);
+  if (OWN_GROUPS > 3) multiply_group(3);
 }
 
 #include "blocks/split_repair.glsl"
@@ -150,6 +168,7 @@ void store_all_sums() {
 void main() {
   locate_tile();
   fetch_b(tile.k_begin);
+  fetch_a_sums(tile.k_begin);
   prepare_decoding();
   [[unroll]] for (uint s = 0; s < FRAGMENTS_M * FRAGMENTS_N; ++s) {
     sums[s / FRAGMENTS_N][s % FRAGMENTS_N] = FragmentSums(0.0);
@@ -159,6 +178,7 @@ void main() {
     barrier();
     stage_step();
     fetch_b(fetchable(k + TILE_K));
+    fetch_a_sums(fetchable(k + TILE_K));
     barrier();
     multiply_step();
   }

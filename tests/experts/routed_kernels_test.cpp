@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <iostream>
 #include <limits>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -19,19 +18,6 @@ using Ids = std::vector<std::int32_t>;
 
 class RoutedKernels : public DeviceTest {
  protected:
-  /// The case once for each family that takes it, with that family's last tile.
-  static std::vector<Case> with_each_family(const Case& the_case) {
-    std::map<std::string, Case> by_family;
-    const std::vector<VariantInfo> variants = gemm_variants(capabilities());
-    for (const Case& forced : with_each_variant(the_case)) {
-      by_family[std::ranges::find(variants, forced.variant, &VariantInfo::name)->family] = forced;
-    }
-    std::vector<Case> cases;
-    cases.reserve(by_family.size());
-    for (const auto& [family, forced] : by_family) cases.push_back(forced);
-    return cases;
-  }
-
   /// Records the case once, on whole numbers, and submits it for each of the ids.
   static void expect_right_for_each(const Case& the_case, const std::vector<Ids>& routings,
                                     KernelOptions options = {}) {
@@ -103,7 +89,7 @@ TEST_P(AnyIds, NeedNoNewPlanAndGiveZerosWhereTheyAreBad) {
 // Few slots are scanned, and many are grouped by a pass.
 INSTANTIATE_TEST_SUITE_P(Slots, AnyIds,
                          testing::Values("m=19 dtype=f16", "m=150 dtype=f16 a_per_expert",
-                                         "m=19 dtype_b=q8_0 narrow_to=f16",
+                                         "m=19 dtype_b=q8_0 narrow_to=q8",
                                          "m=150 dtype_b=q8_0 narrow_to=f16"));
 
 TEST_F(RoutedKernels, TakeTheTokensInRangesWhereScratchIsShort) {
