@@ -38,8 +38,13 @@ cases:
   - {<<: *conv, name: channels-last, batch: 2, in_channels: 320, out_channels: 320, height: 64,
      width: 64, dtype: f16, layout: nhwc}
   - {<<: *half, name: few-rows, m: [4, 32, 64, 128], n: 4096, k: 4096}
+  - {<<: *gemm, name: few-rows, m: [1, 4, 16, 48], n: [3072, 11008], k: 2048}
   - {<<: *half, name: ordinary, m: [32, 300, 3000], n: 2560, k: 2560, dtype: f32, no_matrix_units: true}
   - {<<: *half, name: blocks, m: [1, 2, 8, 32, 128, 2048], n: 4096, k: 14336, dtype_b: q4_k}
+  - {<<: *half, name: prompt, m: [256, 512], n: [1024, 4096], k: 4096, dtype: f32, dtype_b: [q4_k, q6_k],
+     narrow_to: q8}
+  - {<<: *gemm, name: many-rows, m: [2000, 6000], n: [384, 1000, 2560], k: [512, 2304], trans_b: true}
+  - {<<: *half, name: many-rows, m: 5000, n: [640, 1800], k: [400, 1500], trans_a: true, trans_b: false}
   - include: experts
   - {<<: *routed, name: routed-blocks, m: 256, dtype_b: q4_k, narrow_to: q8}
   - {<<: *routed, name: routed-halves, m: [1, 64, 2048], dtype_b: bf16, narrow_to: bf16}

@@ -25,6 +25,7 @@ std::string problem_obstacle(const Variant& variant, const Task& task,
   if (!options.matrix_units && family.facts().matrix_units) {
     return "uses matrix units, which are switched off";
   }
+  if (options.portable && !family.facts().portable) return "is not portable: it is not GLSL";
   if (!family.takes(task.types)) return "does not take " + describe(task.types);
   return task.shape_obstacle(variant);
 }
@@ -64,7 +65,7 @@ bool is_considered(const Variant& variant, const Task& task, const KernelOptions
 Draft fastest(const Task& task, const Capabilities& device, const KernelOptions& options) {
   std::optional<Draft> best;
   for (const Variant& variant : task.table) {
-    if (!is_considered(variant, task, options) ||
+    if (!is_considered(variant, task, options) || has_failed(device, variant.profile_key) ||
         !obstacle(variant, task, device, options).empty()) {
       continue;
     }
@@ -77,9 +78,14 @@ Draft fastest(const Task& task, const Capabilities& device, const KernelOptions&
       continue;
     }
   }
+  if (best) return std::move(*best);
   // Something must run, even if all is avoided. The last row asks the least, so its refusal names
   // the limit that really binds.
-  return best ? std::move(*best) : draft_of(task, task.table.back(), device, options);
+  const Variant& last = task.table.back();
+  if (has_failed(device, last.profile_key)) {
+    throw Unsupported("no variant is left but " + last.name + ", which failed on this device");
+  }
+  return draft_of(task, last, device, options);
 }
 
 VariantInfo describe(const Variant& variant, std::span<const DType> types,
@@ -91,7 +97,8 @@ VariantInfo describe(const Variant& variant, std::span<const DType> types,
                    .deterministic = facts.deterministic,
                    .matrix_units = facts.matrix_units,
                    .needs_block_weights = facts.needs_block_weights,
-                   .needs_experts = facts.needs_experts};
+                   .needs_experts = facts.needs_experts,
+                   .portable = facts.portable};
   std::vector<std::string> obstacles;
   for (const DType type : types) {
     const InputTypes inputs{type, facts.needs_block_weights ? DType::q4_0 : type};

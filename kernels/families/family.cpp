@@ -20,6 +20,13 @@ std::string Family::variant_name(const Tile& tile) const {
 
 std::string unmet(const Needs& needs, const Capabilities& device) {
   if (needs.storage_16bit && !device.storage_16bit) return "needs 16-bit storage";
+  if (needs.pinned_subgroups) {
+    if (device.subgroup_size == 0) return "needs a subgroup size that it can rely on";
+    const std::uint32_t subgroups = needs.threads / device.subgroup_size;
+    if (subgroups > device.max_workgroup_subgroups) {
+      return shortfall("subgroups a workgroup", subgroups, device.max_workgroup_subgroups);
+    }
+  }
   if (needs.threads > device.max_workgroup_invocations) {
     return shortfall("threads a workgroup", needs.threads, device.max_workgroup_invocations);
   }

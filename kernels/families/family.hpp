@@ -23,6 +23,7 @@ struct FamilyFacts {
   bool matrix_units = false;
   bool needs_block_weights = false;
   bool needs_experts = false;
+  bool portable = true;
 };
 
 /// What can be asked of a family without a problem. Listing and profiles need no more.
@@ -69,6 +70,7 @@ struct Needs {
   std::uint32_t threads = 0;
   std::uint64_t shared_bytes = 0;
   bool storage_16bit = true;
+  bool pinned_subgroups = false;
 };
 
 /// Which of them the device does not meet; empty if it meets all.

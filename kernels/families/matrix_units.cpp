@@ -91,13 +91,9 @@ std::string MatrixFamily::device_obstacle(const Tile& tile, const InputTypes& ty
   const Tile step = in_terms_of(operands.type, tile);
   const auto shape = fragment_of(step, operands.type, device);
   if (!shape) return why_no_fragment(operands.type, device);
-  if (device.subgroup_size == 0) return "needs a subgroup size that it can rely on";
-  if (step.parts() > device.max_workgroup_subgroups) {
-    return "needs " + std::to_string(step.parts()) + " subgroups a workgroup, and the device has " +
-           std::to_string(device.max_workgroup_subgroups);
-  }
   return unmet({.threads = step.parts() * device.subgroup_size,
-                .shared_bytes = shared_bytes(step, types, *shape)},
+                .shared_bytes = shared_bytes(step, types, *shape),
+                .pinned_subgroups = true},
                device);
 }
 

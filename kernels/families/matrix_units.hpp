@@ -15,6 +15,13 @@ namespace onegpu::planning {
 /// The form in which one product on matrix units may take these inputs, if there is one.
 std::optional<Form> single_product_form(const InputTypes& types);
 
+/// Whether no single product takes them without narrowing.
+inline bool needs_split(const InputTypes& types) {
+  return has_real_values(types) && !single_product_form({types.a, types.b});
+}
+/// Below this k, packing passes and parts of 22 bits gain nothing over plain f32.
+inline constexpr std::uint64_t least_split_k = 128;
+
 /// The form of split products.
 inline constexpr Form high_and_low{.type = DType::f16, .planes = 2, .scaled = true};
 /// Their speed against single ones: three products, and an add that is no matrix unit's.

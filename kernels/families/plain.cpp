@@ -15,6 +15,7 @@ constexpr auto tiles = std::to_array<Tile>({
     {.m = 128, .n = 128, .k = 8, .part_m = 8, .part_n = 8, .schedule = overlapped},
     {.m = 64, .n = 128, .k = 8, .part_m = 8, .part_n = 8, .schedule = overlapped},
     {.m = 64, .n = 64, .k = 16, .part_m = 8, .part_n = 4, .schedule = overlapped},
+    {.m = 32, .n = 128, .k = 16, .part_m = 8, .part_n = 4, .schedule = overlapped},
     {.m = 16, .n = 64, .k = 16, .part_m = 4, .part_n = 4, .schedule = overlapped},
     {.m = 64, .n = 32, .k = 16, .part_m = 4, .part_n = 4, .schedule = overlapped},
 });

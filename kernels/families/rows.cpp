@@ -63,9 +63,10 @@ class Rows : public ProductFamily {
   }
   [[nodiscard]] bool is_candidate(const Tile& tile, const Product& given) const override {
     const Product product = with_few_rows(given);
+    // The family `columns` is several times as fast for any other B.
+    if (product.b.layout != k_contiguous) return false;
     // A tile whose threads all share out k is for one row by long rows of B.
-    if (tile.part_n == tile.n) return product.m() == 1 && product.b.layout == k_contiguous;
-    return product.m() <= most_rows;
+    return product.m() <= (tile.part_n == tile.n ? 1 : most_rows);
   }
   [[nodiscard]] TileSpeed estimated_speed(const Tile& tile,
                                           const Capabilities& device) const override {

@@ -16,9 +16,6 @@ constexpr auto tiles = std::to_array<Tile>({
     {.m = 64, .n = 128, .k = 16, .part_m = 64, .part_n = 32},
 });
 
-/// Below this k, its packing passes and the 22 bits of its parts gain nothing over plain f32.
-constexpr std::uint64_t least_k = 128;
-
 Product add_matrix_packing(Draft& draft, const Product& product) {
   const Packed a = as_planes(draft, product.a, high_and_low);
   const Packed b = as_planes(draft, product.b, high_and_low);
@@ -33,12 +30,9 @@ class Split : public MatrixFamily {
              .description = "each f32 as a high and a low f16, in three products on matrix units"},
             tiles) {}
 
-  /// All that one product cannot take without narrowing.
-  [[nodiscard]] bool takes(const InputTypes& types) const override {
-    return has_real_values(types) && !single_product_form({types.a, types.b});
-  }
+  [[nodiscard]] bool takes(const InputTypes& types) const override { return needs_split(types); }
   [[nodiscard]] bool is_candidate(const Tile& /*tile*/, const Product& product) const override {
-    return product.k() >= least_k;
+    return product.k() >= least_split_k;
   }
   void add_passes(Draft& draft, const Tile& tile, const Product& product) const override {
     const Product dense = with_dense_weights(draft, product, high_and_low);

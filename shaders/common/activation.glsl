@@ -1,5 +1,6 @@
 // The activations, from separately rounded adds and multiplies alone, so that every device and the
-// CPU get the same bits. This file is both GLSL and C++: kernels/core/activation.cpp includes it.
+// CPU get the same bits. This file is GLSL, C++ and CUDA C++: kernels/core/activation.cpp and
+// hopper/output.cuh include it. DEVICE marks a function for CUDA.
 
 // The values of onegpu::ActivationKind.
 const uint RELU = 1u;
@@ -13,17 +14,17 @@ const uint HARD_SWISH = 8u;
 const uint GELU_ERF = 9u;
 const uint GELU_TANH = 10u;
 
-float mul_then_add(float a, float b, float c) { return add(mul(a, b), c); }
+DEVICE float mul_then_add(float a, float b, float c) { return add(mul(a, b), c); }
 
-float limited(float x, float low, float high) {
+DEVICE float limited(float x, float low, float high) {
   float raised = x < low ? low : x;
   return raised > high ? high : raised;
 }
 
-float magnitude(float x) { return uintBitsToFloat(floatBitsToUint(x) & 0x7fffffffu); }
+DEVICE float magnitude(float x) { return uintBitsToFloat(floatBitsToUint(x) & 0x7fffffffu); }
 
 // e^-x for x >= 0. The tail is flushed long before anything made from it could be subnormal.
-float decay(float x) {
+DEVICE float decay(float x) {
   if (x > 60.0f) return 0.0f;
   uint halvings = uint(mul_then_add(x, 1.44269504f, 0.5f));
   // ln 2 in two parts, of which the first multiplies exactly.
@@ -40,21 +41,21 @@ float decay(float x) {
   return mul(series, uintBitsToFloat((127u - halvings) << 23u));
 }
 
-float newton_step(float d, float y) { return mul_then_add(y, mul_then_add(-d, y, 1.0f), y); }
+DEVICE float newton_step(float d, float y) { return mul_then_add(y, mul_then_add(-d, y, 1.0f), y); }
 
 // 1 / d for d in [1, 2]. Division is not the same on all devices.
-float reciprocal(float d) {
+DEVICE float reciprocal(float d) {
   float guess = mul_then_add(d, -0.470588235f, 1.41176471f);
   return newton_step(d, newton_step(d, newton_step(d, guess)));
 }
 
-float sigmoid(float x) {
+DEVICE float sigmoid(float x) {
   float e = decay(magnitude(x));
   float upper = reciprocal(add(1.0f, e));
   return x < 0.0f ? mul(e, upper) : upper;
 }
 
-float hyperbolic_tangent(float x) {
+DEVICE float hyperbolic_tangent(float x) {
   float size = magnitude(x);
   if (size < 1e-4f) return x;
   if (size < 0.25f) {
@@ -72,7 +73,7 @@ float hyperbolic_tangent(float x) {
 
 // The standard normal distribution function. Its tail is e^(-x^2/2) times a polynomial in
 // s = 4 / (1 + |x|/6) - 3, a Chebyshev fit on [0, 6] that is within 8e-9.
-float normal_cdf(float x) {
+DEVICE float normal_cdf(float x) {
   float size = magnitude(x);
   if (size > 6.0f) return x < 0.0f ? 0.0f : 1.0f;
   float s = mul_then_add(reciprocal(mul_then_add(size, 1.66666667e-1f, 1.0f)), 4.0f, -3.0f);
@@ -90,13 +91,13 @@ float normal_cdf(float x) {
 }
 
 // x * share, where a closed gate gives 0 even for an infinite x.
-float gated(float x, float share) { return share == 0.0f ? 0.0f : mul(x, share); }
+DEVICE float gated(float x, float share) { return share == 0.0f ? 0.0f : mul(x, share); }
 
 // A macro, since shaders make a constant of it.
 #define IS_SMOOTH(kind) \
   ((kind) == SIGMOID || (kind) == TANH || (kind) == SILU || (kind) >= GELU_ERF)
 
-float piecewise_activation(uint kind, float first, float second, float x) {
+DEVICE float piecewise_activation(uint kind, float first, float second, float x) {
   if (kind == RELU) return x < 0.0f ? 0.0f : x;
   if (kind == LEAKY_RELU) return x < 0.0f ? mul(first, x) : x;
   if (kind == CLIP) return limited(x, first, second);
@@ -107,7 +108,7 @@ float piecewise_activation(uint kind, float first, float second, float x) {
   return x;
 }
 
-float smooth_activation(uint kind, float x) {
+DEVICE float smooth_activation(uint kind, float x) {
   if ((floatBitsToUint(x) & 0x7fffffffu) > 0x7f800000u) return x;
   if (kind == SIGMOID) return sigmoid(x);
   if (kind == TANH) return hyperbolic_tangent(x);

@@ -7,6 +7,7 @@
 #extension GL_EXT_shader_16bit_storage : require
 #endif
 
+#define DEVICE  // Marks the functions of files that are CUDA C++ too.
 #define VALUE(name, value) const uint name = value;
 // glslang miscompiles a local constant that joins these with && or ||. Make such a one global.
 #define CONSTANT(id, name, value) layout(constant_id = id) const uint name = value;

@@ -1,5 +1,5 @@
 // A tile of an f32 product on matrix units, with no pass before it: the loop itself splits each
-// value into a high and a low f16. A step whose values do not suit that is taken in plain f32.
+// value into a high and a low f16. Values that do not suit that are taken in plain f32.
 #include "loops/split_staging.glsl"
 #include "loops/matrix_sums.glsl"
 
@@ -9,8 +9,6 @@ const uint SLICES = TILE_K / FRAGMENT_K;
 FragmentA a[2 * SLICES];
 FragmentB b[FRAGMENTS_N][2 * SLICES];
 
-// Matrix units truncate, so each step starts from zero and joins the running sum by an ordinary,
-// rounded add.
 FragmentSums step_product(uint j) {
   FragmentSums product = FragmentSums(0.0);
   [[unroll]] for (uint slice = 0; slice < SLICES; ++slice) {
@@ -41,63 +39,18 @@ void add_staged_step() {
       LOAD_STAGED_A(a[slice], staged, start_of(A), block_of(A), place)
     }
     [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {
-      sums[i][j] += step_product(j) * (a_factor * b_factors[j]);
+      add_scaled(sums[i][j], step_product(j), a_factor * b_factors[j]);
     }
   }
 }
 
-float element_at(uint side, Row row, uint k) {
-  return uintBitsToFloat(load_element_bits(side, row, k));
-}
-
-// One step of four neighbouring outputs, from the operands in memory.
-vec4 plain_products(uvec2 first, uint k_begin) {
-  Row row = locate_elements(A, first.x);
-  Row columns[4];
-  [[unroll]] for (uint i = 0; i < 4; ++i) columns[i] = locate_elements(B, first.y + i);
-  vec4 products = vec4(0);
-  [[dont_unroll]] for (uint k = k_begin; k < min(k_begin + TILE_K, tile.k_end); ++k) {
-    vec4 terms = vec4(element_at(B, columns[0], k), element_at(B, columns[1], k),
-                      element_at(B, columns[2], k), element_at(B, columns[3], k));
-    products += element_at(A, row, k) * terms;
-  }
-  return products;
-}
-
-// The products reach the sums through the patches, a row of fragments at a time.
-void add_plain_step(uint k) {
-  const uint QUADS = PART_N / 4;
-  uvec2 origin = uvec2(tile.row, tile.column) + part_origin().xy;
-  uint start = gl_SubgroupID * ONE_PATCH;
-  [[dont_unroll]] for (uint number = 0; number < FRAGMENTS_M; ++number) {
-    barrier();
-    [[dont_unroll]] for (uint i = gl_SubgroupInvocationID; i < FRAGMENT_M * QUADS; i += SUBGROUP) {
-      uint row = i / QUADS;
-      uint quad = i % QUADS;
-      vec4 products = plain_products(origin + uvec2(number * FRAGMENT_M + row, 4 * quad), k);
-      staged[start + row * PATCH_LINE + quad] = floatBitsToUint(products);
-    }
-    barrier();
-    [[unroll]] for (uint j = 0; j < FRAGMENTS_N; ++j) {
-      FragmentSums products;
-      coopMatLoad(products, staged, start + j * FRAGMENT_N / 4, PATCH_LINE, ROW_MAJOR);
-      // Indexing the sums by a variable would move them out of registers.
-      [[unroll]] for (uint i = 0; i < FRAGMENTS_M; ++i) {
-        if (i == number) sums[i][j] += products;
-      }
-    }
-  }
-}
-
-void main() {
-  locate_tile();
+uint add_split_steps(uint first_k) {
   prepare_fetching(A, tile.row);
   prepare_fetching(B, tile.column);
-  fetch(A, fetchable(tile.k_begin));
-  fetch(B, fetchable(tile.k_begin));
-  clear_sums();
-  if (gl_LocalInvocationID.x == 0) unsuited_k = ~0u;
-  [[dont_unroll]] for (uint k = tile.k_begin; k < tile.k_end; k += TILE_K) {
+  fetch(A, fetchable(first_k));
+  fetch(B, fetchable(first_k));
+  uint k = first_k;
+  [[dont_unroll]] for (; k < tile.k_end; k += TILE_K) {
     all_suit = true;
     split(A);
     split(B);
@@ -108,9 +61,20 @@ void main() {
     fetch(A, fetchable(k + TILE_K));
     fetch(B, fetchable(k + TILE_K));
     barrier();
-    if (unsuited_k == k) add_plain_step(k);
-    else add_staged_step();
+    // The vote tells the compiler that all lanes go the same way.
+    if (subgroupAny(unsuited_k == k)) break;
+    add_staged_step();
   }
+  return k;
+}
+
+#include "loops/plain_detours.glsl"
+
+void main() {
+  locate_tile();
+  clear_sums();
+  if (gl_LocalInvocationID.x == 0) unsuited_k = ~0u;
+  add_all_steps();
   barrier();
   store_all_sums();
 }

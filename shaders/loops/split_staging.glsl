@@ -3,6 +3,7 @@
 // eight values, which are one chunk once they are f16.
 #include "common/staged_block.glsl"
 #include "loops/matrix_parts.glsl"
+#include "loops/peaks.glsl"
 
 const uint BUNDLE_ROWS = 16;
 const uint BUNDLE_OCTETS = BUNDLE_ROWS * TILE_K / 8;
@@ -11,11 +12,6 @@ const uint MOST_BUNDLES = (TILE_M > TILE_N ? TILE_M : TILE_N) / BUNDLE_ROWS;
 // A subgroup has one bundle of a side in each round, and a lane one octet of that in each turn.
 const uint ROUNDS = (MOST_BUNDLES + SUBGROUPS - 1) / SUBGROUPS;
 const uint TURNS = (BUNDLE_OCTETS + SUBGROUP - 1) / SUBGROUP;
-
-// A bundle is scaled for a peak, which is the exponent of its largest value or a higher one. Within
-// these limits, the product of two bundles' factors is an f32.
-const uint LOWEST_PEAK = 127 - 48;
-const uint HIGHEST_PEAK = 127 + 60;
 
 // The low parts follow the high ones along k.
 const uint A_CHUNKS = STAGED_CHUNKS(TILE_M, 2 * TILE_K, 1, A_ORDER);
@@ -117,23 +113,13 @@ void fetch(uint side, uint k) {
   }
 }
 
-// The exponents of the lane's largest value in a bundle, and of its smallest that is not zero.
 uvec2 exponents_of(uint side, uint round) {
-  uint largest = 0;
-  uint least = ~0u;
-  [[unroll]] for (uint i = 0; i < 8 * TURNS; ++i) {
-    uint size = octets[side][round][i / 8][i / 4 % 2][i % 4] << 1;
-    largest = max(largest, size);
-    least = min(least, size - 1);  // A zero wraps around.
+  uvec2 sizes = NO_SIZES;
+  [[unroll]] for (uint i = 0; i < 2 * TURNS; ++i) {
+    sizes = with_sizes_of(sizes, octets[side][round][i / 2][i % 2]);
   }
-  return uvec2(largest, least) >> 24;
+  return exponents_in(sizes);
 }
-
-bool suits(uvec2 exponents, uint peak) {
-  return all(bvec2(exponents.x <= peak, exponents.y + WIDEST_RANGE >= peak));
-}
-
-int scale_for(uint peak) { return int(SCALED_EXPONENT) - int(peak); }
 
 void split(uint side) {
   [[unroll]] for (uint round = 0; round < ROUNDS; ++round) {
@@ -141,13 +127,12 @@ void split(uint side) {
     uvec2 exponents = exponents_of(side, round);
     // The peak of the step before usually still does, and a vote is quicker than a maximum.
     if (!subgroupAll(suits(exponents, peaks[side][round]))) {
-      peaks[side][round] = clamp(subgroupMax(exponents.x), LOWEST_PEAK, HIGHEST_PEAK);
+      peaks[side][round] = peak_for(subgroupMax(exponents.x));
       if (!suits(exponents, peaks[side][round])) all_suit = false;
     }
     float scale = power_of_two(scale_for(peaks[side][round]));
     [[unroll]] for (uint turn = 0; turn < TURNS; ++turn) {
-      octets[side][round][turn] = split_octet(uintBitsToFloat(octets[side][round][turn][0]) * scale,
-                                              uintBitsToFloat(octets[side][round][turn][1]) * scale);
+      octets[side][round][turn] = split_scaled_octet(octets[side][round][turn], scale);
     }
   }
 }

@@ -28,9 +28,7 @@ bool owns(Line row, Line column) {
 float unscaled(float sum, Line row, Line column) {
   if (SCALING == FACTORS) return mul(mul(sum, row.factor), column.factor);
   if (SCALING != SCALED_SUMS) return sum;
-  // In two steps of the same direction, so that neither overflows unless the result does.
-  int exponent = -row.scale_exponent - column.scale_exponent;
-  return mul(mul(sum, power_of_two(exponent >> 1)), power_of_two(exponent - (exponent >> 1)));
+  return unscaled_by(sum, row.scale_exponent + column.scale_exponent);
 }
 
 float value_of(uint sum) { return SUM_TYPE == S32 ? float(int(sum)) : uintBitsToFloat(sum); }
