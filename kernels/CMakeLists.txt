@@ -1,4 +1,6 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Modules.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Profiles.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/Ptx.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Volk.cmake)
 
@@ -33,6 +35,7 @@ add_library(onegpu_kernels STATIC
   families/block_rows.cpp
   families/block_split.cpp
   families/block_streamed.cpp
+  families/columns.cpp
   families/conv_matrix.cpp
   families/conv_plain.cpp
   families/conv_units.cpp
@@ -50,10 +53,13 @@ add_library(onegpu_kernels STATIC
   families/plain.cpp
   families/pointwise.cpp
   families/rows.cpp
+  families/sides.cpp
   families/split.cpp
   families/stem.cpp
   families/streamed.cpp
   families/strips.cpp
+  families/thin.cpp
+  families/thin_split.cpp
   filter/direct.cpp
   filter/fused.cpp
   filter/operation.cpp
@@ -65,6 +71,9 @@ add_library(onegpu_kernels STATIC
   filter/tiled.cpp
   gemm/operation.cpp
   gemm/planner.cpp
+  hopper/blocks.cpp
+  hopper/dense.cpp
+  hopper/family.cpp
   planning/draft.cpp
   planning/packing.cpp
   planning/partial_sums.cpp
@@ -88,10 +97,23 @@ target_include_directories(onegpu_kernels
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders)
 target_link_libraries(onegpu_kernels PRIVATE ${CMAKE_DL_LIBS})
 
+# A unity build leaves the operations and the families apart: each has the same private names.
+file(GLOB planning_sources choice/*.cpp compile/*.cpp core/*.cpp planning/*.cpp trust/*.cpp)
+file(GLOB pass_sources */passes.cpp attention/planner.cpp conv/convolution.cpp conv/phases.cpp
+     conv/planner.cpp conv/products.cpp families/famil*.cpp families/*_units.cpp filter/planner.cpp)
+file(GLOB vulkan_sources embedding/*.cpp vulkan/*.cpp)
+set_source_files_properties(${planning_sources} PROPERTIES UNITY_GROUP planning)
+set_source_files_properties(${pass_sources} PROPERTIES UNITY_GROUP passes)
+set_source_files_properties(${vulkan_sources} PROPERTIES UNITY_GROUP vulkan)
+# It renames Vulkan's functions with macros.
+set_source_files_properties(vulkan/loader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(onegpu_kernels PROPERTIES UNITY_BUILD_MODE GROUP)
+
 add_subdirectory(compile)
 add_subdirectory(embedding)
 add_subdirectory(trust)
 add_subdirectory(vulkan)
 onegpu_add_private_volk(onegpu_kernels)
-onegpu_embed_shaders(onegpu_kernels)
+include(${PROJECT_SOURCE_DIR}/shaders/modules.cmake)
+onegpu_add_module_table(onegpu_kernels)
 onegpu_embed_profiles(onegpu_kernels)

@@ -119,13 +119,9 @@ class MatrixAttention : public AttentionFamily {
     if (device.subgroup_size == 0 || !device.subgroup_arithmetic) {
       return "needs a subgroup size that it can rely on, and votes";
     }
-    if (tile.parts() > device.max_workgroup_subgroups) {
-      return "needs " + std::to_string(tile.parts()) +
-             " subgroups a workgroup, and the device has " +
-             std::to_string(device.max_workgroup_subgroups);
-    }
     return unmet({.threads = tile.parts() * device.subgroup_size,
-                  .shared_bytes = staging_of(tile, *fragment, 1, 1).shared_bytes},
+                  .shared_bytes = staging_of(tile, *fragment, 1, 1).shared_bytes,
+                  .pinned_subgroups = true},
                  device);
   }
 

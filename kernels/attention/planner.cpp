@@ -29,7 +29,7 @@ void require_countable(const Attention& a) {
   }
 }
 
-Task task_of(const AttentionProblem& problem) {
+Task attention_task(const AttentionProblem& problem) {
   const Attention a{resolve(problem)};
   require_countable(a);
   const std::uint64_t positions = a.all_kv_heads() * a.capacity;
@@ -49,7 +49,7 @@ Plan plan(const AttentionProblem& problem, const Capabilities& device,
           const KernelOptions& options) {
   KernelOptions unprepared = options;
   unprepared.prepared = false;  // Attention has no constant operand.
-  return planning::select(planning::task_of(problem), device, unprepared);
+  return planning::select(planning::attention_task(problem), device, unprepared);
 }
 
 std::vector<VariantInfo> attention_variants(const Capabilities& device) {
@@ -60,7 +60,7 @@ std::vector<VariantInfo> attention_variants(const Capabilities& device) {
 std::vector<std::string> variants_taking(const AttentionProblem& problem,
                                          const KernelOptions& options) {
   try {
-    return planning::names_taking(planning::task_of(problem), options);
+    return planning::names_taking(planning::attention_task(problem), options);
   } catch (const Unsupported&) {
     return {};
   }

@@ -1,5 +1,7 @@
 // Devices, buffers and commands.
+#include <algorithm>
 #include <bit>
+#include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <memory>
@@ -36,6 +38,10 @@ CommandList& own(onegpu_commands* commands) {
   return c::form<CommandList>(needed(commands, "commands").list, "commands", of_own);
 }
 
+onegpu_device handle_of(const auto& device) {
+  return {std::make_shared<c::AnyDevice>(device), std::make_unique<c::Description>(device.info())};
+}
+
 vulkan::PhysicalDevice physical_device(const onegpu_vulkan& given) {
   return {reinterpret_cast<PFN_vkGetInstanceProcAddr>(given.get_instance_proc_addr),
           static_cast<VkInstance>(given.instance),
@@ -57,7 +63,7 @@ onegpu_status onegpu_open(int index, onegpu_device** device) {
   return c::create(device, [&] {
     DeviceOptions options;
     if (index != ONEGPU_BEST_DEVICE) options.index = index;
-    return onegpu_device{std::make_shared<c::AnyDevice>(Device(options))};
+    return handle_of(Device(options));
   });
 }
 
@@ -95,6 +101,28 @@ onegpu_status onegpu_wait(onegpu_commands* commands) {
   return guarded([&] { own(commands).wait(); });
 }
 
+onegpu_status onegpu_wait_for(onegpu_commands* commands, uint64_t nanoseconds, int32_t* finished) {
+  return guarded([&] {
+    // Vulkan's UINT64_MAX for "no limit" would be a negative duration.
+    constexpr uint64_t century = uint64_t{1} << 62;
+    int32_t& answer = needed(finished, "finished");
+    answer = own(commands).wait_for(std::chrono::nanoseconds(std::min(nanoseconds, century)));
+  });
+}
+
+onegpu_status onegpu_timestamp(onegpu_commands* commands, uint32_t* mark) {
+  return guarded([&] {
+    uint32_t& answer = needed(mark, "mark");
+    answer = own(commands).timestamp();
+  });
+}
+
+onegpu_status onegpu_elapsed_us(onegpu_commands* commands, uint32_t from, uint32_t to,
+                                double* microseconds) {
+  return guarded(
+      [&] { needed(microseconds, "microseconds") = own(commands).elapsed_us(from, to); });
+}
+
 onegpu_status onegpu_find_requirements(const onegpu_vulkan* vulkan,
                                        onegpu_requirements** requirements, void** features,
                                        const char* const** extensions, uint32_t* extension_count) {
@@ -114,7 +142,7 @@ onegpu_status onegpu_adopt(const onegpu_vulkan* vulkan, onegpu_device** device) 
         physical_device(given), static_cast<VkDevice>(given.device),
         needed(static_cast<const VkDeviceCreateInfo*>(given.created_with), "created_with"),
         std::bit_cast<VkPipelineCache>(given.pipeline_cache));
-    return onegpu_device{std::make_shared<c::AnyDevice>(kernels)};
+    return handle_of(kernels);
   });
 }
 

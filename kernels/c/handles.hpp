@@ -2,6 +2,7 @@
 // one for a caller's.
 #pragma once
 
+#include <list>
 #include <memory>
 #include <string>
 #include <variant>
@@ -23,10 +24,29 @@ auto& form(Forms& forms, const char* name, const char* wanted) {
   return *found;
 }
 
+/// It points into itself, so it stays where it was made.
+class Description {
+ public:
+  explicit Description(DeviceInfo device);
+  Description(const Description&) = delete;
+  Description& operator=(const Description&) = delete;
+
+  [[nodiscard]] const onegpu_device_info& facts() const { return facts_; }
+
+ private:
+  DeviceInfo texts_;
+  onegpu_device_info facts_{};
+};
+
 }  // namespace onegpu::c
 
 struct onegpu_device {
   onegpu::c::Owner owner;
+  std::unique_ptr<const onegpu::c::Description> description;
+};
+
+struct onegpu_device_list {
+  std::list<onegpu::c::Description> devices;
 };
 
 struct onegpu_buffer {

@@ -16,21 +16,14 @@ namespace {
   throw InvalidArgument(field, field + " " + complaint);
 }
 
-std::uint64_t place_of(const char* field, const char* word,
-                       std::span<const std::string_view> names) {
-  const std::string given = word == nullptr ? "NULL" : word;
-  const auto found = std::ranges::find(names, given);
-  if (found != names.end()) return found - names.begin();
-  std::string complaint = "is " + given + ", but must be one of";
-  for (const std::string_view name : names) complaint.append(" ").append(name);
-  refuse(field, complaint);
-}
-
 Activation activation_of(const onegpu_field& given) {
   const auto kind = static_cast<ActivationKind>(place_of(given.name, given.word, activation_names));
-  if (given.values == nullptr) return Activation::with_defaults(kind);
-  if (given.count != 2) refuse(given.name, "takes two values or none");
-  return {kind, given.values[0], given.values[1]};
+  Activation activation = Activation::with_defaults(kind);
+  if (given.values == nullptr) return activation;
+  if (given.count > 2) refuse(given.name, "takes at most two values");
+  if (given.count > 0) activation.first = given.values[0];
+  if (given.count > 1) activation.second = given.values[1];
+  return activation;
 }
 
 ProblemValue value_of(const onegpu_field& given, const ProblemField& field) {
@@ -51,6 +44,16 @@ ProblemValue value_of(const onegpu_field& given, const ProblemField& field) {
 
 }  // namespace
 
+std::uint64_t place_of(const char* field, const char* word,
+                       std::span<const std::string_view> names) {
+  const std::string given = word == nullptr ? "NULL" : word;
+  const auto found = std::ranges::find(names, given);
+  if (found != names.end()) return found - names.begin();
+  std::string complaint = "is " + given + ", but must be one of";
+  for (const std::string_view name : names) complaint.append(" ").append(name);
+  refuse(field, complaint);
+}
+
 Problem problem_of(const char* operation, std::span<const onegpu_field> fields) {
   std::vector<std::string_view> names;
   for (const OperationInfo& row : operations()) names.push_back(row.name);
@@ -69,7 +72,8 @@ KernelOptions options_of(const onegpu_options& given) {
                         .prepared = given.prepared != 0,
                         .varying = given.varying == nullptr ? "" : given.varying,
                         .least = std::max<std::uint64_t>(given.least, 1),
-                        .known_answers = given.no_known_answers == 0};
+                        .known_answers = given.no_known_answers == 0,
+                        .portable = given.portable != 0};
   if (given.mode != nullptr)
     options.mode = static_cast<Mode>(place_of("mode", given.mode, mode_names));
   if (given.max_scratch_bytes != 0) options.max_scratch = given.max_scratch_bytes / sizeof(float);

@@ -84,8 +84,8 @@ Plan Chooser::fastest_plan(const Problem& problem, const KernelOptions& options,
     if (!tuned.options.variant.empty()) return plan(problem, device_, tuned.options);
     add_once(note, tuned.note);
   }
-  // A profile has measured what spills cost.
-  if (device_.profile) return plan(problem, device_, options);
+  // A profile has measured what spills cost, unless it only names variants that failed.
+  if (device_.profile && !device_.profile->tiles.empty()) return plan(problem, device_, options);
   return trust::plan_without_spills(pipelines_, problem, device_, options);
 }
 

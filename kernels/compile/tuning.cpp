@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "onegpu/operations.hpp"
+#include "onegpu/profile.hpp"
+
 namespace onegpu {
 
 TunedOptions Tuning::choose(const Problem& problem, const KernelOptions& options,
@@ -13,6 +16,9 @@ TunedOptions Tuning::choose(const Problem& problem, const KernelOptions& options
   const std::string passed_over = "the tuned variant " + tuned.variant + " was passed over: ";
   if (std::ranges::count(options.avoided, tuned.variant) != 0) {
     return {options, passed_over + "it is avoided"};
+  }
+  if (has_failed(device, std::string(operation_info(problem).name) + "/" + tuned.variant)) {
+    return {options, passed_over + "it failed on this device"};
   }
   // The planner holds a winner to the mode like any forced variant, so no file can change the
   // deterministic bits.

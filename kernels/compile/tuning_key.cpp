@@ -177,6 +177,7 @@ std::string tuning_key(const Problem& problem, const KernelOptions& options) {
       with_other_fields(std::visit([](const auto& p) { return short_form(p); }, full), full);
   key.append("/").append(name(options.mode));
   if (!options.matrix_units) key += "/no_matrix_units";
+  if (options.portable) key += "/portable";
   return options.prepared ? key + "/prepared" : key;
 }
 

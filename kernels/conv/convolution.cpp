@@ -54,7 +54,7 @@ WindowAxis window_axis(const GivenAxis& given, bool transposed) {
           .windows = transposed ? given.x : given.y};
 }
 
-WindowAxes axes_of(const ConvProblem& p) {
+WindowAxes window_axes(const ConvProblem& p) {
   const ImageSize out = output_size(p);
   return {window_axis({"width", p.width, out.width, p.kernel_w, p.stride_w, p.dilation_w,
                        p.pad_left, p.pad_right},
@@ -94,7 +94,7 @@ Convolution convolution_of(const ConvProblem& p, const KernelOptions& options) {
           .large = p.transposed ? y : x,
           .small = small,
           .weights = w,
-          .axes = axes_of(p),
+          .axes = window_axes(p),
           .images = p.batch,
           .groups = p.groups,
           .channels_last = p.layout == ConvLayout::nhwc,

@@ -39,7 +39,7 @@ void add_passes(Draft& draft, const Variant& variant, const Convolution& conv) {
                       });
 }
 
-Task task_of(const ConvProblem& problem, const KernelOptions& options) {
+Task conv_task(const ConvProblem& problem, const KernelOptions& options) {
   const ConvProblem p = resolve(problem);
   require_permitted(options.mode, p.narrow_to, p.accumulate);
   const Convolution conv = convolution_of(p, options);
@@ -54,7 +54,7 @@ Task task_of(const ConvProblem& problem, const KernelOptions& options) {
 }  // namespace planning
 
 Plan plan(const ConvProblem& problem, const Capabilities& device, const KernelOptions& options) {
-  return planning::select(planning::task_of(problem, options), device, options);
+  return planning::select(planning::conv_task(problem, options), device, options);
 }
 
 std::vector<VariantInfo> conv_variants(const Capabilities& device) {
@@ -64,7 +64,7 @@ std::vector<VariantInfo> conv_variants(const Capabilities& device) {
 
 std::vector<std::string> variants_taking(const ConvProblem& problem, const KernelOptions& options) {
   try {
-    return planning::names_taking(planning::task_of(problem, options), options);
+    return planning::names_taking(planning::conv_task(problem, options), options);
   } catch (const Unsupported&) {
     return {};
   }

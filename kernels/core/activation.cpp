@@ -10,6 +10,7 @@ namespace onegpu {
 namespace {
 
 // What the shared source expects of GLSL.
+#define DEVICE
 using uint = std::uint32_t;
 float mul(float a, float b) { return a * b; }
 float add(float a, float b) { return a + b; }

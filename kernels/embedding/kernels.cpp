@@ -19,6 +19,7 @@ vk::Gpu adopt(const vk::InstanceFunctions& api, VkPhysicalDevice physical, VkDev
   read_enabled(info, enabled);
   vk::Adapter adapter = vk::describe_adapter(api, physical, &enabled);
   require_usable(adapter, enabled);
+  if (!vk::enables_ptx(info)) adapter.info.capabilities.hopper_ptx = false;
   return {api, std::move(adapter), device};
 }
 

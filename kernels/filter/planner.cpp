@@ -18,7 +18,7 @@ const Table<FilterFamily>& filter_table() {
 
 namespace {
 
-Task task_of(const FilterProblem& problem, const KernelOptions& options) {
+Task filter_task(const FilterProblem& problem, const KernelOptions& options) {
   Filter filter{resolve(problem), filter_factors(problem), options.mode == Mode::deterministic};
   const std::uint64_t bytes = (filter.height - 1) * filter.pitch + filter.width * pixel_bytes;
   require_within("the size of the image, in bytes,", bytes, max_indexed_bytes);
@@ -32,7 +32,7 @@ Task task_of(const FilterProblem& problem, const KernelOptions& options) {
 Plan plan(const FilterProblem& problem, const Capabilities& device, const KernelOptions& options) {
   KernelOptions unprepared = options;
   unprepared.prepared = false;  // A filter has no operand that could be.
-  return planning::select(planning::task_of(problem, options), device, unprepared);
+  return planning::select(planning::filter_task(problem, options), device, unprepared);
 }
 
 std::vector<VariantInfo> filter_variants(const Capabilities& device) {
@@ -43,7 +43,7 @@ std::vector<VariantInfo> filter_variants(const Capabilities& device) {
 std::vector<std::string> variants_taking(const FilterProblem& problem,
                                          const KernelOptions& options) {
   try {
-    return planning::names_taking(planning::task_of(problem, options), options);
+    return planning::names_taking(planning::filter_task(problem, options), options);
   } catch (const Unsupported&) {
     return {};
   }

@@ -31,7 +31,9 @@ std::vector<Problem> questions(const Arithmetic& arithmetic) {
   GemmProblem routed = with_rows(72);
   routed.experts = 3;
   routed.experts_used = 2;
-  return {with_rows(72), with_rows(1), routed};
+  GemmProblem untransposed = with_rows(4);
+  untransposed.trans_b = is_block(arithmetic.weights);
+  return {with_rows(72), with_rows(1), routed, untransposed};
 }
 
 KnownAnswer solve(const Problem& question) {
@@ -46,7 +48,8 @@ KnownAnswer solve(const Problem& question) {
     ids[row] = static_cast<std::int32_t>(expert);
     for (std::uint64_t j = 0; j < p.n; ++j) {
       for (std::uint64_t k = 0; k < p.k; ++k) {
-        c[row * p.n + j] += a[row / p.experts_used * p.k + k] * b[(expert * p.n + j) * p.k + k];
+        const std::uint64_t weight = p.trans_b ? (expert * p.n + j) * p.k + k : k * p.n + j;
+        c[row * p.n + j] += a[row / p.experts_used * p.k + k] * b[weight];
       }
     }
   }

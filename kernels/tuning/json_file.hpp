@@ -1,6 +1,7 @@
 // Reading a versioned JSON file, with messages that name the key at fault.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -50,6 +51,15 @@ class Object {
       objects.emplace_back(element, place_ + key + "[" + std::to_string(objects.size()) + "].");
     }
     return objects;
+  }
+
+  [[nodiscard]] std::vector<std::string> texts_if_any(const char* key) const {
+    if (!has(key)) return {};
+    const Json& texts = json_->at(key);
+    if (!texts.is_array() || !std::ranges::all_of(texts, &Json::is_string)) {
+      refuse(key, "a list of texts");
+    }
+    return texts.get<std::vector<std::string>>();
   }
 
   [[nodiscard]] Object object(const std::string& key) const {

@@ -10,9 +10,9 @@ namespace {
 using tuning::Json;
 using tuning::Object;
 
-constexpr std::uint32_t schema_version = 1;
+constexpr std::uint32_t profile_version = 1;
 
-tuning::FileKind kind() { return {"profile", "a profile", schema_version}; }
+tuning::FileKind kind() { return {"profile", "a profile", profile_version}; }
 
 /// The cost model divides by these.
 double figure(const Object& object, const char* key) {
@@ -22,6 +22,7 @@ double figure(const Object& object, const char* key) {
 }
 
 Profile profile_from(const Object& root) {
+  if (root.has("survey")) return profile_from(root.object("survey").object("profile"));
   Profile profile{.device = root.text("device")};
   for (const auto& [key, member, required] : profile_figures) {
     if (required || root.has(key)) profile.*member = figure(root, key);
@@ -32,6 +33,7 @@ Profile profile_from(const Object& root) {
       profile.tiles[key].*member = figure(tiles.object(key), name);
     }
   }
+  for (const std::string& key : root.texts_if_any("failed")) profile.failed.insert(key);
   return profile;
 }
 
@@ -52,12 +54,13 @@ Profile parse_profile(std::string_view text) {
 }
 
 std::string profile_text(const Profile& profile) {
-  Json json{{"schema_version", schema_version}, {"device", profile.device}};
+  Json json{{"schema_version", profile_version}, {"device", profile.device}};
   for (const ProfileFigure& each : profile_figures) json[each.key] = profile.*each.member;
   json["tiles"] = Json::object();
   for (const auto& [key, tile] : profile.tiles) {
     for (const auto& [name, member] : tile_figures) json["tiles"][key][name] = tile.*member;
   }
+  json["failed"] = profile.failed;
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

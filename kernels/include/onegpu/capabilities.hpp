@@ -44,6 +44,8 @@ struct Capabilities {
   std::uint64_t max_matrix_bytes = std::uint64_t{1} << 31;
   /// In a workgroup whose subgroup size is pinned. Where a driver does not say, it sets no limit.
   std::uint32_t max_workgroup_subgroups = 1024;
+  /// It launches PTX for sm_90a, which reaches the matrix instruction of NVIDIA's Hopper.
+  bool hopper_ptx = false;
 };
 
 enum class DeviceType { discrete, integrated, virtual_gpu, cpu, other };

@@ -27,19 +27,49 @@ typedef enum onegpu_status {
 /* Why this thread's last failed call failed. It lasts until the next one fails. */
 const char* onegpu_message(void);
 
+/* Of the library that is loaded, as in "1.2.3". */
+const char* onegpu_version(void);
+
+/* So many `elements` of a type, such as "f16" or "q4_k", are stored together in so many `bytes`. */
+onegpu_status onegpu_type_size(const char* type, uint32_t* elements, uint32_t* bytes);
+
 /* Handles. Each has a function that releases it, which also takes NULL. They may be released in
  * any order, but those of a caller's device before its VkDevice. */
 typedef struct onegpu_device onegpu_device;
+typedef struct onegpu_device_list onegpu_device_list;
 typedef struct onegpu_buffer onegpu_buffer;
 typedef struct onegpu_call onegpu_call;
 typedef struct onegpu_commands onegpu_commands;
 typedef struct onegpu_requirements onegpu_requirements;
 
 void onegpu_release_device(onegpu_device* device);
+void onegpu_release_device_list(onegpu_device_list* list);
 void onegpu_release_buffer(onegpu_buffer* buffer);
 void onegpu_release_call(onegpu_call* call);
 void onegpu_release_commands(onegpu_commands* commands);
 void onegpu_release_requirements(onegpu_requirements* requirements);
+
+/* What devices there are. The library owns this struct, which lasts as long as the handle that gave
+ * it. No text is NULL, and one that the driver does not give is empty. */
+
+typedef struct onegpu_device_info {
+  int index; /* For onegpu_open. It means nothing for an adopted device. */
+  const char* name;
+  const char* type; /* discrete, integrated, virtual, cpu or other */
+  const char *driver, *api_version;
+  const char *uuid, *pci_address;
+  const char* unusable_reason; /* Empty if the device can be opened. */
+  uint32_t vendor_id, device_id;
+  uint64_t memory_bytes, max_buffer_bytes;
+  int32_t has_matrix_units, has_timestamps;
+} onegpu_device_info;
+
+/* Every device of every driver, the unusable ones too. */
+onegpu_status onegpu_list_devices(onegpu_device_list** list, size_t* count);
+onegpu_status onegpu_listed_device(const onegpu_device_list* list, size_t index,
+                                   const onegpu_device_info** info);
+/* One that was opened or adopted. */
+onegpu_status onegpu_describe(const onegpu_device* device, const onegpu_device_info** info);
 
 /* A device of the library's own. It and all that it made are for one thread at a time. */
 
@@ -53,6 +83,13 @@ onegpu_status onegpu_new_commands(onegpu_device* device, onegpu_commands** comma
 /* It returns at once. After onegpu_wait the commands can be submitted again. */
 onegpu_status onegpu_submit(onegpu_commands* commands);
 onegpu_status onegpu_wait(onegpu_commands* commands);
+/* As onegpu_wait, but `finished` is 0 if the work still runs after so long. 0 only asks. */
+onegpu_status onegpu_wait_for(onegpu_commands* commands, uint64_t nanoseconds, int32_t* finished);
+/* Marks the moment when all that was recorded before it has finished. */
+onegpu_status onegpu_timestamp(onegpu_commands* commands, uint32_t* mark);
+/* The device's time between two marks, in the last run that was waited for. */
+onegpu_status onegpu_elapsed_us(onegpu_commands* commands, uint32_t from, uint32_t to,
+                                double* microseconds);
 
 /* A caller's device. Several threads may compile and record at once, each with its own commands. */
 
@@ -66,7 +103,8 @@ typedef struct onegpu_vulkan {
   const void* created_with; /* The VkDeviceCreateInfo that made it. */
   uint64_t pipeline_cache;  /* VkPipelineCache, or 0 */
 } onegpu_vulkan;
-#define ONEGPU_VULKAN_INIT {.struct_size = sizeof(onegpu_vulkan)}
+#define ONEGPU_VULKAN_INIT \
+  { .struct_size = sizeof(onegpu_vulkan) }
 
 /* What to enable in vkCreateDevice: `features` is a VkPhysicalDeviceFeatures2 for its pNext.
  * All of it lasts as long as `requirements`. */
@@ -79,7 +117,7 @@ onegpu_status onegpu_wrap_buffer(onegpu_device* device, uint64_t vk_buffer, uint
 onegpu_status onegpu_wrap_commands(onegpu_device* device, void* vk_command_buffer,
                                    onegpu_commands** commands);
 
-/* Either kind of device. These read a file of `onegpu-bench calibrate` or `onegpu-bench tune`, and
+/* Either kind of device. These read a file of `onegpu-bench calibrate`, `survey` or `tune`, and
  * hold for what is compiled after them. No other thread may compile meanwhile. Paths are UTF-8. */
 
 onegpu_status onegpu_load_profile(onegpu_device* device, const char* path);
@@ -88,14 +126,18 @@ onegpu_status onegpu_load_tuning(onegpu_device* device, const char* path, size_t
 
 /* Problems. Sizes, leading dimensions and strides count elements. */
 
-/* Any operation's problem is a list of these, with the names and defaults of the C++ struct. */
+/* Any operation's problem is a list of these, with the names and defaults of the C++ struct.
+ * Attention and routed experts are given in this way alone. */
 typedef struct onegpu_field {
   const char* name;
   double number;       /* A size, a real number, or 1 to switch something on. */
   const char* word;    /* A choice, such as "f16", or an activation. */
-  const float* values; /* A filter's weights, or an activation's two constants. */
+  const float* values; /* A filter's weights, or an activation's first constants. */
   size_t count;        /* Of the values. */
 } onegpu_field;
+
+/* The depth, height and width of a convolution's y. The depth of a 2-D one is 1. */
+onegpu_status onegpu_conv_output_size(const onegpu_field* fields, size_t count, uint64_t size[3]);
 
 /* These three operations also have a struct. */
 
@@ -112,7 +154,8 @@ typedef struct onegpu_gemm {
   const float* activation_constants; /* Two. Without them, ONNX's defaults. */
   const char *narrow_to, *accumulate;
 } onegpu_gemm;
-#define ONEGPU_GEMM_INIT {.struct_size = sizeof(onegpu_gemm), .alpha = 1}
+#define ONEGPU_GEMM_INIT \
+  { .struct_size = sizeof(onegpu_gemm), .alpha = 1 }
 
 typedef struct onegpu_conv {
   size_t struct_size;
@@ -131,7 +174,8 @@ typedef struct onegpu_conv {
   uint64_t depth; /* 0 is a 2-D problem. */
   uint64_t kernel_d, stride_d, dilation_d, pad_front, pad_back;
 } onegpu_conv;
-#define ONEGPU_CONV_INIT {.struct_size = sizeof(onegpu_conv)}
+#define ONEGPU_CONV_INIT \
+  { .struct_size = sizeof(onegpu_conv) }
 
 typedef struct onegpu_filter {
   size_t struct_size;
@@ -143,7 +187,8 @@ typedef struct onegpu_filter {
   float sigma;
   int32_t keep_alpha;
 } onegpu_filter;
-#define ONEGPU_FILTER_INIT {.struct_size = sizeof(onegpu_filter), .radius = 1}
+#define ONEGPU_FILTER_INIT \
+  { .struct_size = sizeof(onegpu_filter), .radius = 1 }
 
 typedef struct onegpu_options {
   size_t struct_size;
@@ -157,8 +202,10 @@ typedef struct onegpu_options {
   const char* varying;
   uint64_t least;
   int32_t no_known_answers; /* Trust the matrix units without checking them. */
+  int32_t portable;         /* Only kernels written in GLSL. */
 } onegpu_options;
-#define ONEGPU_OPTIONS_INIT {.struct_size = sizeof(onegpu_options)}
+#define ONEGPU_OPTIONS_INIT \
+  { .struct_size = sizeof(onegpu_options) }
 
 /* Plan once and record often. `options` may be NULL. */
 

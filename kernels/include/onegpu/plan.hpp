@@ -28,6 +28,7 @@ struct KernelOptions {
   std::uint64_t least = 1;
   /// Whether compiling passes over a matrix family that does not give its known answer.
   bool known_answers = true;
+  bool portable = false;  ///< Only kernels written in GLSL.
 
   bool operator==(const KernelOptions&) const = default;
 };
@@ -43,6 +44,7 @@ struct VariantInfo {
   std::string unavailable_reason;    ///< Why the device runs it for no problem; else empty.
   bool needs_block_weights = false;  ///< It takes no B but one of a block type.
   bool needs_experts = false;        ///< It takes no product but a routed one.
+  bool portable = true;              ///< Written in GLSL, and not in CUDA C++ for one kind of GPU.
 };
 
 /// The bytes of a buffer that a plan touches.
@@ -54,9 +56,10 @@ struct Operand {
 
 /// What makes one pipeline.
 struct Kernel {
-  std::string shader;                    ///< An embedded SPIR-V module.
+  std::string shader;                    ///< An embedded module.
   std::vector<std::uint32_t> constants;  ///< Specialization constants, by id.
   std::uint32_t subgroup_size = 0;       ///< Pinned, with full subgroups, unless 0.
+  bool ptx = false;                      ///< The module is PTX, and not SPIR-V.
   auto operator<=>(const Kernel&) const = default;
 };
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -82,6 +83,8 @@ struct Profile {
 
   /// By operation and variant, as in "gemm/plain-64x64x16". Any other's speed is estimated.
   std::map<std::string, TileSpeed, std::less<>> tiles;
+  /// Variants, named in the same way, that were wrong or crashed there. They run only if forced.
+  std::set<std::string, std::less<>> failed;
 };
 
 struct ProfileFigure {
@@ -126,6 +129,10 @@ inline constexpr auto profile_figures = std::to_array<ProfileFigure>({
     {"strips_staging_ratio", &Profile::strips_staging_ratio},
     {"rows_across_residents", &Profile::rows_across_residents},
 });
+
+inline bool has_failed(const Capabilities& device, const std::string& variant_key) {
+  return device.profile && device.profile->failed.contains(variant_key);
+}
 
 /// What the planners assume of a device without a profile, with a speed for every variant.
 Profile estimated_profile(const Capabilities& device);
