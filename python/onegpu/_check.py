@@ -11,10 +11,11 @@ from pathlib import Path
 from ._arrays import Array
 from ._job import Function, Json, Worker
 from ._layout import Layouts
+from ._native import find_program
 from ._problem import OutOfScope, Unsupported
 from ._relay import case_folder, recorded_answers
 from ._results import Result, Results
-from ._session import backend_command, find_program, in_this_thread, results_of, stoppable_host
+from ._session import backend_command, in_this_thread, results_of, shell_line, stoppable_host
 from ._timers import HostTimer
 
 # Each of these sets of keywords is enough to make a problem.
@@ -132,7 +133,7 @@ class Check:
         )
 
     def result(self, case: Json, declined: bool) -> Result:
-        command = shlex.join([find_program(), *arguments_of(case), "--alone"])
+        command = shell_line([find_program(), *arguments_of(case), "--alone"])
         report = case | {"id": case["id"].replace(f"/backend={ALIAS}", ""), "command": command}
         if not self.timed:
             report = {key: report[key] for key in report if key not in ("timing", "gflops", "gbps")}

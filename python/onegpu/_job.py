@@ -10,6 +10,7 @@ import numpy as np
 from ._arguments import bind, names_of
 from ._arrays import Array, Arrays, arrays_for
 from ._layout import Layouts
+from ._native import WINDOWS
 from ._operands import Kept, Operands, Rotation, TimedCall
 from ._problem import OutOfScope, Unsupported, stored_type
 from ._timers import timer_for
@@ -72,7 +73,9 @@ class Worker:
         """The tensors that the function gets, and the means to change and watch them."""
         tensors, operands = {}, Operands(self.arrays)
         for name, file in job["inputs"].items():
-            stored, layout = np.asarray(np.load(file, mmap_mode="r")), layouts.padded(name)
+            # On Windows, the tool could not remove a file that is still mapped.
+            stored = np.asarray(np.load(file, mmap_mode=None if WINDOWS else "r"))
+            layout = layouts.padded(name)
             array = layout.scatter(stored) if layout else stored.copy()
             tensors[name] = self.tensor(job["problem"], name, array)
             bits = self.arrays.bits(tensors[name])

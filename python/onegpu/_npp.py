@@ -15,6 +15,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from ._native import WINDOWS
 from ._problem import Problem, Unsupported
 
 REPLICATE = 2
@@ -54,6 +55,8 @@ class StreamContext(ctypes.Structure):
 @functools.cache
 def library() -> ctypes.CDLL:
     """NPP's filters, from the CUDA toolkit, the nvidia-npp package or the system."""
+    if WINDOWS:
+        raise Unsupported("NPP's filters are called only on Linux")
     toolkit = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
     packages = Path(torch.__file__).parents[1] / "nvidia"
     for path in (*toolkit.glob("lib*/libnppif.so.*"), *packages.glob("*/lib/libnppif.so.*")):

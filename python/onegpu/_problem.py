@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ._errors import Unsupported as Unsupported
+
 Problem = dict[str, Any]
 
 PLAIN_TYPES = ("f32", "f16", "bf16", "s8", "u8")
@@ -12,10 +14,6 @@ AXIS_FIELDS = (
     ("height", "h", "pad_top", "pad_bottom"),
     ("width", "w", "pad_left", "pad_right"),
 )
-
-
-class Unsupported(Exception):
-    """Raise it to decline a problem. The case is then `unsupported`."""
 
 
 class OutOfScope(Unsupported):

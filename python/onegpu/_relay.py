@@ -18,7 +18,7 @@ from typing import Any, TextIO
 
 Json = dict[str, Any]
 
-# Names the socket on which check() waits for connections.
+# Where check() waits for connections: an inherited descriptor, or a port and its key.
 SOCKET_VARIABLE = "ONEGPU_CHECK_SOCKET"
 
 
@@ -44,9 +44,14 @@ def outputs_of(job: Json, answer: Json) -> list[Path]:
     return [Path(it["output"]) for it in (job, *answer.get("kept_calls", ()))]
 
 
-def connect(descriptor: int) -> TextIO:
+def connect(address: str) -> TextIO:
+    number, _, key = address.partition(" ")
+    if key:
+        ours = socket.create_connection(("127.0.0.1", int(number)))
+        ours.sendall(key.encode())
+        return ours.makefile("rw")
     ours, theirs = socket.socketpair()
-    with socket.socket(fileno=descriptor) as listener, theirs:
+    with socket.socket(fileno=int(number)) as listener, theirs:
         socket.send_fds(listener, [b"."], [theirs.fileno()])
     return ours.makefile("rw")
 
@@ -76,9 +81,9 @@ def replay(job: Json, record: Path) -> Json:
 
 
 def main() -> None:
-    descriptor = os.environ.get(SOCKET_VARIABLE)
-    check = connect(int(descriptor)) if descriptor else None
-    for line in sys.stdin:
+    address = os.environ.get(SOCKET_VARIABLE)
+    check = connect(address) if address else None
+    for line in sys.stdin.buffer:
         job = json.loads(line)
         record = record_of(Path(sys.argv[1]), job)
         print(json.dumps(ask(check, job, record) if check else replay(job, record)), flush=True)

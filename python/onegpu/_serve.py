@@ -31,7 +31,7 @@ def answer_jobs(worker: Worker, deterministic: bool = False) -> None:
     # What a function or its libraries print must not pass for an answer.
     with os.fdopen(os.dup(sys.stdout.fileno()), "w") as answers:
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-        for line in sys.stdin:
+        for line in sys.stdin.buffer:
             job = json.loads(line)
             if job.get("mode") == "deterministic" and not deterministic:
                 answer = {"status": "unsupported", "message": "it has no deterministic mode"}

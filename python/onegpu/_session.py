@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import shlex
-import shutil
 import signal
 import socket
 import subprocess
@@ -16,24 +15,22 @@ from pathlib import Path
 
 from . import _relay
 from ._job import Json, Worker
+from ._listeners import InheritedSocket, LoopbackPort
+from ._native import WINDOWS, find_program, program_environment
 
 # Has a connection's jobs done. Leaving the context gives up a job that is still running.
 Host = Callable[[Worker, socket.socket], contextlib.AbstractContextManager[None]]
 
 
-def find_program() -> str:
-    """The user's choice, else the build of the checkout that holds this file, else PATH's."""
-    built = Path(__file__).resolve().parents[2] / "build" / "onegpu-bench"
-    found = (
-        os.environ.get("ONEGPU_BENCH") or shutil.which(str(built)) or shutil.which("onegpu-bench")
-    )
-    if not found:
-        raise FileNotFoundError("onegpu-bench was not found: put it on PATH, or in ONEGPU_BENCH")
-    return str(found)
+def shell_line(words: list[str]) -> str:
+    """For sh, or on Windows for cmd."""
+    if WINDOWS:
+        return " ".join('"' + word.replace('"', '""') + '"' for word in words)
+    return shlex.join(words)
 
 
 def backend_command(records: Path) -> str:
-    return shlex.join([sys.executable, "-I", "-S", _relay.__file__, str(records)])
+    return shell_line([sys.executable, "-I", "-S", _relay.__file__, str(records)])
 
 
 def answer_all(worker: Worker, connection: socket.socket) -> None:
@@ -81,45 +78,46 @@ def in_a_process(worker: Worker, connection: socket.socket) -> Iterator[None]:
 
 
 def stoppable_host() -> Host:
-    """The runtime of a GPU does not survive a fork."""
+    """Windows has no fork, and the runtime of a GPU does not survive one."""
     torch = sys.modules.get("torch")
     uses_gpu = (torch and torch.cuda.is_initialized()) or {"cupy", "jax"} & sys.modules.keys()
-    return in_a_thread if uses_gpu else in_a_process
+    return in_a_thread if WINDOWS or uses_gpu else in_a_process
 
 
-def serve_connections(listener: socket.socket, worker: Worker, host: Host) -> None:
-    """The tool starts a new relay after an error, and the listener closes when the tool ends."""
+def serve_connections(connections: Iterator[socket.socket], worker: Worker, host: Host) -> None:
     with contextlib.ExitStack() as running:
-        while descriptors := socket.recv_fds(listener, 1, 1)[1]:
+        for connection in connections:
             running.close()
-            os.set_inheritable(descriptors[0], False)
-            running.enter_context(host(worker, socket.socket(fileno=descriptors[0])))
+            running.enter_context(host(worker, connection))
 
 
 def results_of(arguments: list[str], worker: Worker, host: Host) -> list[Json]:
     """`arguments` are those of a run, with backend_command() as its back end."""
-    listener, theirs = socket.socketpair()
-    with listener, theirs, tempfile.TemporaryDirectory(prefix="onegpu-") as folder:
+    listener: LoopbackPort | InheritedSocket = LoopbackPort() if WINDOWS else InheritedSocket()
+    with contextlib.closing(listener), tempfile.TemporaryDirectory(prefix="onegpu-") as folder:
         report, log = Path(folder, "report.json"), Path(folder, "log")
+        # Its folders must be on the records' file system, which has links to their files.
+        variables = {
+            _relay.SOCKET_VARIABLE: listener.address,
+            "TMP" if WINDOWS else "TMPDIR": folder,
+        }
         with log.open("w") as errors:
             tool = subprocess.Popen(
                 [find_program(), *arguments, "--quiet", "--json", str(report)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
-                pass_fds=[theirs.fileno()],
-                # Its folders must be on the records' file system, which has links to their files.
-                env=os.environ | {_relay.SOCKET_VARIABLE: str(theirs.fileno()), "TMPDIR": folder},
+                pass_fds=listener.inherited,
+                env=program_environment() | variables,
             )
-        theirs.close()
         with tool:
             try:
-                serve_connections(listener, worker, host)
+                serve_connections(listener.connections(tool), worker, host)
             except BaseException:
                 tool.terminate()
                 raise
         if not report.exists() or tool.returncode not in (0, 1, 3):
-            cause = log.read_text(errors="replace").strip()
+            cause = log.read_text("utf-8", errors="replace").strip()
             raise RuntimeError(f"onegpu-bench exited with {tool.returncode}: {cause}")
         results: list[Json] = json.loads(report.read_bytes())["results"]
         return results

@@ -214,6 +214,16 @@ class Verdicts(CheckTest):
             self.assertEqual([r.status for r in results], ["passed", "error", "passed"], results)
             self.assertIn(cause, results.failed[0].message)
 
+    def test_it_needs_no_fork_and_no_inherited_socket_as_on_windows(self):
+        def gemm(a, b):
+            if len(a) == 3:
+                raise ValueError("three rows")
+            return a @ b
+
+        with mock.patch("onegpu._session.WINDOWS", True), mock.patch("os.fork", None):
+            results = onegpu.check(gemm=gemm, m=[2, 3, 4], n=2, k=2, timeout=60)
+        self.assertEqual([r.status for r in results], ["passed", "error", "passed"], results)
+
     def test_a_failures_command_works_afterwards(self):
         kept = {}
         for function, text in [

@@ -224,7 +224,9 @@ class Folders(ToolTest):
         self.assertEqual(len(jobs), sum(len(r["verification"]["passes"]) for r in results))
 
     def test_each_output_is_judged(self):
-        for job in [job for job in self.export() if job["problem"]["m"] == 6]:
+        jobs = [job for job in self.export() if job["problem"]["m"] == 6]
+        self.assertGreater(len(jobs), 1)
+        for job in jobs:
             path = self.folder / "jobs" / job["output"]
             right = np.load(path)
             np.save(path, right + 1)

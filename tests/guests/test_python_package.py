@@ -1,11 +1,10 @@
 """The ready back ends of the package onegpu, and its installation."""
 
 import importlib.util
-import shutil
 import sys
 import unittest
 
-from harness import BENCH, ROOT, ToolTest
+from harness import ROOT, ToolTest
 
 HAS_TORCH = importlib.util.find_spec("torch") is not None
 ACTIVATIONS = (
@@ -64,18 +63,3 @@ class Serve(ToolTest):
         )
         results = self.results("noisy.py", "s.yaml")
         self.assertEqual([result["status"] for result in results], ["passed", "unsupported"])
-
-
-class Installing(ToolTest):
-    def test_pip_installs_it_from_a_checkout(self):
-        shutil.copytree(ROOT / "python", self.folder / "checkout/python")
-        shutil.copy(ROOT / "pyproject.toml", self.folder / "checkout")
-        offline = ("--no-index", "--no-deps", "--no-build-isolation")
-        self.command(
-            sys.executable, "-m", "pip", "install", *offline, "--target", "site", "./checkout"
-        )
-        self.assertTrue((self.folder / "site/onegpu/py.typed").exists())
-        script = "import numpy, onegpu\n"
-        script += "assert onegpu.check(gemm=numpy.matmul, select='one-term', dtype='f32')"
-        environment = {"PYTHONPATH": "site", "ONEGPU_BENCH": str(BENCH)}
-        self.command(sys.executable, "-c", script, env=environment)

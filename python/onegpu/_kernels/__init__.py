@@ -1,0 +1,1 @@
+"""Our kernels on NumPy arrays, through the C interface."""

@@ -1,0 +1,1 @@
+onegpu_add_python_test(test_kernels)
