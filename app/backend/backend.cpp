@@ -17,13 +17,6 @@
 namespace onegpu::app {
 namespace {
 
-/// A simple command takes the shell's place, so that the signal that ends it is seen.
-std::vector<std::string> shell_words(const std::string& command) {
-  const bool is_simple = command.find_first_of(";&|\n") == std::string::npos &&
-                         !command.starts_with("exec ") && !command.starts_with('(');
-  return {"sh", "-c", is_simple ? "exec env " + command : command};
-}
-
 /// What a program copies for a cold time, and how often.
 Json rotation_of(const Operation& operation) {
   constexpr double most_copies = 1024;
@@ -45,11 +38,8 @@ const std::filesystem::path& Backend::empty_folder() const {
 std::pair<Answer, Array> Backend::run(const Json& job, const Operation& operation,
                                       Subprocess::Seconds time_limit,
                                       const std::function<void()>& checkpoint) {
-  if (!process_) {
-    process_.emplace("sh", shell_words(command_), Subprocess::Channel::standard_streams);
-    process_->guard_descendants();
-  }
   try {
+    if (!process_) process_.emplace(command_);
     process_->send(compact(job) + '\n');
     Answer answer = parse_answer(process_->read_line(time_limit, checkpoint));
     return {std::move(answer), read_output(operation, job.at("output").get<std::string>())};
@@ -60,7 +50,7 @@ std::pair<Answer, Array> Backend::run(const Json& job, const Operation& operatio
     throw Error(fmt::format("the program {}", failure.what()));
   } catch (...) {
     // It may have more to say, which the next job would take for its answer.
-    process_->kill();
+    if (process_) process_->kill();
     process_.reset();
     throw;
   }

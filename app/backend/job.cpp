@@ -109,13 +109,13 @@ Json write_job(const Case& the_case, const Operation& operation, const Arrays& i
     } else {
       write_file(root / file, generate(tensor, Fill::uniform, the_case.seed));
     }
-    files[tensor.name] = file.string();
+    files[tensor.name] = file.generic_string();  // A folder of jobs may go to another system.
   }
   return {{"op", operation_name(the_case.problem)},
           {"problem", problem_json(operation.problem())},
           {"mode", name(the_case.mode)},
           {"inputs", files},
-          {"output", output.string()},
+          {"output", output.generic_string()},
           {"timed", false}};
 }
 
@@ -150,7 +150,7 @@ void require_plain_file(const fs::path& file) {
 Array read_output(const Operation& operation, const fs::path& file) {
   require_plain_file(file);
   try {
-    return operation.load(operation.output(), file);
+    return operation.load(operation.output(), file.string());
   } catch (const InputError& error) {
     throw Error(std::string("the program's output cannot be used: ") + error.what());
   }

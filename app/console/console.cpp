@@ -1,7 +1,8 @@
 #include "console/console.hpp"
 
 #include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/pattern_formatter.h>
+#include <spdlog/sinks/ansicolor_sink.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -37,8 +38,9 @@ std::size_t width_of(std::FILE* stream) {
 void log(spdlog::level::level_enum level, std::string_view message) {
   show_status("");
   const auto colour = takes_colour(stderr) ? spdlog::color_mode::always : spdlog::color_mode::never;
-  spdlog::logger logger("", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(colour));
-  logger.set_pattern(level == spdlog::level::info ? "%v" : "%^%l:%$ %v");
+  spdlog::logger logger("", std::make_shared<spdlog::sinks::ansicolor_stderr_sink_mt>(colour));
+  logger.set_formatter(std::make_unique<spdlog::pattern_formatter>(
+      level == spdlog::level::info ? "%v" : "%^%l:%$ %v", spdlog::pattern_time_type::local, "\n"));
   logger.log(level, spdlog::string_view_t(printable_lines(trim(message), "")));
 }
 
@@ -60,6 +62,7 @@ void show_status(std::string_view text) {
   std::string line = wrapped(printable(text), width, "").front();
   line.append(width - std::min(width, display_width(line)), ' ');
   std::fputs(('\r' + line + '\r').c_str(), stderr);
+  std::fflush(stderr);
 }
 
 void log_note(std::string_view message) { log(spdlog::level::info, message); }

@@ -8,7 +8,7 @@
 
 #include "files/files.hpp"
 #include "model/case.hpp"
-#include "platform/host.hpp"
+#include "platform/paths.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -20,10 +20,10 @@ constexpr std::size_t most_locks = 256;
 
 fs::path resolved(const fs::path& path) {
   std::error_code error;
-  fs::path file = fs::weakly_canonical(fs::current_path() / path, error);
+  fs::path file = real_path(fs::current_path() / path, error);
   // In absent/../link, the first round stops short of the link.
-  if (!error) file = fs::weakly_canonical(file, error);
-  return error ? (fs::current_path() / path).lexically_normal() : file;
+  if (!error) file = real_path(file, error);
+  return case_folded(error ? (fs::current_path() / path).lexically_normal() : file);
 }
 
 bool is_beneath(const fs::path& folder, const fs::path& file) {
@@ -107,7 +107,7 @@ void require_beneath(const fs::path& suite_folder, const std::string& path) {
 }
 
 void refuse_link(const std::string& path) {
-  if (std::error_code absent; fs::is_symlink(path, absent)) {
+  if (is_link(path)) {
     throw InputError(fmt::format("{} is a link, which is not written through; remove it", path));
   }
 }

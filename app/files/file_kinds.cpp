@@ -39,6 +39,7 @@ constexpr auto signatures = std::to_array<Signature>({
     {FileKind::tuning, "a tuning file", {"{"}, {versioned, R"("devices":)"}},
     {FileKind::profile, "a profile", {"{"}, {versioned, R"("cycles_per_us":)"}},
     {FileKind::timings, "a file of timings", {"{"}, {R"("capabilities":)", R"("times":)"}},
+    {FileKind::survey, "a survey", {"{\n \"survey\":"}},
     {FileKind::job_list, "a list of jobs", {"{\n \"jobs\": ["}},
     {FileKind::tensor, "a .npy file", {"\x93NUMPY"}},
     {FileKind::picture, "a PNG picture", {"\x89PNG"}},
@@ -72,6 +73,8 @@ bool is_of_kind(const std::string& path, FileKind kind) {
   const auto fits = [&](std::string_view way) { return !way.empty() && start.starts_with(way); };
   if (std::ranges::none_of(signature.starts, fits)) return false;
   if (signature.marks.front().empty()) return true;
+  // It has the marks of a report, a profile and timings, and none of them may take its place.
+  if (is_of_kind(path, FileKind::survey)) return false;
   const std::string text = read_text(path);
   return std::ranges::all_of(
       signature.marks, [&](std::string_view mark) { return text.find(mark) != std::string::npos; });

@@ -20,6 +20,7 @@ enum class FileKind {
   tuning,
   profile,
   timings,
+  survey,
   job_list,
   tensor,
   picture,

@@ -10,6 +10,7 @@
 
 #include "model/case.hpp"
 #include "platform/host.hpp"
+#include "platform/paths.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -40,7 +41,7 @@ class Draft {
  public:
   explicit Draft(std::string path) : path_(std::move(path)) {
     std::error_code error;
-    target_ = fs::weakly_canonical(path_, error);  // A link stays, and its target is replaced.
+    target_ = real_path(path_, error);  // A link stays, and its target is replaced.
     throw_if(error, path_);
     if (fs::is_directory(target_, error) || !target_.has_filename()) {
       throw_if(std::make_error_code(std::errc::is_a_directory), path_);
@@ -121,14 +122,15 @@ bool is_replaceable(const std::string& path) {
 }
 
 bool is_terminal(const std::string& path) {
+  if (path == stdout_path) return terminal_columns(stdout).has_value();
   std::error_code absent;
-  return fs::is_character_file(path == stdout_path ? standard_output_file : path, absent);
+  return fs::is_character_file(path, absent);
 }
 
 std::string sibling(const std::string& path, std::string_view suffix) {
   std::error_code unresolved;
-  const fs::path target = fs::canonical(path, unresolved);
-  return (!unresolved && fs::is_symlink(path) ? target.string() : path) + std::string(suffix);
+  const bool leads_on = is_link(path) && fs::exists(path, unresolved);
+  return (leads_on ? real_path(path, unresolved).string() : path) + std::string(suffix);
 }
 
 std::optional<std::string> keep_beside(const std::string& path) {

@@ -1,6 +1,7 @@
 // Tells other processes that this one is going to write a file.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 
 namespace onegpu::app {
@@ -21,7 +22,7 @@ class FileLock {
 
  private:
   std::filesystem::path path_;
-  int file_ = -1;
+  std::intptr_t file_ = -1;  ///< A descriptor, or a handle.
 };
 
 }  // namespace onegpu::app

@@ -1,16 +1,13 @@
 #include "platform/host.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include <uv.h>
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdlib>
-#include <filesystem>
-#include <fstream>
-#include <limits>
+#include <new>
+#include <span>
 
 #include "platform/shared_library.hpp"
 
@@ -26,42 +23,21 @@ bool call(const SharedLibrary& library, const char* name, Arguments... arguments
 
 }  // namespace
 
-bool names_open_file(std::string_view path) {
-  return path == standard_output_file || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
-         path.starts_with("/proc/self/fd/");
-}
-
-std::optional<std::size_t> terminal_columns(std::FILE* stream) {
-  winsize size{};
-  if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0) return std::nullopt;
-  return size.ws_col;
-}
-
-double available_host_bytes() {
-  double bytes = std::numeric_limits<double>::infinity();
-  std::ifstream system("/proc/meminfo");
-  for (std::string word; system >> word;) {
-    if (double kib = 0; word == "MemAvailable:" && system >> kib) bytes = 1024 * kib;
-  }
-  std::ifstream container("/sys/fs/cgroup/memory.max");
-  if (double limit = 0; container >> limit) bytes = std::min(bytes, limit);
-  return bytes;
-}
-
-std::string this_program() {
-  constexpr const char* link = "/proc/self/exe";
-  return std::filesystem::exists(link) ? link : "onegpu-bench";
-}
-
 std::vector<std::string> environment_variables() {
+  uv_env_item_t* items = nullptr;
+  int count = 0;
+  if (uv_os_environ(&items, &count) != 0) throw std::bad_alloc();
   std::vector<std::string> variables;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    variables.emplace_back(*variable);
+  for (const uv_env_item_t& item : std::span(items, count)) {
+    variables.push_back(fmt::format("{}={}", item.name, item.value));
   }
+  uv_os_free_environ(items, count);
   return variables;
 }
 
-void set_default_variable(const char* name, const char* value) { setenv(name, value, 0); }
+void set_default_variable(const char* name, const char* value) {
+  if (std::getenv(name) == nullptr) uv_os_setenv(name, value);
+}
 
 std::optional<std::vector<std::string>> cuda_gpus() {
   const auto cuda = SharedLibrary::load(cuda_driver_file);

@@ -5,16 +5,16 @@
 #include <cstdio>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace onegpu::app {
 
-inline constexpr std::string_view standard_input_file = "/dev/stdin",
-                                  standard_output_file = "/dev/stdout", null_file = "/dev/null";
+/// The name that Python has on PATH.
+extern const char* const usual_python;
 
-/// Whether the path stands for a file that the process was given open, as /dev/fd/3 does.
-bool names_open_file(std::string_view path);
+/// The first thing that main() does. From then on the standard streams carry bytes as they are,
+/// a terminal takes UTF-8 and escape sequences, and a write that fails gives an error.
+void prepare_process();
 
 /// Nothing if the stream is no terminal, and 0 if the terminal does not know.
 std::optional<std::size_t> terminal_columns(std::FILE* stream);

@@ -7,13 +7,11 @@
 
 namespace onegpu::app {
 
-inline constexpr const char* cuda_driver_file = "libcuda.so.1";
-inline constexpr const char* opencl_loader_file = "libOpenCL.so.1";
+extern const char* const cuda_driver_file;
+extern const char* const opencl_loader_file;
 
 /// The file of NVRTC from this major release of CUDA.
-inline std::string nvrtc_file(int release) {
-  return "libnvrtc.so." + (release == 11 ? "11.2" : std::to_string(release));
-}
+std::string nvrtc_file(int release);
 
 /// It is never unloaded, since drivers start threads.
 class SharedLibrary {

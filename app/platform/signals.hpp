@@ -1,4 +1,4 @@
-// Ctrl-C, SIGTERM and SIGHUP, turned into a request to stop.
+// Ctrl-C, SIGTERM and the closing of the terminal, turned into a request to stop.
 #pragma once
 
 #include <optional>
@@ -13,8 +13,5 @@ void ignore_interrupts();
 
 /// What a shell would give for the signal that came, if one did.
 std::optional<int> signal_exit_code();
-
-/// A write beyond `ulimit -f` then fails as on a full disk.
-void ignore_file_size_signal();
 
 }  // namespace onegpu::app

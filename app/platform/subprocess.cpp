@@ -1,142 +1,41 @@
 #include "platform/subprocess.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
-#include <csignal>
-#include <cstring>
-#include <map>
 #include <system_error>
-#include <thread>
 #include <utility>
+
+#include "platform/child_process.hpp"
+#include "platform/file_request.hpp"
+#include "platform/process_tree.hpp"
 
 namespace onegpu::app {
 namespace {
 
-using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
 
-constexpr std::chrono::milliseconds poll_interval = 50ms;
-constexpr std::chrono::milliseconds grace = 2s;
+constexpr std::chrono::seconds grace{2};
 constexpr std::size_t longest_line = std::size_t{64} << 20;
-constexpr int not_executable = 127;
-
-[[noreturn]] void throw_start_failure(const std::string& file) {
-  throw std::system_error(errno, std::generic_category(), "cannot start " + file);
-}
-
-std::string signal_text(int number) {
-  static const std::map<int, std::string_view> names{
-      {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},  {SIGFPE, "SIGFPE"},   {SIGHUP, "SIGHUP"},
-      {SIGILL, "SIGILL"},   {SIGINT, "SIGINT"},  {SIGKILL, "SIGKILL"}, {SIGPIPE, "SIGPIPE"},
-      {SIGSEGV, "SIGSEGV"}, {SIGSYS, "SIGSYS"},  {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"},
-      {SIGXCPU, "SIGXCPU"}, {SIGXFSZ, "SIGXFSZ"}};
-  const auto found = names.find(number);
-  if (found == names.end()) return fmt::format("signal {} ({})", number, strsignal(number));
-  return fmt::format("{} ({})", found->second, strsignal(number));
-}
-
-std::string ending_text(int wait_status) {
-  if (WIFSIGNALED(wait_status)) return "was killed by " + signal_text(WTERMSIG(wait_status));
-  return fmt::format("exited with status {}", WEXITSTATUS(wait_status));
-}
-
-/// False if the other end is closed.
-bool send_all(int socket, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t sent = send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) return false;
-    if (sent > 0) bytes.remove_prefix(static_cast<std::size_t>(sent));
-  }
-  return true;
-}
-
-/// Returns the wait status.
-int reap(pid_t child) {
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  return status;
-}
-
-/// Runs between fork() and exec(), where nothing may allocate.
-[[noreturn]] void become(const char* file, char* const* words, int socket,
-                         Subprocess::Channel channel) {
-  setpgid(0, 0);
-  // Outside the terminal's foreground group, a write to it could otherwise stop the program.
-  std::signal(SIGTTOU, SIG_IGN);
-#ifdef __linux__
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
-  if (channel == Subprocess::Channel::standard_streams) {
-    dup2(socket, STDIN_FILENO);
-    dup2(socket, STDOUT_FILENO);
-  } else if (channel == Subprocess::Channel::all_output) {
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(socket, STDOUT_FILENO);
-    dup2(socket, STDERR_FILENO);
-  } else {
-    fcntl(socket, F_SETFD, 0);
-    dup2(STDERR_FILENO, STDOUT_FILENO);  // What a kernel prints must stay out of a report.
-  }
-  execvp(file, words);
-  _exit(not_executable);
-}
 
 }  // namespace
 
-Subprocess::Subprocess(const std::string& file, std::vector<std::string> words, Channel channel) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) throw_start_failure(file);
-  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
-  const auto [ours, theirs] = ends;
-  if (channel == Channel::last_argument) words.push_back(std::to_string(theirs));
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
+Subprocess::Subprocess(std::string file, std::vector<std::string> words, Channel channel)
+    : child_(std::make_unique<ChildProcess>(Program{std::move(file), std::move(words)}, channel)) {}
 
-  id_ = fork();
-  if (id_ == 0) become(file.c_str(), pointers.data(), theirs, channel);
-  close(theirs);
-  if (id_ < 0) {
-    close(ours);
-    throw_start_failure(file);
-  }
-  setpgid(id_, id_);  // Here too, so that kill() finds the group however soon it comes.
-  socket_ = ours;
-}
+Subprocess::Subprocess(const std::string& shell_command)
+    : child_(std::make_unique<ChildProcess>(in_shell(shell_command), Channel::standard_streams)) {}
 
 Subprocess::~Subprocess() {
-  close(socket_);
+  child_->close_input();
+  child_->close_output();
   end_after_grace();
 }
 
-void Subprocess::guard_descendants() {
-  // The system signals only a child of its parent's death, so a shell in the group passes it on.
-  std::array<int, 2> ends{};
-  if (pipe(ends.data()) != 0) throw_start_failure("sh");
-  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
-  const auto [theirs, ours] = ends;
-  lifeline_ = ours;
-  guard_ = fork();
-  if (guard_ == 0) {
-    if (setpgid(0, id_) == 0 && dup2(theirs, STDIN_FILENO) >= 0) {
-      execlp("sh", "sh", "-c", "trap '' HUP INT TERM; read -r _; kill -KILL 0", nullptr);
-    }
-    _exit(not_executable);
-  }
-  close(theirs);
-  if (guard_ < 0) throw_start_failure("sh");
+void Subprocess::send(std::string_view bytes) const {
+  if (!bytes.empty()) child_->write(bytes);
 }
-
-void Subprocess::send(std::string_view bytes) const { send_all(socket_, bytes); }
 
 std::string Subprocess::read_line(Seconds patience, const std::function<void()>& checkpoint) {
   // Time is counted by the polls, so that a run that was suspended has lost none.
@@ -147,13 +46,13 @@ std::string Subprocess::read_line(Seconds patience, const std::function<void()>&
     if (waited >= patience) give_up(fmt::format("gave no answer in {:.3g} s", patience.count()));
     if (unread_.size() > longest_line) give_up("wrote a line with no end");
     const std::size_t searched = unread_.size();
-    const auto start = std::chrono::steady_clock::now();
+    const Clock::time_point start = Clock::now();
     if (!receive()) {
       end_after_grace();
       checkpoint();
-      throw ProcessFailure(ending_text(*wait_status_));
+      throw ProcessFailure(child_->ending().value().text);
     }
-    waited += std::min<Seconds>(std::chrono::steady_clock::now() - start, 2 * poll_interval);
+    waited += std::min<Seconds>(Clock::now() - start, 2 * ChildProcess::moment);
     end = unread_.find('\n', searched);
   }
   std::string line = unread_.substr(0, end);
@@ -162,46 +61,32 @@ std::string Subprocess::read_line(Seconds patience, const std::function<void()>&
 }
 
 ProgramOutcome Subprocess::finish() {
+  child_->close_input();
   while (receive()) continue;
   end_after_grace();
-  const int status = wait_status_.value();
-  if (status != 0 && unread_.empty()) return {false, "it " + ending_text(status)};
-  return {status == 0, std::move(unread_)};
+  const auto& [succeeded, how] = child_->ending().value();
+  if (!succeeded && unread_.empty()) return {false, "it " + how};
+  return {succeeded, std::move(unread_)};
 }
+
+void Subprocess::kill() { child_->kill(); }
 
 bool Subprocess::receive() {
-  // What the program started may hold the socket open after its end.
-  const bool exited = has_exited();
-  pollfd wanted{.fd = socket_, .events = POLLIN};
-  if (poll(&wanted, 1, static_cast<int>(poll_interval.count())) <= 0) return !exited;
-  std::array<char, 1 << 16> block{};
-  const ssize_t count = read(socket_, block.data(), block.size());
-  if (count > 0) unread_.append(block.data(), static_cast<std::size_t>(count));
-  return count > 0 || (count < 0 && errno == EINTR);
-}
-
-bool Subprocess::has_exited() const {
-  if (wait_status_) return true;
-  // It is left unreaped, so that its number still stands for its group.
-  siginfo_t info{};
-  return waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-         info.si_pid != 0;
+  // What the program started may hold the pipe open after its end.
+  const bool had_ended = child_->ending().has_value();
+  const Clock::time_point deadline = Clock::now() + ChildProcess::moment;
+  while (const std::optional<std::string> bytes = child_->read()) {
+    unread_ += *bytes;
+    if (!bytes->empty() || !had_ended) return true;
+    if (Clock::now() >= deadline) break;
+  }
+  return false;
 }
 
 void Subprocess::end_after_grace() {
-  const auto deadline = std::chrono::steady_clock::now() + grace;
-  while (!has_exited() && std::chrono::steady_clock::now() < deadline) {
-    std::this_thread::sleep_for(1ms);
-  }
+  const Clock::time_point deadline = Clock::now() + grace;
+  while (!child_->ending() && Clock::now() < deadline) child_->await_event();
   kill();
-}
-
-void Subprocess::kill() {
-  if (wait_status_) return;
-  killpg(id_, SIGKILL);
-  if (lifeline_ >= 0) close(lifeline_);
-  if (guard_ > 0) reap(guard_);
-  wait_status_ = reap(id_);
 }
 
 void Subprocess::give_up(const std::string& why) {
@@ -209,18 +94,32 @@ void Subprocess::give_up(const std::string& why) {
   throw ProcessFailure(why);
 }
 
-ProgramOutcome run_to_end(std::vector<std::string> words) {
-  const std::string file = words.at(0);
-  return Subprocess(file, std::move(words), Subprocess::Channel::all_output).finish();
+ProgramOutcome run_to_end(std::vector<std::string> words, std::string_view input) {
+  try {
+    std::string file = words.at(0);
+    Subprocess program(std::move(file), std::move(words), Subprocess::Channel::all_output);
+    program.send(input);
+    return program.finish();
+  } catch (const ProcessFailure& failure) {
+    return {false, fmt::format("it {}", failure.what())};
+  }
 }
 
-ParentChannel::ParentChannel(int socket) : requests_(fdopen(socket, "rb"), std::fclose) {
+ParentChannel::ParentChannel(int descriptor)
+    : descriptor_(descriptor), requests_(fdopen(descriptor, "rb"), std::fclose) {
   if (!requests_) throw std::system_error(errno, std::generic_category());
-  fcntl(socket, F_SETFD, FD_CLOEXEC);
+  bind_to_parent(descriptor);
 }
 
 bool ParentChannel::send(std::string_view bytes) const {
-  return send_all(fileno(requests_.get()), bytes);
+  constexpr int at_its_end = -1;
+  while (!bytes.empty()) {
+    const uv_buf_t buffer = buffer_of(bytes);
+    const int count = FileRequest().attempt(uv_fs_write, descriptor_, &buffer, 1, at_its_end);
+    if (count < 0) return false;
+    bytes.remove_prefix(count);
+  }
+  return true;
 }
 
 }  // namespace onegpu::app

@@ -6,6 +6,7 @@
 
 #include "model/describe.hpp"
 #include "onegpu/profile_file.hpp"
+#include "onegpu/resources.hpp"
 #include "ops/held_inputs.hpp"
 #include "ops/operation.hpp"
 #include "worker/messages.hpp"
@@ -49,14 +50,34 @@ void IsolatedRunner::compile_ahead(std::span<const Case> cases) {
   for (const Case& the_case : cases) {
     if (the_case.by<OurKernel>()) encoded.push_back(encode(the_case));
   }
+  if (encoded.size() >= 2) compile({{"compile", encoded}});
+}
+
+void IsolatedRunner::compile_ahead(std::span<const Plan> plans) {
+  Json encoded = Json::array();
+  for (const Plan& plan : plans) {
+    for (const Kernel& kernel : kernels_of(plan)) encoded.push_back(encode(kernel));
+  }
+  compile({{"kernels", encoded}});
+}
+
+void IsolatedRunner::compile(const Json& request) {
   // A software driver does most of its compiling when a kernel first runs.
-  if (encoded.size() < 2 || device().type == DeviceType::cpu) return;
+  if (device().type == DeviceType::cpu) return;
   try {
     open();
-    ask({{"compile", encoded}});
+    ask(request);
   } catch (const Error&) {
     return;
   }
+}
+
+std::vector<double> IsolatedRunner::time(const Case& the_case, std::span<const Choice> choices) {
+  Json encoded = Json::array();
+  for (const auto& [variant, slices] : choices) encoded.push_back(Json::array({variant, slices}));
+  device();
+  open();
+  return ask({{"time", {{"case", encode(the_case)}, {"choices", encoded}}}});
 }
 
 Result IsolatedRunner::run(const Case& the_case) {

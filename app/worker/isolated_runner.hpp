@@ -5,7 +5,9 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
+#include "calibrate/timings.hpp"
 #include "peaks/limits.hpp"
 #include "platform/host.hpp"
 #include "platform/subprocess.hpp"
@@ -29,12 +31,20 @@ class IsolatedRunner {
   /// Opens it too. False only for a run of CUDA or OpenCL kernels, which are then unsupported.
   bool has_device() { return !device().name.empty(); }
 
+  /// Starts a worker unless there is one. Throws NoDevice or Error.
+  void open();
+
   /// Throws Error or Interrupted.
   Peaks measure_peaks();
 
   /// Compiles the cases' kernels on all cores. What goes wrong is left for run() to meet again.
   /// Throws only Interrupted.
   void compile_ahead(std::span<const Case> cases);
+  void compile_ahead(std::span<const Plan> plans);
+
+  /// As PlanTimer::time. Throws Error or Interrupted; stage() then tells how far it came.
+  std::vector<double> time(const Case& the_case, std::span<const Choice> choices);
+  [[nodiscard]] const std::string& stage() const { return stage_; }
 
   /// As Runner::run(). Work that is given up ends with its worker, before the next case starts.
   Result run(const Case& the_case);
@@ -42,8 +52,7 @@ class IsolatedRunner {
  private:
   using Json = nlohmann::ordered_json;
 
-  /// Starts a worker unless there is one.
-  void open();
+  void compile(const Json& request);
   Json ask(const Json& request, Subprocess::Seconds time_limit = {});
   Json await_answer(Subprocess::Seconds patience);
   void kill_worker();

@@ -62,6 +62,15 @@ Case decode_case(const Json& encoded) {
   return the_case;
 }
 
+Json encode(const Kernel& kernel) {
+  const auto& [shader, constants, subgroup_size, ptx] = kernel;
+  return Json::array({shader, constants, subgroup_size, ptx});
+}
+
+Kernel decode_kernel(const Json& encoded) {
+  return {encoded.at(0), encoded.at(1), encoded.at(2), encoded.at(3)};
+}
+
 Json encode(const DeviceInfo& device) {
   Json encoded;
   each_member(device, [&](const char* key, const auto& value) { encoded[key] = value; });

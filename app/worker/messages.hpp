@@ -4,6 +4,8 @@
 //   open   {api, index, validate, profile}; the answer is a Vulkan device's index, or else all
 //          that is known of the device, or null if there is none
 //   compile  cases that will be run soon; the answer is null
+//   kernels  the same for single kernels
+//   time   {case, choices}; the answer is the time of each, on data that is not checked
 //   peaks  the answer is the device's peaks
 //   run    a case; the answer is its result
 // The worker writes lines of JSON, with one of these keys:
@@ -23,6 +25,9 @@ namespace onegpu::app {
 
 Json encode(const Case& the_case);
 Case decode_case(const Json& encoded);
+
+Json encode(const Kernel& kernel);
+Kernel decode_kernel(const Json& encoded);
 
 Json encode(const DeviceInfo& device);
 DeviceInfo decode_device(const Json& encoded);

@@ -9,6 +9,7 @@
 #include <system_error>
 #include <vector>
 
+#include "calibrate/plan_timer.hpp"
 #include "onegpu/profile_file.hpp"
 #include "peaks/peaks.hpp"
 #include "platform/signals.hpp"
@@ -44,6 +45,9 @@ class Worker {
     if (request.contains("open")) return open(request.at("open"));
     if (request.contains("peaks")) return measure_peaks(runner_.value());
     if (request.contains("compile")) return compile(request.at("compile"));
+    if (request.contains("kernels")) return compile_kernels(request.at("kernels"));
+    if (request.contains("time")) return time(request.at("time"));
+    timer_.reset();  // A case may need its memory.
     return encode(runner_.value().run(decode_case(request.at("run"))));
   }
 
@@ -84,6 +88,27 @@ class Worker {
     return nullptr;
   }
 
+  Json compile_kernels(const Json& encoded) {
+    Plan all;
+    for (const Json& one : encoded) all.dispatches.push_back({.kernel = decode_kernel(one)});
+    compile_ahead(runner_.value().device(), {&all, 1}, [this] { return is_wanted(); });
+    return nullptr;
+  }
+
+  Json time(const Json& what) {
+    const TimedProblem problem = timed_problem(decode_case(what.at("case")));
+    std::vector<Plan> plans;
+    for (const Json& choice : what.at("choices")) {
+      plans.push_back(
+          problem.plan({choice.at(0), choice.at(1)}, runner_.value().device().capabilities()));
+    }
+    const auto name_stage = [this](const Plan& plan) {
+      tell({{"stage", timing_stage(plan.variant)}});
+    };
+    if (!timer_) timer_ = timer_on(*runner_, name_stage);
+    return timer_->time(problem, plans);
+  }
+
   /// Gives a sign of life now and then, and so finds out when nobody listens any more.
   bool is_wanted() {
     if (Clock::now() - last_word_.load() >= between_signs_of_life) tell(Json::object());
@@ -103,6 +128,7 @@ class Worker {
   std::atomic<Clock::time_point> last_word_ = Clock::now();
   std::atomic<bool> abandoned_ = false;
   std::optional<Runner> runner_;
+  std::optional<PlanTimer> timer_;
 };
 
 ParentChannel channel_from(int socket) {

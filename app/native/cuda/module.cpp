@@ -8,7 +8,7 @@ namespace onegpu::app::cuda {
 namespace {
 
 enum FunctionAttribute {
-  most_threads = 0,
+  most_function_threads = 0,
   static_shared_bytes = 1,
   local_bytes = 3,
   registers = 4,
@@ -55,7 +55,7 @@ class LoadedModule final : public Module {
     kernels_.push_back({kernel.name,
                         kernel.parameters,
                         {ask(registers), ask(local_bytes)},
-                        ask(most_threads),
+                        ask(most_function_threads),
                         ask(static_shared_bytes)});
     // Beyond 48 KiB it must be asked for.
     cuda_->set_function_attribute(function, most_dynamic_shared_bytes,

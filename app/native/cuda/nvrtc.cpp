@@ -42,7 +42,8 @@ SharedLibrary load_nvrtc(int driver_release) {
   }
   std::vector<fs::path> folders{""};
   for (const fs::path& toolkit : toolkit_folders()) {
-    folders.insert(folders.end(), {toolkit / "lib64", toolkit / "lib"});
+    folders.insert(folders.end(),
+                   {toolkit / "lib64", toolkit / "lib", toolkit / "bin", toolkit / "bin/x64"});
   }
   for (int release = driver_release; release >= oldest_release; --release) {
     for (const fs::path& folder : folders) {

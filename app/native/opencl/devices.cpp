@@ -48,7 +48,7 @@ DeviceType type_of(const Functions& cl, Handle device) {
                                                                         : DeviceType::discrete;
 }
 
-DeviceInfo describe(const Functions& cl, Handle platform, Handle device) {
+DeviceInfo info_of(const Functions& cl, Handle platform, Handle device) {
   const auto& query = cl.device_info;
   DeviceInfo info{
       .name = std::string(trim(ask_text(query, device, device_name))),
@@ -99,7 +99,7 @@ FoundDevice choose_device(const Functions& cl, const DeviceInfo* same_as) {
   std::vector<FoundDevice> all;
   for (const Handle platform : list(cl.platforms)) {
     for (const Handle device : list(cl.devices, platform, any_type)) {
-      all.push_back({platform, device, describe(cl, platform, device)});
+      all.push_back({platform, device, info_of(cl, platform, device)});
     }
   }
   if (all.empty()) {

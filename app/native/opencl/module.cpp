@@ -23,8 +23,8 @@ enum Property : unsigned {
   parameter_count = 0x1191,
   address_space = 0x1196,
   type_name = 0x1198,
-  most_threads = 0x11b0,
-  local_bytes = 0x11b2,
+  most_kernel_threads = 0x11b0,
+  kernel_local_bytes = 0x11b2,
 };
 constexpr unsigned local_space = 0x119c;
 
@@ -124,9 +124,9 @@ class BuiltModule final : public Module {
     CompiledKernel kernel{
         .name = name,
         .resources = resources_in(log_of(program_), name),
-        .most_threads = ask<Size>(cl_->workgroup_info, handle, cl_->device, most_threads),
+        .most_threads = ask<Size>(cl_->workgroup_info, handle, cl_->device, most_kernel_threads),
         .static_shared_bytes =
-            ask<std::uint64_t>(cl_->workgroup_info, handle, cl_->device, local_bytes)};
+            ask<std::uint64_t>(cl_->workgroup_info, handle, cl_->device, kernel_local_bytes)};
     for (unsigned i = 0; i < ask<unsigned>(cl_->kernel_info, handle, parameter_count); ++i) {
       const bool is_local =
           ask<unsigned>(cl_->parameter_info, handle, i, address_space) == local_space;

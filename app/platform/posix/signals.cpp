@@ -35,6 +35,4 @@ std::optional<int> signal_exit_code() {
   return exit_code.load();
 }
 
-void ignore_file_size_signal() { std::signal(SIGXFSZ, SIG_IGN); }
-
 }  // namespace onegpu::app

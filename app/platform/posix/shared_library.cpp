@@ -4,6 +4,13 @@
 
 namespace onegpu::app {
 
+const char* const cuda_driver_file = "libcuda.so.1";
+const char* const opencl_loader_file = "libOpenCL.so.1";
+
+std::string nvrtc_file(int release) {
+  return "libnvrtc.so." + (release == 11 ? "11.2" : std::to_string(release));
+}
+
 std::optional<SharedLibrary> SharedLibrary::load(const std::string& file) {
   void* const handle = dlopen(file.c_str(), RTLD_NOW);
   return handle == nullptr ? std::nullopt : std::optional(SharedLibrary(handle));
