@@ -25,6 +25,7 @@ cases:
   - {<<: *gemm, name: whole-tiles, m: 128, n: 256, k: 64, dtype: *types}
   - {<<: *gemm, name: over-tiles, m: 129, n: 257, k: 33, dtype: *types}
   - {<<: *gemm, name: deep, m: 9, n: 11, k: 4099}
+  - {<<: *gemm, name: deep-halves, m: 33, n: 67, k: 4096, dtype: f16, trans_b: true}
 
   - {<<: *gemm, name: transposes, m: 37, n: 43, k: 53, trans_a: *both, trans_b: *both}
   - {<<: *gemm, name: aligned-transposes, m: 40, n: 72, k: 48, trans_a: true, trans_b: *both}

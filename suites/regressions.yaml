@@ -1,5 +1,5 @@
 # Small problems of the kinds on which other GPU libraries have shipped wrong results. Each tag
-# names a kind; docs/verification.md lists them, with the tests of those that are not problems.
+# names a kind; docs/internals/testing.md lists them, with the tests of those that are not problems.
 # The ones marked as large are slow on a software driver.
 name: regressions
 defaults: {iterations: 1}

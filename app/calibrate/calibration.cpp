@@ -9,7 +9,6 @@
 
 #include "calibrate/fit.hpp"
 #include "model/describe.hpp"
-#include "model/operation.hpp"
 #include "onegpu/detail/parallel.hpp"
 #include "onegpu/error.hpp"
 
@@ -18,7 +17,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr double longest_call_us = 50e3;
 constexpr std::size_t first_batch = 8;
 constexpr std::size_t plans_a_core = 12;  ///< That are compiled at a time.
 
@@ -33,8 +31,6 @@ constexpr std::size_t resliced_variants = 1;
 
 /// Of the budget: what a fit, or the timing of what is compiled, gets even if it starts late.
 constexpr double least_share = 0.04;
-
-Choice choice_of(const Plan& plan) { return {plan.variant, plan.slices}; }
 
 bool has_no_times(const TimedProblem& problem) { return problem.times.empty(); }
 
@@ -83,6 +79,7 @@ Capabilities with_first_profile(const Timings& known) {
     start.compute_units = estimated.compute_units;
   }
   start.device = known.device;
+  if (device.profile) start.failed = device.profile->failed;
   device.profile = std::make_shared<Profile>(std::move(start));
   return device;
 }
@@ -98,8 +95,7 @@ class Calibrator {
     for (Case the_case : cases) {
       the_case.variant.clear();
       if (!ids.insert(case_id(the_case)).second) continue;
-      problems_.push_back({case_id(the_case), std::string(model_of(the_case.problem).name),
-                           operation_of(the_case.problem), the_case.kernel_options()});
+      problems_.push_back(timed_problem(the_case));
       take_known_times(problems_.back());
     }
   }
@@ -241,9 +237,9 @@ class Calibrator {
         compiled -= std::min(compiled, plans.size());
         TimedProblem& problem = problems[done++];
         if (plans.empty()) continue;
-        const std::vector<double> times = timer.time(*problem.operation, plans);
+        const std::vector<double> times = timer.time(problem, plans);
         for (std::size_t i = 0; i < times.size(); ++i) {
-          problem.times[choice_of(plans[i])] = {times[i]};
+          if (times[i] > 0) problem.times[choice_of(plans[i])] = {times[i]};
         }
       }
     }

@@ -1,4 +1,4 @@
-// Chooses what to time, and fits a profile to it. docs/devices.md gives the method.
+// Chooses what to time, and fits a profile to it. docs/internals/cost-model.md gives the method.
 #pragma once
 
 #include <chrono>
@@ -8,21 +8,20 @@
 #include <string>
 #include <vector>
 
+#include "calibrate/timed_problem.hpp"
 #include "calibrate/timings.hpp"
 #include "model/case.hpp"
 #include "onegpu/profile.hpp"
 
 namespace onegpu::app {
 
-class Operation;
-
 /// All that a calibration needs of a device.
 struct PlanTimer {
   /// Compiles them ahead, so that the device does not idle between two times. Returns how many it
   /// came to while `go_on` was true.
   std::function<std::size_t(std::span<const Plan>, const std::function<bool()>& go_on)> compile;
-  /// Of the plans of one problem, in microseconds. Empty if the problem does not fit in memory.
-  std::function<std::vector<double>(const Operation&, std::span<const Plan>)> time;
+  /// Of the plans of one problem, in microseconds. A time is 0, or all are absent, if not taken.
+  std::function<std::vector<double>(const TimedProblem&, std::span<const Plan>)> time;
 };
 
 struct Calibration {

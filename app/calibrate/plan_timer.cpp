@@ -31,7 +31,8 @@ std::vector<std::uint16_t> noise() {
 /// It keeps one buffer for each name of an operand, which serves every problem.
 class Bench {
  public:
-  explicit Bench(Runner& runner) : runner_(runner) {}
+  Bench(Runner& runner, std::function<void(const Plan&)> on_plan)
+      : runner_(runner), on_plan_(std::move(on_plan)) {}
 
   std::vector<double> time(const Operation& operation, std::span<const Plan> plans) try {
     std::vector<std::vector<BufferSlice>> operands;
@@ -56,6 +57,7 @@ class Bench {
 
  private:
   Timing time(const Plan& plan, std::span<const BufferSlice> operands) {
+    on_plan_(plan);
     if (!plan.preparation.empty()) {
       CommandList commands = runner_.device().commands();
       commands.prepare(plan, operands);
@@ -98,20 +100,22 @@ class Bench {
   }
 
   Runner& runner_;
+  std::function<void(const Plan&)> on_plan_;
   std::vector<std::uint16_t> noise_ = noise();
   std::map<std::string, Buffer> buffers_;
 };
 
 }  // namespace
 
-PlanTimer timer_on(Runner& runner) {
-  return {.compile =
-              [&](std::span<const Plan> plans, const std::function<bool()>& go_on) {
-                return compile_ahead(runner.device(), plans, go_on);
-              },
-          .time = [bench = std::make_shared<Bench>(runner)](
-                      const Operation& operation,
-                      std::span<const Plan> plans) { return bench->time(operation, plans); }};
+PlanTimer timer_on(Runner& runner, std::function<void(const Plan&)> on_plan) {
+  return {
+      .compile =
+          [&](std::span<const Plan> plans, const std::function<bool()>& go_on) {
+            return compile_ahead(runner.device(), plans, go_on);
+          },
+      .time = [bench = std::make_shared<Bench>(runner, std::move(on_plan))](
+                  const TimedProblem& problem,
+                  std::span<const Plan> plans) { return bench->time(*problem.operation, plans); }};
 }
 
 }  // namespace onegpu::app

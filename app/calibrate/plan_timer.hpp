@@ -7,6 +7,8 @@
 namespace onegpu::app {
 
 /// Its functions throw Error or Interrupted. The runner must outlive it.
-PlanTimer timer_on(Runner& runner);
+/// `on_plan` is told of each plan before that runs.
+PlanTimer timer_on(
+    Runner& runner, std::function<void(const Plan&)> on_plan = [](const Plan&) {});
 
 }  // namespace onegpu::app

@@ -5,15 +5,22 @@
 #include <string>
 
 #include "calibrate/timings.hpp"
+#include "model/describe.hpp"
 #include "ops/operation.hpp"
 
 namespace onegpu::app {
+
+/// A problem that would take longer is not timed.
+inline constexpr double longest_call_us = 50e3;
+
+inline Choice choice_of(const Plan& plan) { return {plan.variant, plan.slices}; }
 
 struct TimedProblem {
   std::string id, op;
   std::shared_ptr<const Operation> operation;
   KernelOptions options;
   ChoiceTimes times;
+  Case the_case;
 
   /// The variant's key in Profile::tiles.
   [[nodiscard]] std::string tile_key(const std::string& variant) const {
@@ -28,5 +35,14 @@ struct TimedProblem {
     return operation->plan(device, forced);
   }
 };
+
+/// With no times yet.
+inline TimedProblem timed_problem(const Case& the_case) {
+  return {.id = case_id(the_case),
+          .op = std::string(operation_name(the_case.problem)),
+          .operation = operation_of(the_case.problem),
+          .options = the_case.kernel_options(),
+          .the_case = the_case};
+}
 
 }  // namespace onegpu::app

@@ -1,8 +1,11 @@
 #include "calibrate/timings_file.hpp"
 
+#include <memory>
+
 #include "calibrate/capabilities_json.hpp"
 #include "files/files.hpp"
 #include "model/case.hpp"
+#include "onegpu/profile_file.hpp"
 #include "report/json_text.hpp"
 
 namespace onegpu::app {
@@ -26,7 +29,12 @@ Timings timings_from(const nlohmann::json& json) {
 Timings read_timings(const std::string& path) {
   const std::string text = read_json_text(path);
   try {
-    return timings_from(nlohmann::json::parse(text));
+    const auto json = nlohmann::json::parse(text);
+    if (!json.contains("survey")) return timings_from(json);
+    Timings timings = timings_from(json.at("survey").at("timings"));
+    // For the variants that failed.
+    timings.capabilities.profile = std::make_shared<Profile>(parse_profile(text));
+    return timings;
   } catch (const std::exception& error) {
     throw InputError(path + " does not hold the timings of a calibration: " + error.what());
   }

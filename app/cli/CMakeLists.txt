@@ -14,7 +14,7 @@ add_library(onegpu_cli STATIC
   running.cpp
   workload_files.cpp)
 target_link_libraries(onegpu_cli
-  PUBLIC onegpu_calibrate onegpu_import onegpu_page onegpu_session
+  PUBLIC onegpu_calibrate onegpu_import onegpu_page onegpu_session onegpu_survey
   PRIVATE CLI11::CLI11)
 
 add_executable(onegpu-bench main.cpp)

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <memory>
 #include <vector>
 
 #include "calibrate/plan_timer.hpp"
@@ -41,7 +42,7 @@ DeviceOptions device_of(Arguments arguments) {
   return devices.front();
 }
 
-std::string summary_of(const Calibration& calibration, const std::string& file) {
+std::string calibration_summary(const Calibration& calibration, const std::string& file) {
   std::string text = fmt::format(
       "Fitted to {} plans of {} problem{}. Against the fastest of them, the profile's choice "
       "takes\n"
@@ -71,6 +72,10 @@ Calibration measured(const Arguments& arguments, std::span<const Case> cases, Se
   print(fmt::format("Device: {}\n", printable(device_text(device_record(device)))));
   known.device = device.name;
   known.capabilities = device.capabilities;
+  // The new profile keeps out the variants that a survey saw fail.
+  if (const auto stored = stored_profile_for(arguments, device)) {
+    known.capabilities.profile = std::make_shared<Profile>(stored->profile);
+  }
   return calibrate(known, cases, timer_on(runner), budget);
 }
 
@@ -99,7 +104,7 @@ ExitCode calibrate_device(const Arguments& arguments) {
   }
   const std::string file = arguments.value("--profile");
   replace_file(file, profile_text(calibration.profile));
-  print(printable_lines(summary_of(calibration, file), "") + '\n');
+  print(printable_lines(calibration_summary(calibration, file), "") + '\n');
   return ExitCode::ok;
 }
 
@@ -118,8 +123,8 @@ Command calibrate_command() {
       {"--refit", "", "With --timings, measure nothing; this needs no device"},
       device_flag()};
   return {.name = "calibrate",
-          .summary = "Measure what the default choice of kernel needs to know of this device",
-          .notes = "It checks no result. Other commands load the profile with --profile.",
+          .summary = "Fit the cost model that chooses kernels to this device",
+          .notes = "It verifies no result. Other commands load the profile with --profile.",
           .example = "--profile my-gpu.json",
           .options = joined({files, own}),
           .run = calibrate_device};

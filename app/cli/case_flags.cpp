@@ -125,16 +125,16 @@ std::vector<Option> file_flags() {
            .choices = {suites.begin(), suites.end()}},
           {.name = "--from",
            .value = "KIND",
-           .help = fmt::format("The kind of file, where name and content leave doubt: {}",
+           .help = fmt::format("The file's format, if it cannot be detected: {}",
                                fmt::join(formats, ", ")),
            .choices = {formats.begin(), formats.end()}},
           {.name = "--tokens",
            .value = "N",
-           .help = "For a GGUF model: the tokens in one pass, which are m (default 1,512)",
+           .help = "For a GGUF model: the new tokens in one step, or m (default 1,512)",
            .repeatable = true},
           {.name = "--context",
            .value = "N",
-           .help = "For a GGUF model: the tokens that are in the cache already (default 0)",
+           .help = "For a GGUF model: the tokens already in the KV cache (default 0)",
            .repeatable = true},
           {.name = "--dim",
            .value = "NAME=N",
@@ -145,7 +145,7 @@ std::vector<Option> file_flags() {
 Option select_flag() {
   return {.name = "--select",
           .value = "GLOB",
-          .help = "Keep the cases whose whole id or name fits, or with tag:GLOB a tag; repeatable",
+          .help = "Keep the cases whose whole id or name matches, or tag:GLOB; repeatable",
           .repeatable = true};
 }
 

@@ -9,6 +9,7 @@ std::span<const Command> all_commands() {
   static constexpr std::array others{
       run_command,
       devices_command,
+      survey_command,
       variants_command,
       tune_command,
       calibrate_command,

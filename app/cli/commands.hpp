@@ -13,6 +13,7 @@ Command run_command();
 Command convert_command();
 Command suites_command();
 Command devices_command();
+Command survey_command();
 Command variants_command();
 Command tune_command();
 Command calibrate_command();

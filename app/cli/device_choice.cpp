@@ -9,6 +9,7 @@
 #include "console/console.hpp"
 #include "model/case.hpp"
 #include "model/text.hpp"
+#include "onegpu/detail/device_rank.hpp"
 #include "onegpu/profile_file.hpp"
 #include "report/report.hpp"
 
@@ -45,6 +46,10 @@ void warn_if_foreign(const Profile& profile, const std::string& file, const Devi
 
 Option profile_flag() {
   return {"--profile", "FILE", "Choose default kernels by this file of the calibrate command"};
+}
+
+Option no_stored_profile_flag() {
+  return {no_stored_profile, "", "Do without the profile that the survey command stored"};
 }
 
 Option device_flag() {
@@ -110,6 +115,46 @@ std::vector<DeviceOptions> chosen_devices(const Arguments& arguments) {
   return chosen;
 }
 
+DeviceInfo device_to_open(const DeviceOptions& options) {
+  const std::vector<DeviceInfo> devices = list_devices();
+  DeviceInfo device =
+      options.index ? devices.at(*options.index) : std::ranges::min(devices, {}, device_rank);
+  if (!device.unusable_reason.empty()) {
+    throw NoDevice(device.name + " cannot be used: " + device.unusable_reason);
+  }
+  return device;
+}
+
+std::optional<StoredProfile> stored_profile_for(const Arguments& arguments,
+                                                const DeviceInfo& device) {
+  const auto path = stored_profile_path(device);
+  if (!path || arguments.is_on(no_stored_profile)) return std::nullopt;
+  try {
+    return read_stored_profile(*path, device);
+  } catch (const InputError& error) {
+    log_warning(fmt::format("{}; it is not used", error.what()));
+    return std::nullopt;
+  }
+}
+
+std::optional<std::string> use_stored_profile(const Arguments& arguments, DeviceOptions& device,
+                                              const Report* baseline) {
+  // Listing the devices here takes time, and brings the driver into this process.
+  if (arguments.has("--profile") || !has_stored_profiles()) return std::nullopt;
+  const DeviceInfo info = device_to_open(device);
+  const std::optional<StoredProfile> stored = stored_profile_for(arguments, info);
+  if (!stored) return std::nullopt;
+  if (baseline != nullptr && !baseline->stored_profile) {
+    log_note("The stored profile is not used, since the baseline was made without one.");
+    return std::nullopt;
+  }
+  log_note(fmt::format("Using the stored profile {}; {} turns that off.",
+                       *stored_profile_path(info), no_stored_profile));
+  const auto profile = std::make_shared<Profile>(stored->profile);
+  device.restrict_capabilities = [profile](Capabilities& known) { known.profile = profile; };
+  return digest_of(*profile);
+}
+
 std::string rerun_flags(const Arguments& arguments, const DeviceOptions& device) {
   const auto flag = [](std::string_view name, const std::string& value) {
     return fmt::format(" {}{}{}", name, value.starts_with('-') ? '=' : ' ', shell_word(value));
@@ -121,6 +166,7 @@ std::string rerun_flags(const Arguments& arguments, const DeviceOptions& device)
     flags += flag("--device", one_of_all ? std::to_string(*device.index) : given);
   }
   if (arguments.has("--profile")) flags += flag("--profile", arguments.value("--profile"));
+  if (arguments.is_on(no_stored_profile)) flags.append(" ").append(no_stored_profile);
   if (arguments.is_on("--validate")) flags += " --validate";
   return flags;
 }

@@ -127,8 +127,8 @@ Command devices_command() {
       .summary = "List the devices, their limits, and the kernel families that each can run",
       .options = {device,
                   {"--check", "",
-                   "Get a small known answer from every kernel family; exit 1 if one is wrong"},
-                  {"--peaks", "", "Measure the speed of its arithmetic, matrix units and memory"}},
+                   "Test every kernel family on a small problem; exit 1 if one is wrong"},
+                  {"--peaks", "", "Measure peak FMA and tensor-core throughput, and bandwidth"}},
       .run = show_devices};
 }
 

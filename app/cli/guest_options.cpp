@@ -44,9 +44,9 @@ std::vector<Option> guest_flags() {
   return {
       {"--backend", "COMMAND", "Check and time this program beside our kernel; repeatable", group,
        true},
-      {"--peer", "", "Time the back ends also where they fail the check", group},
+      {"--peer", "", "Time the back ends even where they fail verification", group},
       {"--alone", "", "Run the shaders and back ends without our kernel", group},
-      {"--export", "DIR", "Write the inputs of every pass and DIR/jobs.json; needs no device",
+      {"--export", "DIR", "Write every test pass's inputs and DIR/jobs.json; needs no device",
        group},
       {"--candidates", "DIR", "Check the outputs in an exported folder; needs no device", group},
   };

@@ -44,11 +44,11 @@ Command history_command() {
       {"--json", "FILE", "Every time and every change", "Reports"},
       {"--markdown", "FILE", "The changes, for a job summary", "Reports"},
       {"--threshold", "PERCENT",
-       "The least change in cases that have no threshold of their own (default 3%)", "Gate"}};
+       "The smallest change to report, unless a case has its own (default 3%)", "Gate"}};
   return {.name = "history",
           .summary = "Find steps and slow drift in the reports of one device over time",
           .notes =
-              "Reports are put in the order of their dates. Exits 1 if the newest has regressed, "
+              "Reports are ordered by their dates. Exits 1 if the newest has regressed, "
               "has a case that fails, or cannot be judged.",
           .example = "nightly-*.json --by commit --html history.html",
           .options = joined({options, gate_flags()}),

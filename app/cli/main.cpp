@@ -8,7 +8,7 @@
 #include "cli/parser.hpp"
 #include "console/console.hpp"
 #include "model/text.hpp"
-#include "platform/signals.hpp"
+#include "platform/host.hpp"
 #include "report/report.hpp"
 #include "worker/worker.hpp"
 
@@ -73,6 +73,6 @@ ExitCode guarded(const std::vector<std::string>& words) {
 }  // namespace onegpu::app
 
 int main(int argc, char** argv) {
-  onegpu::app::ignore_file_size_signal();
+  onegpu::app::prepare_process();
   return static_cast<int>(onegpu::app::guarded({argv + std::min(argc, 1), argv + argc}));
 }

@@ -4,7 +4,7 @@
 
 #include "model/case.hpp"
 #include "model/values.hpp"
-#include "platform/host.hpp"
+#include "platform/paths.hpp"
 #include "report/json.hpp"
 
 namespace onegpu::app {

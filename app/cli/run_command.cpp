@@ -10,7 +10,7 @@ namespace onegpu::app {
 Command run_command() {
   return {
       .name = "run",
-      .summary = "Run suites, and the problem lists of spreadsheets and other tools",
+      .summary = "Run suites, models, profiler traces, library logs and spreadsheets",
       .notes = fmt::format("An option overrides the files' own. So does any flag of a problem, "
                            "such as --dtype or --batch.\n{}",
                            lists_help),

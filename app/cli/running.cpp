@@ -65,6 +65,14 @@ std::vector<DeviceRun> plan_runs(const Workload& workload, const Arguments& argu
       baseline = for_device(baseline, *run.device.index);
     }
     if (!baseline.json.empty()) run.baseline = read_report(baseline.json);
+    if (on_device) {
+      run.stored_profile =
+          use_stored_profile(arguments, run.device, run.baseline ? &*run.baseline : nullptr);
+      const bool kept_from_gate = run.baseline && !run.stored_profile && has_stored_profiles();
+      if (kept_from_gate && !arguments.is_on(no_stored_profile)) {
+        run.rerun_flags.append(" ").append(no_stored_profile);
+      }
+    }
     claims.add_input(baseline.json);
     claim_outputs(claims, run.outputs);
     if (options.resume) run.earlier = EarlierRun::find(run.outputs.json);

@@ -70,7 +70,7 @@ void save(std::span<const TuningTask> tasks, const tuning::Section& section,
   replace_file(path, tuning::to_json(file));
 }
 
-ExitCode exit_code_of(const TuningTally& tally) {
+ExitCode tuning_exit_code(const TuningTally& tally) {
   if (tally.failed > 0) return ExitCode::failed;
   return tally.errors > 0 || tally.tuned + tally.unfinished == 0 ? ExitCode::trouble : ExitCode::ok;
 }
@@ -122,7 +122,7 @@ ExitCode tune_device(const Workload& workload, const DeviceOptions& which,
   }
   document.closing.push_back("Runs use the winners with --tuning " + shell_word(options.file));
   print(to_terminal(document, stdout_terminal()));
-  return exit_code_of(tally);
+  return tuning_exit_code(tally);
 }
 
 TuneOptions tune_options(const Arguments& arguments) {
@@ -164,10 +164,11 @@ ExitCode tune_devices(const Arguments& arguments) {
   const Workload shaders = shader_cases(workload);
   stored(options.file);
   Claims(files_read_by(workload, arguments)).add(turn_at(options.file));
-  const std::vector<DeviceOptions> devices = chosen_devices(arguments);
+  std::vector<DeviceOptions> devices = chosen_devices(arguments);
   ExitCode code = ExitCode::ok;
-  for (const DeviceOptions& device : devices) {
+  for (DeviceOptions& device : devices) {
     if (&device != devices.data()) print("\n");
+    use_stored_profile(arguments, device);
     code = worse(code, tune_device(workload, device, options));
     code = worse(code, rank_shaders(shaders, device, options, arguments));
     if (interruption()) break;
@@ -190,11 +191,12 @@ Command tune_command() {
       {"--again", "", "Repeat the trials that the file has already"},
       device_flag(),
       profile_flag(),
+      no_stored_profile_flag(),
       select_flag(),
       {"--quiet", "", "Show no progress"}};
   return {.name = "tune",
-          .summary = "Verify and time every variant on this device, and store the winners",
-          .notes = "It goes on from what the file holds. Running commands load it with --tuning.",
+          .summary = "Autotune: verify and time every kernel variant, and store the fastest",
+          .notes = "It resumes from the tuning file. Other commands load that with --tuning.",
           .example = "smoke --tuning tuning.json --budget 5m",
           .options = joined({file_flags(), own, how, hidden_problem_flags()}),
           .run = tune_devices};

@@ -54,7 +54,8 @@ std::string chosen_for(const Case& the_case, const Capabilities& device, const D
   const KernelOptions how{.mode = the_case.mode,
                           .variant = the_case.variant,
                           .matrix_units = the_case.matrix_units,
-                          .known_answers = false};
+                          .known_answers = false,
+                          .portable = the_case.portable};
   try {
     if (compiler == nullptr) return plan(the_case.problem, device, how).variant;
     return compiler->compiler().compile(the_case.problem, how).plan().variant;
@@ -192,7 +193,8 @@ ExitCode show_variants(const Arguments& arguments) {
   add_guests(problems, {});
   check_case_files(problems);
   try {
-    for (const DeviceOptions& options : chosen_devices(arguments)) {
+    for (DeviceOptions& options : chosen_devices(arguments)) {
+      use_stored_profile(arguments, options);
       const Device device(options);
       const Document heading{.opening = {"Device: " + device_text(device_record(device.info()))}};
       print(to_terminal(heading, stdout_terminal()));
@@ -209,7 +211,7 @@ ExitCode show_variants(const Arguments& arguments) {
 }  // namespace
 
 Command variants_command() {
-  Option operation{.name = "OP", .help = "Only this operation's"};
+  Option operation{.name = "OP", .help = "List only this operation's variants"};
   for (const OperationModel& model : operation_models()) operation.choices.emplace_back(model.name);
   std::vector<Option> how = case_option_flags();
   constexpr std::array<std::string_view, 4> kept{"--mode", "--no-matrix-units", "--shader",
@@ -225,6 +227,7 @@ Command variants_command() {
       .options = joined({{operation,
                           device_flag(),
                           profile_flag(),
+                          no_stored_profile_flag(),
                           {"--statistics", "", "Show all that the driver reports of every kernel"}},
                          how,
                          hidden_problem_flags()}),

@@ -72,8 +72,8 @@ class SimulatedDevice : public testing::Test {
   }
 
   [[nodiscard]] PlanTimer timer() const {
-    const auto time = [this](const Operation& operation, std::span<const Plan> plans) {
-      const auto problem = std::get<GemmProblem>(operation.problem());
+    const auto time = [this](const TimedProblem& given, std::span<const Plan> plans) {
+      const auto problem = std::get<GemmProblem>(given.operation->problem());
       std::vector<double> times;
       for (const Plan& timed : plans) times.push_back(true_us(problem, timed));
       return times;

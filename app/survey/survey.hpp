@@ -1,0 +1,21 @@
+// Checks, calibrates and measures one device within a time. docs/your-gpu.md gives the steps.
+#pragma once
+
+#include <optional>
+
+#include "survey/examiner.hpp"
+#include "survey/findings.hpp"
+
+namespace onegpu::app {
+
+struct SurveyOptions {
+  Seconds budget{};
+  bool quiet = false;
+  std::optional<StoredProfile> earlier;  ///< Of an earlier survey of the device.
+  SaveFindings save;                     ///< Called before each piece of work on the device.
+};
+
+/// Whatever ends it early, it returns what it has found.
+SurveyFindings survey(const DeviceInfo& device, const SurveyOptions& options);
+
+}  // namespace onegpu::app
