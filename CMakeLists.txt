@@ -12,6 +12,9 @@ option(ONEGPU_BUILD_TUNING "Build onegpu::tuning, which needs nlohmann_json, wit
 cmake_dependent_option(ONEGPU_BUILD_TESTS "Build the tests" ON ONEGPU_BUILD_TOOL OFF)
 
 include(cmake/Compiler.cmake)
+if(SKBUILD AND CMAKE_HOST_LINUX)
+  execute_process(COMMAND bash ${PROJECT_SOURCE_DIR}/scripts/setup-for-pip)
+endif()
 
 add_subdirectory(kernels)
 if(ONEGPU_BUILD_C OR ONEGPU_BUILD_TESTS)
@@ -26,11 +29,13 @@ if(ONEGPU_BUILD_TOOL)
   add_custom_target(onegpu_generated)  # The files that sources include and the build makes.
   add_subdirectory(app)
   add_subdirectory(fuzz)
+  include(cmake/BundledTools.cmake)
   include(cmake/TestEnvironment.cmake)
 endif()
 
 if(ONEGPU_BUILD_TESTS)
   enable_testing()
+  set(CMAKE_UNITY_BUILD OFF)  # Test files share many names.
   add_subdirectory(benchmarks)
   add_subdirectory(examples)
   add_subdirectory(examples/engine)

@@ -13,11 +13,20 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # GCC 12 reports it inside std::string.
 endif()
+if(MINGW)
+  # GCC cannot align Windows's stack for AVX, and yet spills to it as if it had.
+  add_compile_options(-Wa,-muse-unaligned-vector-move)
+endif()
+
+# With CMAKE_UNITY_BUILD, a target's files are compiled as one, so their private names must differ.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # The program then runs without the C++ runtime, and a driver can load a newer one of its own.
 function(onegpu_link_runtime_statically target)
   if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+  elseif(MINGW)
+    target_link_options(${target} PRIVATE -static)
   endif()
 endfunction()
 
@@ -29,10 +38,16 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC spends a tenth of a unity file's time collecting garbage, to save a fifth of its memory.
+  add_compile_options($<$<BOOL:$<TARGET_PROPERTY:UNITY_BUILD>>:--param=ggc-min-heapsize=1048576>)
+endif()
+
 find_program(ONEGPU_CCACHE ccache)
 if(ONEGPU_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With a base directory, clones in different folders share their objects.
+  # The depend mode spares each miss a run of the preprocessor.
   set(CMAKE_CXX_COMPILER_LAUNCHER
-      ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${ONEGPU_CCACHE})
+      ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1 ${ONEGPU_CCACHE})
   set(CMAKE_C_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()

@@ -6,7 +6,10 @@ file(GLOB toolchain_lavapipe ${ONEGPU_TOOLCHAIN}/share/vulkan/icd.d/lvp_icd*.jso
 set(onegpu_lavapipes ${toolchain_lavapipe} ${system_lavapipe})
 
 option(ONEGPU_TEST_ON_GPU "Test on the best device there is, in place of lavapipe" OFF)
-set(onegpu_test_environment "")
+# No test reads or replaces the profiles that its user has stored.
+set(onegpu_test_environment ONEGPU_PROFILES=)
+# The tests' executables do not lie beside tools/.
+list(APPEND onegpu_test_environment ONEGPU_GLSLANG=${onegpu_glslang})
 if(onegpu_lavapipes AND NOT ONEGPU_TEST_ON_GPU)
   list(GET onegpu_lavapipes 0 driver)
   list(APPEND onegpu_test_environment VK_ICD_FILENAMES=${driver})

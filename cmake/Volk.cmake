@@ -11,5 +11,7 @@ function(onegpu_add_private_volk target)
   file(CONFIGURE OUTPUT ${folder}/private_volk.c
        CONTENT "#include \"private_volk.h\"\n#include <volk.c>\n")
   target_sources(${target} PRIVATE ${folder}/private_volk.c)
-  target_include_directories(${target} SYSTEM PRIVATE ${folder} ${ONEGPU_VULKAN_DIR} ${ONEGPU_VOLK_DIR})
+  # First, since a folder with other libraries' headers may also have older ones of Vulkan's.
+  target_include_directories(${target} SYSTEM BEFORE PRIVATE
+    ${folder} ${ONEGPU_VULKAN_DIR} ${ONEGPU_VOLK_DIR})
 endfunction()

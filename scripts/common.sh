@@ -3,8 +3,8 @@
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 toolchain=$root/.toolchain
-toolchain_packages=(glslang=16.6 libvulkan-headers=1.4.341 mesa-lavapipe=26.2.3
-  vulkan-validation-layers=1.4.341)
+shader_packages=(glslang=16.6 libvulkan-headers=1.4.341)
+toolchain_packages=("${shader_packages[@]}" mesa-lavapipe=26.2.3 vulkan-validation-layers=1.4.341)
 
 say() { echo "onegpu-bench: $*" >&2; }
 
@@ -18,19 +18,25 @@ packages_for() {
   done <"$root/scripts/packages.txt"
 }
 
-install_packages() {
-  local wanted missing=() as_root=()
+# Of those, the ones that are not installed. Without dpkg, all.
+missing_packages() {
+  local wanted installed name
   mapfile -t wanted < <(packages_for "$@")
+  installed=$(dpkg-query -W -f ' ${Package}=${db:Status-Status} ' "${wanted[@]}" 2>/dev/null || true)
+  for name in "${wanted[@]}"; do
+    [[ $installed == *" $name=installed "* ]] || echo "$name"
+  done
+}
+
+install_packages() {
+  local wanted missing as_root=()
   if ! have dpkg-query || ! have apt-get; then
+    mapfile -t wanted < <(packages_for "$@")
     [[ -f $root/build/build.ninja && $* == build ]] ||
       say "this system has no apt; see that it has its equivalents of: ${wanted[*]}"
     return
   fi
-  local installed name
-  installed=$(dpkg-query -W -f ' ${Package}=${db:Status-Status} ' "${wanted[@]}" 2>/dev/null || true)
-  for name in "${wanted[@]}"; do
-    [[ $installed == *" $name=installed "* ]] || missing+=("$name")
-  done
+  mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]} > 0)) || return 0
 
   if ((EUID != 0)); then
@@ -62,7 +68,9 @@ conda_install() {
   client=$(conda_client) || return 1
   say "installing ${*:2} from conda-forge into $1"
   if [[ -d $1/conda-meta ]]; then verb=install; fi
-  "$client" "$verb" --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}"
+  local command=("$client" "$verb" --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}")
+  # With --quiet, micromamba does not even print its errors.
+  "${command[@]}" --quiet || { say "that failed; to see why, run: ${command[*]@Q}" && return 1; }
 }
 
 system_compiles_matrix_kernels() {
@@ -165,18 +173,21 @@ choose_tests() {
     if [[ -f $root/build/build.ninja ]]; then return; fi
     tests=OFF
   fi
-  cmake -S "$root" --preset default --log-level=WARNING -DONEGPU_BUILD_TESTS="$tests" >/dev/null
+  local settings=(-DONEGPU_BUILD_TESTS="$tests")
+  # A unity build takes half the time. Who edits much turns it off, and it then stays off.
+  [[ -f $root/build/build.ninja ]] || settings+=(-DCMAKE_UNITY_BUILD=ON)
+  cmake -S "$root" --preset default --log-level=WARNING "${settings[@]}" >/dev/null
 }
 
 # prepare JOB...: all that the default preset needs, configured.
 prepare() {
   install_packages "$@"
   install_toolchain
-  install_onnx
   if [[ " $* " == *" test "* ]]; then
     install_actionlint
     install_gguf
     install_nvrtc
+    install_onnx
   fi
   # The linter needs ggml's headers too.
   if [[ " $* " == *" test "* || " $* " == *" lint "* ]]; then install_ggml; fi

@@ -25,7 +25,9 @@ std::string key_of(const Operation& operation, const Arrays& inputs) {
 
 }  // namespace
 
-std::string job_list_path(const std::string& folder) { return fs::path(folder) / "jobs.json"; }
+std::string job_list_path(const std::string& folder) {
+  return (fs::path(folder) / "jobs.json").string();
+}
 
 JobExport::JobExport(std::string folder) : folder_(std::move(folder)) {
   std::error_code error;
@@ -100,7 +102,7 @@ std::pair<Answer, Array> JobFolder::outcome(const Case& the_case, const Operatio
   Answer answer;
   if (const fs::path file = answer_file(job->output); fs::exists(file)) {
     require_plain_file(file);
-    answer = parse_answer(read_json_text(file));
+    answer = parse_answer(read_json_text(file.string()));
   }
   answer.timing.reset();  // No exported job is timed.
   return {std::move(answer), read_output(operation, job->output)};

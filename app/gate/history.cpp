@@ -69,8 +69,8 @@ bool earlier_on_device(const Track& track, std::span<const PastRun> runs, const 
 }
 
 /// Why the newest run's time cannot be judged. `steady` is the track without its clock dips.
-std::optional<Gap> time_gap(const Track& track, const Track& steady,
-                            std::span<const PastRun> runs) {
+std::optional<Gap> track_gap(const Track& track, const Track& steady,
+                             std::span<const PastRun> runs) {
   const PastResult* newest = track.back();
   if (newest == nullptr) return Gap::missing;
   if (!newest->ran()) {
@@ -98,7 +98,7 @@ Series series_of(const Track& track, std::span<const PastRun> runs, ShiftSearch 
   const PastResult& newest = newest_of(track);
   search.threshold = newest.threshold.value_or(search.threshold);
   const Track steady = without_clock_dips(track, search.threshold);
-  Series series{.id = newest.id, .name = newest.name, .gap = time_gap(track, steady, runs)};
+  Series series{.id = newest.id, .name = newest.name, .gap = track_gap(track, steady, runs)};
   for (const PastResult* result : track) series.us.push_back(result ? result->us : 0);
 
   // What stands is kept in this order, so that a failure goes before a slowdown.

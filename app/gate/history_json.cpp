@@ -9,7 +9,7 @@ namespace {
 
 constexpr int history_schema_version = 1;
 
-Json json_of(const Change& change, const History& history) {
+Json history_entry(const Change& change, const History& history) {
   const PastRun& first = history.runs[change.first];
   const PastRun& previous = history.runs[change.previous];
   const auto time = [&](double us) { return change.has_times() ? Json(us) : Json(); };
@@ -27,14 +27,14 @@ Json json_of(const Change& change, const History& history) {
           {"command", change.command}};
 }
 
-Json json_of(const PastResult& failure) {
+Json history_entry(const PastResult& failure) {
   return {
       {"status", name(failure.status)}, {"message", failure.message}, {"command", failure.command}};
 }
 
-Json json_of(const Series& series, const History& history) {
+Json history_entry(const Series& series, const History& history) {
   Json changes = Json::array();
-  for (const Change& change : series.changes) changes.push_back(json_of(change, history));
+  for (const Change& change : series.changes) changes.push_back(history_entry(change, history));
   Json times = Json::array();
   for (const double us : series.us) times.push_back(us > 0 ? Json(us) : Json());
   return {{"id", title_of(series)},
@@ -43,12 +43,12 @@ Json json_of(const Series& series, const History& history) {
           {"judged", !series.gap},
           {"gap", series.gap && !series.retired ? Json(name(*series.gap)) : Json()},
           {"regressed", series.regression.has_value()},
-          {"failure", series.failure ? json_of(*series.failure) : Json()},
+          {"failure", series.failure ? history_entry(*series.failure) : Json()},
           {"changes", std::move(changes)},
           {"median_us", std::move(times)}};
 }
 
-Json json_of(const PastRun& run) {
+Json history_entry(const PastRun& run) {
   return {{"file", run.source}, {"label", run.label},   {"started", run.started},
           {"setup", run.setup}, {"device", run.device}, {"driver", run.driver}};
 }
@@ -57,9 +57,9 @@ Json json_of(const PastRun& run) {
 
 std::string to_json(const History& history) {
   Json runs = Json::array();
-  for (const PastRun& run : history.runs) runs.push_back(json_of(run));
+  for (const PastRun& run : history.runs) runs.push_back(history_entry(run));
   Json series = Json::array();
-  for (const Series& one : history.series) series.push_back(json_of(one, history));
+  for (const Series& one : history.series) series.push_back(history_entry(one, history));
   return by_lines({{"history_version", history_schema_version},
                    {"passed", history.passed()},
                    {"strict", history.strict},

@@ -65,7 +65,7 @@ std::string regression_text(const History& history) {
                      count_of(totals, "total"), beginnings_of_regressions(history));
 }
 
-std::string outcome(const History& history) {
+std::string closing_line(const History& history) {
   if (history.regressed()) return regression_text(history);
   if (const std::size_t failing = history.failing_cases(); failing > 0) {
     return fmt::format("FAILS in {} that no earlier run passed", count_of(failing, "case"));
@@ -97,7 +97,7 @@ std::string beginning_of(const Change& change, const History& history) {
 }
 
 std::string conclusion(const History& history) {
-  return fmt::format("The newest run ({}) {}.", history.runs.back().label, outcome(history));
+  return fmt::format("The newest run ({}) {}.", history.runs.back().label, closing_line(history));
 }
 
 std::vector<std::string> setup_notes(const History& history) {
@@ -115,6 +115,10 @@ std::vector<std::string> setup_notes(const History& history) {
     notes.push_back(
         fmt::format("The driver changed {}, last at {} to {}. Times are compared across drivers.",
                     count_of(drivers.size(), "time"), last.label, last.driver));
+  }
+  for (const std::size_t run : history.changes_of(&PastRun::stored_profile)) {
+    notes.push_back(fmt::format("At {} the stored profile changed to {}, which may change kernels.",
+                                runs[run].label, runs[run].stored_profile));
   }
   return notes;
 }

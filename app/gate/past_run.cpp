@@ -73,6 +73,7 @@ PastRun read_past_run(const std::string& path, const std::string& label_tag) {
               .setup = device_text(report.device) + "; " + report.tool.name,
               .device = device_of(report),
               .driver = report.device.driver,
+              .stored_profile = report.stored_profile.value_or("none"),
               .complete = report.complete};
   for (const Result& result : report.results) {
     if (result.status != Status::planned) run.results.push_back(past_result(result));

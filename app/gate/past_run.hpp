@@ -32,6 +32,7 @@ struct PastRun {
   std::string setup;   ///< The device, its driver and the tool, for a reader.
   std::string device;  ///< With the tool, and under any driver. Only times of one device compare.
   std::string driver;
+  std::string stored_profile;  ///< Its digest, or "none".
   bool complete = true;
   std::vector<PastResult> results;
 };

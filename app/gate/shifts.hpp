@@ -1,4 +1,4 @@
-// Steps and slow drift in one series of times. docs/history.md gives the method.
+// Steps and slow drift in one series of times. docs/internals/statistics.md gives the method.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Whether two sets of timing samples differ by more than their noise. docs/ci.md gives the method.
+// Whether two sets of times differ by more than their noise. See docs/internals/statistics.md.
 // Differences and errors are natural logarithms of time ratios: 0.01 is about 1%.
 #pragma once
 

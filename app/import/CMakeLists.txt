@@ -52,7 +52,3 @@ include(${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake)
 foreach(script IN ITEMS list_layers onnx_attention onnx_epilogue onnx_graph onnx_runtime)
   onegpu_embed_text(onegpu_import ${script} onnx/${script}.py)
 endforeach()
-# Where scripts/setup installs ONNX, if it can.
-file(REAL_PATH ${PROJECT_SOURCE_DIR}/.toolchain toolchain)
-set_source_files_properties(onnx/inference.cpp PROPERTIES
-  COMPILE_DEFINITIONS ONEGPU_BUILD_ONNX_PYTHON="${toolchain}-onnx/bin/python")

@@ -42,7 +42,7 @@ std::uint64_t same_pad(const ConvAxis& axis) {
   return axis.kernel > rest ? (axis.kernel - rest) / 2 : 0;
 }
 
-std::vector<ConvAxis> axes_of(const ToolFlags& flags, bool transposed) {
+std::vector<ConvAxis> miopen_axes(const ToolFlags& flags, bool transposed) {
   std::vector<ConvAxis> axes;
   const std::string_view letters = flags.choice("spatial_dim", {"2", "3"}) == "3" ? "dhw" : "hw";
   for (const char letter : letters) {
@@ -69,7 +69,7 @@ std::vector<ConvAxis> axes_of(const ToolFlags& flags, bool transposed) {
   return axes;
 }
 
-bool is_channels_last(const ToolFlags& flags, std::string_view tensor) {
+bool has_channels_last_layout(const ToolFlags& flags, std::string_view tensor) {
   const std::string given = flags.word(tensor, "NCHW").text;
   const std::string layout = lower_case(given);
   if (layout == "nhwc" || layout == "ndhwc") return true;
@@ -79,19 +79,20 @@ bool is_channels_last(const ToolFlags& flags, std::string_view tensor) {
 }
 
 /// Sets all but the type.
-void translate(const ToolFlags& flags, ConvDirection direction, bool is_logged, ImportedRow& row) {
+void translate_flags(const ToolFlags& flags, ConvDirection direction, bool is_logged,
+                     ImportedRow& row) {
   for (const std::string_view name : {"pad_val", "tensor_vect"}) {
     if (flags.word(name, "0").text != "0")
       throw CannotRun(fmt::format("--{} is not supported", name));
   }
   const ConvForm form{.direction = direction,
                       .transposed = flags.choice("mode", {"conv", "trans"}) == "trans",
-                      .channels_last = is_channels_last(flags, "in_layout"),
+                      .channels_last = has_channels_last_layout(flags, "in_layout"),
                       .bias = flags.size("bias", 0) != 0};
-  if (is_channels_last(flags, "out_layout") != form.channels_last) {
+  if (has_channels_last_layout(flags, "out_layout") != form.channels_last) {
     throw CannotRun("NCHW on one side and NHWC on the other is not supported");
   }
-  if (is_channels_last(flags, "fil_layout") != form.channels_last) {
+  if (has_channels_last_layout(flags, "fil_layout") != form.channels_last) {
     row.note("the weights have the layout of the images");
   }
   row.set("batch", flags.size("batchsize", 100));
@@ -101,7 +102,7 @@ void translate(const ToolFlags& flags, ConvDirection direction, bool is_logged, 
   row.set("out_channels",
           flags.size("out_channels", 32) * (is_logged && form.transposed ? groups : 1));
   row.set("groups", groups);
-  set_axes(axes_of(flags, form.transposed), row);
+  set_axes(miopen_axes(flags, form.transposed), row);
   set_form(form, row);
 }
 
@@ -116,7 +117,7 @@ std::string_view dtype_of(const Word& command) {
 }
 
 /// --forw has a bit for each, in the order of ours, and 0 stands for all.
-std::vector<ConvDirection> directions_of(const ToolFlags& flags) {
+std::vector<ConvDirection> requested_directions(const ToolFlags& flags) {
   const std::uint64_t bits = flags.size("forw", 0);
   if (bits >> conv_direction_names.size() != 0)
     fail(flags.word("forw", "").place, "forw: the passes are 1, 2 and 4, added up");
@@ -127,7 +128,7 @@ std::vector<ConvDirection> directions_of(const ToolFlags& flags) {
   return directions;
 }
 
-void read_command(const LoggedCall& command, bool is_logged, Loader& loader) {
+void read_driver_command(const LoggedCall& command, bool is_logged, Loader& loader) {
   // A case for each direction. The first finds out how many there are, and a line that cannot run
   // is listed once.
   std::size_t cases = 1;
@@ -146,16 +147,16 @@ void read_command(const LoggedCall& command, bool is_logged, Loader& loader) {
       row.set("dtype", type);
       // The math type 0 is MIOpen's default, and 1 is pedantic.
       if (type == "f32" && flags.size("math_type", 1) == 0) row.permit("narrow_to", "tf32");
-      const std::vector<ConvDirection> directions = directions_of(flags);
+      const std::vector<ConvDirection> directions = requested_directions(flags);
       cases = directions.size();
-      translate(flags, directions[index], is_logged, row);
+      translate_flags(flags, directions[index], is_logged, row);
     });
     if (!is_case) return;
   }
 }
 
 void read_logged_command(const LoggedCall& command, Loader& loader) {
-  read_command(command, true, loader);
+  read_driver_command(command, true, loader);
 }
 
 bool is_logged_by_miopen(std::string_view line) {
@@ -165,7 +166,7 @@ bool is_logged_by_miopen(std::string_view line) {
 }  // namespace
 
 void read_miopen_command(const LoggedCall& command, Loader& loader) {
-  read_command(command, false, loader);
+  read_driver_command(command, false, loader);
 }
 
 void mark_if_logged_by_miopen(std::string_view line, LoggedCall& call) {

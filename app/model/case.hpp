@@ -43,6 +43,7 @@ struct Case {
   Mode mode = Mode::fast;
   std::string variant;  ///< Forced, unless empty.
   bool matrix_units = true;
+  bool portable = false;      ///< Only kernels written in GLSL.
   bool prepared = false;      ///< B or the weights are packed once, outside the time.
   bool like_pytorch = false;  ///< A back end keeps its own defaults for precision.
 
@@ -91,7 +92,11 @@ struct Case {
   }
 
   [[nodiscard]] KernelOptions kernel_options() const {
-    return {.mode = mode, .variant = variant, .matrix_units = matrix_units, .prepared = prepared};
+    return {.mode = mode,
+            .variant = variant,
+            .matrix_units = matrix_units,
+            .prepared = prepared,
+            .portable = portable};
   }
 };
 

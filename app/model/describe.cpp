@@ -63,6 +63,7 @@ std::string id_from(const Case& the_case, const FieldValues& fields) {
   if (!the_case.variant.empty()) id.append("/variant=").append(the_case.variant);
   if (the_case.by<GuestShader>()) id.append("/").append(guest_name(the_case));
   if (!the_case.matrix_units) id += "/no_matrix_units";
+  if (the_case.portable) id += "/portable";
   if (the_case.prepared) id += "/prepared";
   if (the_case.by<GuestProgram>()) id.append("/").append(guest_name(the_case));
   return id;
@@ -104,6 +105,10 @@ FieldValues changed_fields(const Problem& problem) {
   const Case usual = case_of(model.blank);
   const Case given = case_of(with_fewest_types(problem));
   const Case full = case_of(resolved(problem));
+  // A field that was left out follows from the others as they were given, and resolve() may have
+  // changed those, as it does a filter's radius.
+  const bool is_as_given = std::ranges::all_of(
+      model.fields, [&](const Field& row) { return row.derived || row.same(given, full); });
   FieldValues values;
   values.reserve(model.fields.size());
   for (const Field& row : model.fields) {
@@ -112,7 +117,8 @@ FieldValues changed_fields(const Problem& problem) {
                                has_field(full, row) &&
                                fields_for(model, row.shorthand).front()->required;
     if (row.same(full, usual) && !with_siblings) continue;
-    if (row.derived && (row.same(given, usual) || follows_from_the_rest(row, full))) continue;
+    const bool was_left_out = is_as_given && row.same(given, usual);
+    if (row.derived && (was_left_out || follows_from_the_rest(row, full))) continue;
     auto value = row.get(full);
     if (value.empty()) continue;
     values.emplace_back(row.name, std::move(value.front()));
@@ -148,6 +154,7 @@ Result planned_result(const Case& the_case) {
   result.mode = the_case.mode;
   result.problem = all_fields(the_case.problem);
   result.matrix_units = the_case.matrix_units;
+  result.portable = the_case.portable;
   result.prepared = the_case.prepared;
   result.variant_forced = !the_case.variant.empty();
   result.variant = the_case.variant;

@@ -39,7 +39,7 @@ Case with_fresh_seed(Case the_case) {
 std::string guest_name(const Case& the_case) {
   const std::string& alias = the_case.alias;
   if (const auto* program = the_case.by<GuestProgram>()) {
-    return "backend=" + (alias.empty() ? program_name(program->command) : alias);
+    return "backend=" + (alias.empty() ? name_of_command(program->command) : alias);
   }
   std::string name = "shader=";
   name += alias.empty() ? file_name(std::get<GuestShader>(the_case.producer).path)
@@ -50,7 +50,7 @@ std::string guest_name(const Case& the_case) {
   return name;
 }
 
-std::string program_name(std::string_view command) {
+std::string name_of_command(std::string_view command) {
   for (const std::string_view word : split(command, ' ')) {
     std::string name(file_name(word));
     std::erase_if(name, [](char letter) { return letter == '\'' || letter == '"'; });

@@ -34,6 +34,6 @@ Case with_fresh_seed(Case the_case);
 std::string guest_name(const Case& the_case);
 
 /// The script or module that a shell command runs, or else its program.
-std::string program_name(std::string_view command);
+std::string name_of_command(std::string_view command);
 
 }  // namespace onegpu::app

@@ -87,6 +87,7 @@ struct Result {
   Mode mode = Mode::fast;
   FieldValues problem;  ///< Every field, with shorthands and defaults resolved.
   bool matrix_units = true;
+  bool portable = false;
   bool prepared = false;
   bool variant_forced = false;
   bool tuned = false;  ///< A tuning file chose the variant.

@@ -1,5 +1,5 @@
 // The exact sums of a block of a product, each with what a correct kernel may lose of it.
-// docs/bounds.md derives the bounds.
+// docs/internals/error-bounds.md derives the bounds.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The data on which a Contraction is run besides the case's own. docs/verification.md explains it.
+// The data on which a Contraction is run besides the case's own. See docs/internals/test-data.md.
 #include <algorithm>
 #include <cmath>
 

@@ -1,4 +1,4 @@
-// The CPU reference of a Contraction: its sums, then its epilogue. docs/bounds.md has the bounds.
+// The CPU reference of a Contraction: sums, then epilogue. See docs/internals/error-bounds.md.
 #include <algorithm>
 #include <cmath>
 #include <functional>

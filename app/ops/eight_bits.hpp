@@ -1,5 +1,5 @@
 // narrow_to: q8, which lets a kernel round the left factor to 8 bits with a scale for each run of
-// 32 terms: what that can lose, and data on which it loses nothing. docs/bounds.md has the rule.
+// 32 terms: what that can lose, and data that loses nothing. See docs/internals/error-bounds.md.
 #pragma once
 
 #include <cstdint>

@@ -28,10 +28,10 @@ double dot(const Vector& a, const Vector& b) {
 }
 
 /// Some sums of a block, as vectors with an entry for each.
-class Sums {
+class TermSums {
  public:
-  Sums(const Contraction& operation, const Arrays& inputs, const Block& block,
-       std::span<const double> shortfalls)
+  TermSums(const Contraction& operation, const Arrays& inputs, const Block& block,
+           std::span<const double> shortfalls)
       : depth_(operation.formula().depth), alpha_(operation.formula().alpha) {
     const std::uint64_t side = depth_ <= 1U << 14 ? 16 : depth_ <= 1U << 18 ? 8 : 4;
     rows_ = std::min(block.rows, block.columns < side ? 2 * side : side);
@@ -190,7 +190,7 @@ Mistake mismatched(const Formula& formula, std::int64_t lead, bool goes_round) {
 std::vector<Mistake> Contraction::guessed_mistakes(const Arrays& inputs, const Block& block,
                                                    std::span<const double> shortfalls) const {
   if (formula_.alpha == 0) return {};
-  const Sums sums(*this, inputs, block, shortfalls);
+  const TermSums sums(*this, inputs, block, shortfalls);
   std::vector guesses{lost(formula_, sums.likeliest_terms(1))};
   if (sums.count() < fewest_sums) return guesses;
   const Terms likeliest = sums.likeliest_terms(formula_.depth);

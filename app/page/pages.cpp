@@ -38,8 +38,8 @@ std::string page(std::string_view title, std::string_view script, std::string_vi
 
 }  // namespace
 
-std::string to_html(const Overview& overview) {
-  return page("devices compared", devices_script, to_page_data(overview));
+std::string to_html(const Overview& overview, std::string_view title) {
+  return page(title, devices_script, to_page_data(overview));
 }
 
 std::string to_html(const History& history) {

@@ -2,13 +2,15 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "gate/history.hpp"
 #include "page/overview.hpp"
 
 namespace onegpu::app {
 
-std::string to_html(const Overview& overview);
+/// The title is markup.
+std::string to_html(const Overview& overview, std::string_view title = "devices compared");
 std::string to_html(const History& history);
 
 }  // namespace onegpu::app

@@ -13,12 +13,13 @@ DType narrowed_type(const Result& result) {
   return problem_word(result, "narrow_to") == name(Narrowing::bf16) ? DType::bf16 : DType::f16;
 }
 
-/// Empty for a user's shader, and for integers, whose peak is not measured.
+/// Empty for a user's shader, and for integers and PTX, whose peaks are not measured.
 std::string arithmetic_peak(const Result& result) {
   const std::vector<VariantInfo> variants = model_named(result.op).variants({});
   const auto variant = std::ranges::find(variants, result.variant, &VariantInfo::name);
   const std::string type = element_type(result);
   if (variant == variants.end() || type == name(DType::s8) || type == name(DType::u8)) return {};
+  if (!variant->portable) return {};
   if (variant->family.ends_with("split")) return matrix_peak(DType::f32);
   if (variant->matrix_units) {
     const auto input = static_cast<DType>(parse_choice(type, dtype_names));

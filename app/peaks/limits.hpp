@@ -1,4 +1,4 @@
-// Which of a device's limits binds a result. docs/tuning.md gives the rule.
+// Which of a device's limits binds a result. docs/measuring.md gives the rule.
 #pragma once
 
 #include <map>

@@ -1,4 +1,4 @@
-// Measures a device's limits. docs/tuning.md gives the method.
+// Measures a device's limits. docs/measuring.md gives the method.
 #pragma once
 
 #include "peaks/limits.hpp"

@@ -13,41 +13,41 @@ namespace {
 
 using Row = std::vector<std::pair<std::string, std::string>>;
 
-std::string text_of(const auto& value) { return fmt::format("{}", value); }
+std::string printed(const auto& value) { return fmt::format("{}", value); }
 
-std::string text_if(const std::optional<double>& value) { return value ? text_of(*value) : ""; }
+std::string text_if(const std::optional<double>& value) { return value ? printed(*value) : ""; }
 
 Row identity_of(const Result& result) {
   return {{"id", result.id},
           {"name", result.name},
           {"op", result.op},
-          {"mode", text_of(name(result.mode))}};
+          {"mode", printed(name(result.mode))}};
 }
 
 Row outcome_of(const Report& report, const Result& result) {
   const Verification check = result.verification.value_or(Verification());
   const bool checked = result.verification.has_value();
   const bool timed = has_speed(result);
-  return {{"matrix_units", text_of(result.matrix_units)},
+  return {{"matrix_units", printed(result.matrix_units)},
           {"variant", result.variant},
-          {"count", text_of(result.count)},
-          {"status", text_of(name(result.status))},
-          {"median_us", timed ? text_of(result.timing->median_us) : ""},
-          {"spread", timed ? text_of(result.timing->spread) : ""},
-          {"samples", timed ? text_of(result.timing->samples_us.size()) : ""},
-          {"gflops", timed ? text_of(giga_rate(result.flops, result)) : ""},
-          {"gbps", timed ? text_of(giga_rate(result.bytes, result)) : ""},
+          {"count", printed(result.count)},
+          {"status", printed(name(result.status))},
+          {"median_us", timed ? printed(result.timing->median_us) : ""},
+          {"spread", timed ? printed(result.timing->spread) : ""},
+          {"samples", timed ? printed(result.timing->samples_us.size()) : ""},
+          {"gflops", timed ? printed(giga_rate(result.flops, result)) : ""},
+          {"gbps", timed ? printed(giga_rate(result.bytes, result)) : ""},
           {"limit", result.limit ? result.limit->peak : ""},
-          {"limit_share", result.limit ? text_of(result.limit->share) : ""},
+          {"limit_share", result.limit ? printed(result.limit->share) : ""},
           {"cache", timed ? result.timing->cache : ""},
-          {"scratch_bytes", text_of(result.scratch_bytes)},
+          {"scratch_bytes", printed(result.scratch_bytes)},
           {"verification", check.method},
-          {"max_error", checked ? text_of(check.max_error) : ""},
-          {"mismatches", checked ? text_of(check.mismatches) : ""},
-          {"repeatable", checked ? text_of(check.repeatable) : ""},
+          {"max_error", checked ? printed(check.max_error) : ""},
+          {"mismatches", checked ? printed(check.mismatches) : ""},
+          {"repeatable", checked ? printed(check.repeatable) : ""},
           {"digest", check.digest},
           {"input_digest", check.input_digest},
-          {"seed", text_of(result.seed)},
+          {"seed", printed(result.seed)},
           {"fill", result.fill},
           {"suite", result.suite},
           {"tags", fmt::format("{}", fmt::join(result.tags, ","))},
@@ -59,8 +59,8 @@ Row outcome_of(const Report& report, const Result& result) {
           {"tuning", result.tuned ? report.tuning.value_or("") : ""},
           {"commit", report.tool.commit},
           {"limitation", report.tool.limitation},
-          {"complete", text_of(report.complete)},
-          {"prepared", text_of(result.prepared)},
+          {"complete", printed(report.complete)},
+          {"prepared", printed(result.prepared)},
           {"prepare_us", timed ? text_if(result.timing->prepare_us) : ""},
           {"blind_spots", fmt::format("{}", fmt::join(check.blind_spots, ","))},
           {"cold_us", timed ? text_if(result.timing->cold_us) : ""},

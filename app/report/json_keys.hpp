@@ -109,6 +109,7 @@ void list_keys(auto& key, Is<Result> auto& result) {
   key("mode", result.mode);
   key("problem", result.problem);
   key("matrix_units", result.matrix_units);
+  key("portable", result.portable);
   key("prepared", result.prepared);
   key("variant", result.variant);
   key("variant_forced", result.variant_forced);
@@ -150,6 +151,8 @@ void list_keys(auto& key, Is<Report> auto& report) {
   key("arguments", report.arguments);
   key("tags", report.tags);
   key("tuning", report.tuning);
+  key("stored_profile", report.stored_profile);
+  key("notes", report.notes);
   key("shard", report.shard);
   key("complete", report.complete);
   key.required("results", report.results);

@@ -32,7 +32,7 @@ void add_test(pugi::xml_node suite, const JunitTest& test) {
   outcome.text() = printable_lines(test.text, "").c_str();
 }
 
-JunitOutcome outcome_of(Status status) {
+JunitOutcome junit_outcome(Status status) {
   if (status == Status::passed) return JunitOutcome::passed;
   if (status == Status::failed) return JunitOutcome::failure;
   return status == Status::error ? JunitOutcome::error : JunitOutcome::skipped;
@@ -43,7 +43,7 @@ JunitTest test_of(const Result& result) {
   return {.group = result.suite.empty() ? result.op : result.suite,
           .name = result.id,
           .microseconds = has_speed(result) ? result.timing->median_us : 0,
-          .outcome = outcome_of(result.status),
+          .outcome = junit_outcome(result.status),
           .text = text.empty() ? std::string(name(result.status)) : text};
 }
 

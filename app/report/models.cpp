@@ -32,6 +32,7 @@ Words kernel_words(const Result& result) {
   if (result.variant_forced) words.push_back(result.variant);
   if (result.guest) words.push_back(result.guest->name);
   if (!result.matrix_units) words.emplace_back("no matrix units");
+  if (result.portable) words.emplace_back("portable");
   if (result.prepared) words.emplace_back("prepared");
   return words;
 }

@@ -20,7 +20,7 @@ std::string problem_of(const Result& result) {
   return id;
 }
 
-double time_of(const Result* result) { return result->timing->median_us; }
+double median_us(const Result* result) { return result->timing->median_us; }
 
 /// Only times with the same state of the caches can be ranked, or divided by each other.
 std::pair<std::string, std::string> contest_of(const Result& result) {
@@ -48,7 +48,7 @@ Ranking::Ranking(std::span<const Result> results) {
     const auto found = fastest_first_.find(contest_of(result));
     if (found == fastest_first_.end()) continue;
     std::vector<const Result*>& ranked = found->second;
-    ranked.insert(std::ranges::upper_bound(ranked, time_of(&result), {}, time_of), &result);
+    ranked.insert(std::ranges::upper_bound(ranked, median_us(&result), {}, median_us), &result);
   }
 }
 
@@ -57,7 +57,7 @@ std::string Ranking::time_over_ours(const Result& result) const {
   const auto found = fastest_first_.find(contest_of(result));
   if (found == fastest_first_.end()) return {};
   const auto ours = std::ranges::find_if_not(found->second, is_guest);
-  return ours == found->second.end() ? "" : figure(time_of(&result) / time_of(*ours));
+  return ours == found->second.end() ? "" : figure(median_us(&result) / median_us(*ours));
 }
 
 Table Ranking::table() const {
@@ -78,7 +78,7 @@ Table Ranking::table() const {
           {{std::to_string(++rank)},
            {contest.first},
            {guest.name},
-           {duration(time_of(result))},
+           {duration(median_us(result))},
            cell_of(guest.registers),
            cell_of(guest.spilled_bytes, guest.spilled_bytes > 0U ? Tone::doubtful : Tone::plain),
            {time_over_ours(*result)}});

@@ -50,6 +50,10 @@ struct Report {
   std::optional<Shard> shard;
   bool complete = true;  ///< False if the run was interrupted.
   std::vector<Result> results;
+  /// The digest of the device's stored profile, if that chose the default kernels.
+  std::optional<std::string> stored_profile;
+  /// Of a survey: what it found and what it left out, for the reader.
+  std::optional<std::vector<std::string>> notes;
 };
 
 struct NamedReport {

@@ -21,7 +21,7 @@ Cell check_of(const Verification& verification) {
   return {verification.method + ", weak", Tone::doubtful};
 }
 
-std::vector<Cell> row_of(const Result& result) {
+std::vector<Cell> cells_of_result(const Result& result) {
   const bool checked = result.verification && result.verification->method != "off";
   std::vector<Cell> row{{result.name},
                         {result.id},
@@ -80,7 +80,7 @@ Document to_document(const Report& report) {
                           {"time/ours", Align::right}}};
   const Ranking ranking(report.results);
   for (const Result& result : report.results) {
-    table.rows.push_back(row_of(result));
+    table.rows.push_back(cells_of_result(result));
     table.rows.back().resize(table.columns.size());
     if (result.guest) table.rows.back().back() = {ranking.time_over_ours(result)};
     if (const std::string text = explanation(result); !text.empty()) {

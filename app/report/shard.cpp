@@ -135,6 +135,7 @@ Merged merge_reports(std::span<const NamedReport> reports) {
   std::unordered_map<std::string_view, const NamedReport*> holder;
   for (const NamedReport* part : parts) {
     whole.started = std::min(whole.started, part->report.started);
+    if (!whole.stored_profile) whole.stored_profile = part->report.stored_profile;
     for (const Result& result : part->report.results) {
       if (const auto [held, is_new] = holder.emplace(result.id, part); !is_new) {
         throw InputError(fmt::format("duplicate case {}: it is in both {} and {}", result.id,

@@ -113,6 +113,11 @@ std::vector<std::string> caveats(const Report& report) {
         fmt::format("The tuning file {} chose the variant of {}.", *report.tuning,
                     count_of(std::ranges::count(report.results, true, &Result::tuned), "case")));
   }
+  if (report.stored_profile) {
+    lines.push_back(fmt::format("The device's stored profile {} chose the default kernels.",
+                                *report.stored_profile));
+  }
+  if (report.notes) lines.insert(lines.end(), report.notes->begin(), report.notes->end());
   if (report.shard) {
     lines.push_back(
         fmt::format("This is shard {} of {}.", report.shard->index, report.shard->count));

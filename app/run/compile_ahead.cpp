@@ -3,25 +3,19 @@
 #include <algorithm>
 #include <cstdlib>
 #include <set>
-#include <utility>
 #include <vector>
 
 #include "onegpu/detail/parallel.hpp"
 #include "onegpu/resources.hpp"
 #include "ops/operation.hpp"
+#include "platform/user_folders.hpp"
 
 namespace onegpu::app {
 
 std::string usual_pipeline_folder() {
   if (const char* chosen = std::getenv("ONEGPU_PIPELINES")) return chosen;
-  for (const auto& [name, below] :
-       {std::pair<const char*, const char*>{"XDG_CACHE_HOME", ""}, {"HOME", "/.cache"}}) {
-    const char* folder = std::getenv(name);
-    if (folder != nullptr && *folder == '/') {
-      return std::string(folder) + below + "/onegpu-bench/pipelines";
-    }
-  }
-  return {};
+  const auto cache = user_cache_folder();
+  return cache ? (*cache / "pipelines").string() : "";
 }
 
 std::size_t cases_compiled_together() { return std::size_t{4} * worker_count(); }

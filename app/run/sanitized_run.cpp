@@ -36,7 +36,7 @@ std::vector<Tensor> tensors_and_scratch(const Operation& operation, const Shader
   return tensors;
 }
 
-sanitizer::Launch launch_of(const PlannedPass& pass, const Buffers& buffers) {
+sanitizer::Launch sanitized_launch(const PlannedPass& pass, const Buffers& buffers) {
   Compilation how = pass.compilation;
   how.with_lines = true;
   return {.source = pass.source,
@@ -83,7 +83,7 @@ sanitizer::Report run_sanitized(const Device& device, const Operation& operation
         Shader::clear(vulkan(commands), buffers(cleared.first), cleared.second);
       });
     }
-    sanitizer::Launch launch = launch_of(pass, buffers);
+    sanitizer::Launch launch = sanitized_launch(pass, buffers);
     launch.flops = operation.flops();
     launch.is_last = &pass == &plan.passes.back();
     sanitizer.run(launch);

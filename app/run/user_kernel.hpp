@@ -1,4 +1,4 @@
-// A user's own CUDA or OpenCL kernels on a device. docs/cuda-and-opencl.md gives their interface.
+// A user's own CUDA or OpenCL kernels on a device. docs/your-kernel.md gives their interface.
 #pragma once
 
 #include <functional>

@@ -63,8 +63,8 @@ class Pipelines {
   std::map<Key, Shader> shaders_;
 };
 
-void record(const ShaderPlan& plan, Pipelines& pipelines, CommandList& commands,
-            const Slices& tensors, const std::optional<MemorySlice>& scratch) {
+void record_passes(const ShaderPlan& plan, Pipelines& pipelines, CommandList& commands,
+                   const Slices& tensors, const std::optional<MemorySlice>& scratch) {
   const Buffers buffers = [&](const std::string& name) -> BufferSlice {
     if (const auto part = plan.scratch.find(name); part != plan.scratch.end()) {
       return {vulkan(*scratch).buffer, scratch->byte_offset + part->second.offset};
@@ -115,7 +115,7 @@ Program shader_program(const Device& device, const UserShader& shader) {
                 .record =
                     [plan, pipelines](Commands& commands, const Slices& tensors,
                                       const std::optional<MemorySlice>& scratch) {
-                      record(*plan, *pipelines, vulkan(commands), tensors, scratch);
+                      record_passes(*plan, *pipelines, vulkan(commands), tensors, scratch);
                     },
                 .note = fmt::format("{}", fmt::join(plan->notes, "\n"))};
   };

@@ -8,6 +8,22 @@ namespace {
 
 constexpr const char* unknown_size = "memory whose size the sanitizer cannot work out";
 
+/// In a damaged module, a type or a constant can be a part of itself.
+class Nesting {
+ public:
+  explicit Nesting(int& depth) : depth_(depth) {
+    constexpr int deepest = 1000;
+    if (depth_ == deepest) throw NotFollowed(unknown_size);
+    ++depth_;
+  }
+  Nesting(const Nesting&) = delete;
+  Nesting& operator=(const Nesting&) = delete;
+  ~Nesting() { --depth_; }
+
+ private:
+  int& depth_;
+};
+
 std::optional<std::int64_t> binary(std::uint32_t opcode, std::uint32_t x, std::uint32_t y) {
   const std::int64_t a = static_cast<std::int32_t>(x);
   const std::int64_t b = static_cast<std::int32_t>(y);
@@ -47,6 +63,7 @@ std::optional<std::int64_t> binary(std::uint32_t opcode, std::uint32_t x, std::u
 }  // namespace
 
 std::uint32_t Layouts::constant(Id id) const {
+  const Nesting nesting(depth_);
   const Instruction& declared = module_.definition(id);
   const auto spec_id = module_.decoration(id, spv::DecorationSpecId);
   if (spec_id && specialization_.contains(*spec_id)) {
@@ -95,6 +112,7 @@ std::uint32_t Layouts::expression(const Instruction& operation) const {
 }
 
 std::uint32_t Layouts::size(Id type) const {
+  const Nesting nesting(depth_);
   const Instruction& declared = module_.definition(type);
   switch (declared.opcode) {
     case spv::OpTypeBool:

@@ -30,6 +30,7 @@ class Layouts {
 
   const Module& module_;
   const std::map<std::uint32_t, std::uint32_t>& specialization_;
+  mutable int depth_ = 0;  ///< Of the calls within each other.
 };
 
 }  // namespace onegpu::app::sanitizer

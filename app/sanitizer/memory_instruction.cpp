@@ -66,8 +66,15 @@ MatrixLines lines_of_matrix(const Module& module, const Layouts& layouts, Id typ
 }
 
 bool has_hash(const Module& module, Id type) {
-  const std::uint32_t opcode = module.definition(type).opcode;
-  return opcode >= spv::OpTypeBool && opcode <= spv::OpTypeVector;
+  const auto is_scalar = [&](Id of) {
+    const std::uint32_t opcode = module.definition(of).opcode;
+    return opcode >= spv::OpTypeBool && opcode <= spv::OpTypeFloat;
+  };
+  const Instruction& declared = module.definition(type);
+  if (declared.opcode != spv::OpTypeVector) return is_scalar(type);
+  // Each component takes code, and a damaged module can declare millions.
+  constexpr std::uint32_t most_components = 16;
+  return is_scalar(declared[1]) && declared[2] <= most_components;
 }
 
 Word hash_of(Code& code, Id value, Id type) {

@@ -70,7 +70,7 @@ Module::Module(std::span<const std::uint32_t> code, const std::string& entry_poi
     if (!functions.empty() || next.opcode == spv::OpFunction) {
       functions.push_back(next);
       // Only an instruction with a result starts with a type.
-      if (length > 2 && types_.contains(next[0])) definitions_[next[1]] = next;
+      if (length > 2 && types_.contains(next[0])) define(next[1], next);
     } else if (belongs_to_head(next.opcode)) {
       add_to_head(next, entry_point);
     } else {
@@ -78,6 +78,13 @@ Module::Module(std::span<const std::uint32_t> code, const std::string& entry_poi
     }
   }
   if (!entry_point_) throw NotFollowed(damaged);
+}
+
+void Module::define(Id id, const Instruction& instruction) {
+  // An id beyond the bound would be given out again.
+  if (id >= header_[bound] || !definitions_.emplace(id, instruction).second) {
+    throw NotFollowed(damaged);
+  }
 }
 
 void Module::add_to_head(const Instruction& instruction, const std::string& entry_point) {
@@ -91,7 +98,7 @@ void Module::add_to_head(const Instruction& instruction, const std::string& entr
     entry_point_ = head_.size();
   }
   if (in.opcode == spv::OpMemoryModel) has_vulkan_memory_model_ = in[1] == spv::MemoryModelVulkan;
-  if (in.opcode == spv::OpString || in.opcode == spv::OpExtInstImport) definitions_[in[0]] = in;
+  if (in.opcode == spv::OpString || in.opcode == spv::OpExtInstImport) define(in[0], in);
   if (in.opcode == spv::OpName) names_[{in[0], whole}] = in.text(1);
   if (in.opcode == spv::OpMemberName) names_[{in[0], in[1]}] = in.text(2);
   head_.push_back(in);
@@ -104,7 +111,7 @@ void Module::add_global(const Instruction& instruction) {
     return;
   const bool is_type = !types_.contains(instruction[0]);
   const Id id = instruction[is_type ? 0 : 1];
-  definitions_[id] = instruction;
+  define(id, instruction);
   if (is_type) types_.insert(id);
   Instruction without_id = instruction;
   without_id.operands.erase(without_id.operands.begin() + (is_type ? 0 : 1));

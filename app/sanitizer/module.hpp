@@ -80,6 +80,7 @@ class Module {
   static constexpr std::uint32_t whole = ~0U;
   static constexpr std::size_t version = 1, bound = 3;  ///< Words of the header.
 
+  void define(Id id, const Instruction& instruction);
   void add_to_head(const Instruction& instruction, const std::string& entry_point);
   void add_global(const Instruction& instruction);
   void add_to_interface(Id variable);

@@ -1,4 +1,4 @@
-// Runs compute shaders with their memory accesses checked. docs/sanitizer.md says what it finds.
+// Runs compute shaders with their memory accesses checked. docs/diagnosis.md says what it finds.
 #pragma once
 
 #include <array>

@@ -71,6 +71,7 @@ ExitCode run_on_device(Workload workload, const DeviceRun& run, const SessionOpt
   Session session(run.device, options);
   const bool on_device = needs_device(workload) && open_device(session, workload);
   if (on_device) report.device = device_record(session.device());
+  report.stored_profile = run.stored_profile;
   settle(workload, on_device ? &session.device().capabilities : nullptr, options);
   claim_case_outputs(claims, workload);
   if (run.baseline) check_overlap(workload, *run.baseline);

@@ -17,8 +17,9 @@ struct DeviceRun {
   DeviceOptions device;
   OutputPaths outputs;
   std::optional<Report> baseline;
-  std::optional<EarlierRun> earlier;  ///< To resume.
-  std::string rerun_flags;            ///< For the end of each result's command.
+  std::optional<EarlierRun> earlier;          ///< To resume.
+  std::string rerun_flags;                    ///< For the end of each result's command.
+  std::optional<std::string> stored_profile;  ///< Its digest, if the device was given it.
 };
 
 /// True also for an empty shard, whose report must name the device to be merged.

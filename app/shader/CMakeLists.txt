@@ -15,8 +15,3 @@ target_link_libraries(onegpu_shader
   PUBLIC onegpu_kernel_source onegpu_ops onegpu_suite
   PRIVATE onegpu_files onegpu::mujs onegpu::xxhash)
 target_include_directories(onegpu_shader SYSTEM PRIVATE ${ONEGPU_SPIRV_DIR})
-
-find_program(glslang NAMES glslang glslangValidator NAMES_PER_DIR
-             HINTS ${ONEGPU_TOOLCHAIN}/bin ENV VULKAN_SDK PATH_SUFFIXES bin NO_CACHE)
-set_source_files_properties(compiler.cpp PROPERTIES
-  COMPILE_DEFINITIONS ONEGPU_BUILD_GLSLANG="${glslang}")

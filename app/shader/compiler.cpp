@@ -8,6 +8,7 @@
 
 #include "files/files.hpp"
 #include "model/text.hpp"
+#include "platform/bundled_tool.hpp"
 #include "platform/subprocess.hpp"
 #include "platform/temporary_folder.hpp"
 #include "shader/spirv_reflection.hpp"
@@ -25,9 +26,7 @@ struct Outcome {
 /// The user's choice, else the one that built this program, else the system's.
 std::string find_glslang() {
   if (const char* chosen = std::getenv("ONEGPU_GLSLANG")) return chosen;
-  if (std::error_code absent; std::filesystem::exists(ONEGPU_BUILD_GLSLANG, absent)) {
-    return ONEGPU_BUILD_GLSLANG;
-  }
+  if (auto bundled = bundled_tool("glslang")) return std::move(*bundled);
   for (const char* program : {"glslang", "glslangValidator"}) {
     if (run_to_end({program, "--version"}).succeeded) return program;
   }
@@ -57,7 +56,7 @@ std::vector<std::string> arguments_for(const Compilation& compilation, std::stri
 
 Outcome run_glslang(std::vector<std::string> words) {
   const TemporaryFolder folder;
-  const std::string module = folder.path() / "shader.spv";
+  const std::string module = (folder.path() / "shader.spv").string();
   words.insert(words.begin(), {find_glslang(), "-o", module});
   const auto [compiled, messages] = run_to_end(std::move(words));
   return {compiled, compiled ? read_text(module) : messages};

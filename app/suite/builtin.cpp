@@ -1,6 +1,7 @@
 #include "suite/builtin.hpp"
 
 #include <array>
+#include <utility>
 
 namespace onegpu::app {
 
@@ -23,8 +24,7 @@ std::optional<Source> open_builtin_suite(std::string_view name) {
   for (const BuiltinSuite& suite : builtin_suites()) {
     if (suite.name != name) continue;
     Source source = make_source(std::string(name).append(extension), std::string(suite.text));
-    source.folder.reset();
-    return source;
+    return Source{std::move(source.name), std::move(source.text), std::nullopt};
   }
   return std::nullopt;
 }

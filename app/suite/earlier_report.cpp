@@ -14,8 +14,8 @@ namespace onegpu::app {
 namespace {
 
 constexpr auto recorded_options = std::to_array<std::string_view>(
-    {"op", "mode", "seed", "fill", "cache", "prepared", "name", "suite", "tags", "count",
-     "threshold", "role", "recorded_us", "recorded_share", "stored_share"});
+    {"op", "mode", "seed", "fill", "cache", "portable", "prepared", "name", "suite", "tags",
+     "count", "threshold", "role", "recorded_us", "recorded_share", "stored_share"});
 constexpr auto keys_of_a_use = std::to_array<std::string_view>(
     {"name", "suite", "tags", "role", "count", "recorded_share", "stored_share"});
 

@@ -53,7 +53,7 @@ std::vector<std::string> aliases_for(std::span<const std::string> commands) {
   std::vector<std::string> aliases;
   std::map<std::string, int> uses;
   for (const std::string& command : commands) {
-    const std::string name = program_name(command);
+    const std::string name = name_of_command(command);
     const int use = ++uses[name];
     aliases.push_back(use == 1 ? "" : fmt::format("{}-{}", name, use));
   }

@@ -11,13 +11,15 @@
 namespace onegpu::app {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Schema = nlohmann::ordered_json;
 
-Json of_type(std::string_view type) { return {{"type", type}}; }
-Json text_like(std::string_view pattern) { return {{"type", "string"}, {"pattern", pattern}}; }
-Json either(const Json& a, const Json& b) { return {{"anyOf", Json::array({a, b})}}; }
-Json one_or_many(const Json& one) { return either(one, {{"type", "array"}, {"items", one}}); }
-Json reference(std::string_view name) { return {{"$ref", fmt::format("#/definitions/{}", name)}}; }
+Schema of_type(std::string_view type) { return {{"type", type}}; }
+Schema text_like(std::string_view pattern) { return {{"type", "string"}, {"pattern", pattern}}; }
+Schema either(const Schema& a, const Schema& b) { return {{"anyOf", Schema::array({a, b})}}; }
+Schema one_or_many(const Schema& one) { return either(one, {{"type", "array"}, {"items", one}}); }
+Schema reference(std::string_view name) {
+  return {{"$ref", fmt::format("#/definitions/{}", name)}};
+}
 
 /// In any operation that has a field of this name.
 std::vector<std::string_view> all_choices(const Field& row) {
@@ -32,12 +34,12 @@ std::vector<std::string_view> all_choices(const Field& row) {
   return choices;
 }
 
-Json value_schema(const Field& row) {
+Schema value_schema(const Field& row) {
   if (row.name == "threshold") return either(of_type("number"), text_like("%$"));
-  Json choices{{"enum", all_choices(row)}};
+  Schema choices{{"enum", all_choices(row)}};
   switch (row.kind) {
     case FieldKind::integer: {
-      const Json number{{"type", "integer"}, {"minimum", row.minimum}};
+      const Schema number{{"type", "integer"}, {"minimum", row.minimum}};
       return row.many == Many::sweep ? either(number, reference("range")) : number;
     }
     case FieldKind::real:
@@ -56,34 +58,34 @@ Json value_schema(const Field& row) {
   }
 }
 
-Json field_schemas() {
-  Json schemas{{"op", {{"enum", Json::array()}}}};
+Schema field_schemas() {
+  Schema schemas{{"op", {{"enum", Schema::array()}}}};
   for (const OperationModel& model : operation_models())
     schemas["op"]["enum"].push_back(model.name);
   for (const std::string_view key : keys_of_all_operations()) {
     const auto rows = fields_for(key);
-    const Json one = value_schema(*rows[0]);
-    Json& schema = schemas[std::string(key)] =
+    const Schema one = value_schema(*rows[0]);
+    Schema& schema = schemas[std::string(key)] =
         rows[0]->many == Many::refused ? one : one_or_many(one);
     schema["description"] = rows.size() > 1 ? shorthand_help(rows) : std::string(rows[0]->help);
   }
   return schemas;
 }
 
-Json only_keys(const std::vector<std::string_view>& keys) {
-  Json names = keys;
+Schema only_keys(const std::vector<std::string_view>& keys) {
+  Schema names = keys;
   for (const char* key : {"op", "<<"}) names.push_back(key);
   return {{"propertyNames", {{"enum", names}}}};
 }
 
-Json case_schema() {
+Schema case_schema() {
   auto keys = keys_of_all_operations();
   keys.insert(keys.end(), {"include", "unsupported", "reason"});
-  Json rules = Json::array({reference("settings"), only_keys(keys)});
+  Schema rules = Schema::array({reference("settings"), only_keys(keys)});
   for (const OperationModel& model : operation_models()) {
     keys = keys_of(model);
     keys.insert(keys.end(), {"unsupported", "reason"});
-    const Json named{{"required", {"op"}}, {"properties", {{"op", {{"const", model.name}}}}}};
+    const Schema named{{"required", {"op"}}, {"properties", {{"op", {{"const", model.name}}}}}};
     rules.push_back({{"if", named}, {"then", only_keys(keys)}});
   }
   return {{"allOf", rules}, {"properties", {{"include", reference("texts")}}}};
@@ -92,7 +94,7 @@ Json case_schema() {
 }  // namespace
 
 std::string suite_schema() {
-  const Json schema{
+  const Schema schema{
       {"$schema", "http://json-schema.org/draft-07/schema#"},
       {"title", "A suite of onegpu-bench"},
       {"type", "object"},

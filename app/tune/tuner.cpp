@@ -5,6 +5,7 @@
 #include <set>
 
 #include "model/operation.hpp"
+#include "onegpu/profile.hpp"
 #include "onegpu/tuning.hpp"
 #include "suite/selection.hpp"
 #include "tune/contest.hpp"
@@ -19,6 +20,7 @@ Case untouched(const Case& given) {
   return {.problem = given.problem,
           .mode = given.mode,
           .matrix_units = given.matrix_units,
+          .portable = given.portable,
           .prepared = given.prepared,
           .verify = given.verify == Verify::off ? Verify::automatic : given.verify,
           .fill = given.fill,
@@ -41,7 +43,9 @@ std::vector<std::string> entrants_of(const Case& the_case, const Capabilities& d
   each.front().the_case.variant = all_variants;
   expand_variants(each, &device);
   for (const Entry& entry : each) {
-    if (entry.the_case.variant != entrants.front()) entrants.push_back(entry.the_case.variant);
+    const std::string& variant = entry.the_case.variant;
+    const std::string key = fmt::format("{}/{}", model_of(the_case.problem).name, variant);
+    if (variant != entrants.front() && !has_failed(device, key)) entrants.push_back(variant);
   }
   return entrants;
 }

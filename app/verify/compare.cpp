@@ -68,7 +68,7 @@ class Judge {
 
   void add_to(Findings& total) {
     for (const auto count : {&Findings::checked, &Findings::mismatches, &Findings::unwritten,
-                             &Findings::not_finite, &Findings::flushed}) {
+                             &Findings::not_finite, &Findings::flushed, &Findings::unbounded}) {
       total.*count += findings_.*count;
     }
     for (const auto peak :
@@ -103,8 +103,9 @@ class Judge {
   }
 
   bool is_within_bound(std::uint64_t at, WrongElement& element) {
-    if (std::isnan(element.actual) && reference_->may_be_nan(element.index)) return true;
     const double bound = expected_.bounds[at] + (element_ == DType::s32 ? 0 : rules_.allowance);
+    if (bound == infinity && std::isfinite(element.expected)) ++findings_.unbounded;
+    if (std::isnan(element.actual) && reference_->may_be_nan(element.index)) return true;
     if (!std::isfinite(element.expected)) {
       return identical(element.expected, element.actual) ||
              (bound == infinity && std::isnan(element.actual));

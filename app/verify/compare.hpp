@@ -43,6 +43,7 @@ struct Findings {
   std::uint64_t unwritten = 0;      ///< Mismatches that hold what was there before the run.
   std::uint64_t not_finite = 0;     ///< Other mismatches that are Inf or NaN.
   std::uint64_t flushed = 0;        ///< Differences that flushed subnormals explain.
+  std::uint64_t unbounded = 0;      ///< Of the checked, numbers for which any value passes.
   double max_error = 0;             ///< Infinite if a mismatch is Inf or NaN.
   double max_error_over_bound = 0;  ///< Infinite also for any mismatch where no error is allowed.
   double max_scaled_error = 0;      ///< In units of 2^-24 times the magnitudes of the terms.

@@ -1,4 +1,4 @@
-// Hashes by which reports compare outputs. docs/verification.md defines them; they never change.
+// Hashes by which reports compare outputs. They never change; see docs/internals/test-data.md.
 #pragma once
 
 #include <string>

@@ -47,7 +47,8 @@ bool zeros_pass(Examiner& examiner, const Arrays& inputs, Tolerance tolerance) {
 
 void say_what_was_seen(Examination& result, const Operation& operation,
                        const std::vector<Pattern>& unseen) {
-  if (result.verification.checked < operation.extent().size()) {
+  if (result.verification.method == "sampled" &&
+      result.verification.checked < operation.extent().size()) {
     result.lines.push_back(
         fmt::format("only {} of {} elements were checked; --verify full checks all",
                     result.verification.checked, operation.extent().size()));

@@ -125,7 +125,8 @@ void Examiner::judge_values(const Evidence& evidence, Tolerance tolerance) {
   const Findings findings = inspect(evidence, tolerance, scope(Pass::values));
   record(evidence, Pass::values, tolerance, findings);
   note_errors(findings);
-  verification_.checked = findings.checked;
+  verification_.checked = findings.checked - findings.unbounded;
+  unbounded_ = findings.unbounded;
   verification_.flushed = findings.flushed;
   verification_.detectable_error = findings.largest_bound;
   if (!failure_ && !case_.error_map.empty()) marks_ = marks_of(evidence, findings);
@@ -208,6 +209,7 @@ void Examiner::note_errors(const Findings& findings) {
 
 Examination Examiner::finish(Array output) {
   Examination result{.lines = explanation()};
+  if (values_say_little()) verification_.blind_spots.emplace_back(name(Pass::values));
   if (!checking()) result.status = Status::unverified;
   if (failed()) {
     result.status = Status::failed;
@@ -268,7 +270,15 @@ std::vector<std::string> Examiner::explanation() const {
         "the check is weak: an earlier release exported these jobs, without the pass {}",
         fmt::join(verification_.blind_spots, " or ")));
   }
+  if (values_say_little()) {
+    lines.push_back(fmt::format(
+        "the check is weak: on the case's own data an input or a sum may overflow, so any value "
+        "passes in {} of {}",
+        unbounded_, counted(unbounded_ + verification_.checked, "element")));
+  }
   return lines;
 }
+
+bool Examiner::values_say_little() const { return !failed() && unbounded_ > verification_.checked; }
 
 }  // namespace onegpu::app

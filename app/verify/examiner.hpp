@@ -67,6 +67,7 @@ class Examiner {
   [[nodiscard]] CheckScope scope(Pass pass) const;
   [[nodiscard]] std::vector<Pattern> patterns() const;
   [[nodiscard]] std::vector<std::string> explanation() const;
+  [[nodiscard]] bool values_say_little() const;
 
   const Operation& operation_;
   std::unique_ptr<Operation> plain_;  ///< A diagnosis may refer to it.
@@ -75,6 +76,7 @@ class Examiner {
   bool full_;
   double allowance_ = 0;  ///< What Bound::normwise added in the latest check.
   Tolerance values_tolerance_ = Tolerance::none;
+  std::uint64_t unbounded_ = 0;  ///< Elements of the case's own data for which any value passes.
   Clues clues_;
   Verification verification_;
   std::optional<Failure> failure_;

@@ -79,7 +79,7 @@ Array filled(const Tensor& tensor, std::uint64_t seed, Value value) {
 
 }  // namespace
 
-Array generate(const Tensor& tensor, Fill fill, std::uint64_t seed) {
+Array generate(const Tensor& tensor, Fill fill, std::uint64_t seed, bool fits_f16) {
   if (tensor.blocks) return generate_blocks(tensor, block_scales(fill), seed);
   if (tensor.element == DType::s8 && fill != Fill::integers) {
     const float lowest = fill == Fill::positive ? 0 : -128;
@@ -98,8 +98,9 @@ Array generate(const Tensor& tensor, Fill fill, std::uint64_t seed) {
       return filled(tensor, seed,
                     [](std::uint64_t bits) { return static_cast<float>(bits % 7) - 3; });
     case Fill::wide_range:
-      return filled(tensor, seed,
-                    [&](std::uint64_t bits) { return wide_range(bits, tensor.element); });
+      return filled(tensor, seed, [&](std::uint64_t bits) {
+        return wide_range(bits, fits_f16 ? DType::f16 : tensor.element);
+      });
     case Fill::special:
       return filled(tensor, seed, [&](std::uint64_t bits) {
         return special(bits, tensor.element, tensor.layout.size());

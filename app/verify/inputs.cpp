@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 #include <utility>
+#include <variant>
 
 #include "arrays/npy.hpp"
 #include "ops/random.hpp"
@@ -58,6 +59,17 @@ std::string why_absent(const std::string& name, const std::vector<Tensor>& input
   return fmt::format("reads only {} in this direction", fmt::join(names, " and "));
 }
 
+/// An input that overflows its narrower type would let any output pass. With narrow_to f16 it may
+/// still do so, since stored jobs and digests have that data.
+bool must_fit_f16(const Problem& problem) {
+  return std::visit(
+      [](const auto& one) {
+        if constexpr (requires { one.narrow_to; }) return one.narrow_to == Narrowing::q8;
+        return false;
+      },
+      problem);
+}
+
 }  // namespace
 
 void check_input_files(const Operation& operation, const Case& the_case) {
@@ -92,7 +104,8 @@ Arrays make_inputs(const Operation& operation, const Case& the_case, PassRun run
       inputs.emplace(tensor.name, std::move(*own));
     } else {
       inputs.emplace(tensor.name, is_extra ? generate(tensor, run, seed)
-                                           : generate(tensor, the_case.fill, seed));
+                                           : generate(tensor, the_case.fill, seed,
+                                                      must_fit_f16(the_case.problem)));
     }
   }
   operation.shape_data(run, inputs);

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 import unittest
 
 from consumer import ConsumerTest
@@ -71,6 +72,28 @@ class Packages(ConsumerTest):
         self.assertCountEqual(re.findall(r"lib\w+", depends), ["libc6", "libvulkan1"])
         self.command("dpkg-deb", "--extract", package, "root")
         self.check_installed(self.folder / "root/usr")
+
+    def test_the_python_package_finds_what_a_wheel_puts_beside_it(self):
+        self.command("cmake", "--install", BUILD, "--component", "wheel", "--prefix", self.folder)
+        shutil.copytree(ROOT / "python/onegpu", self.folder / "onegpu", dirs_exist_ok=True)
+        version = self.command(sys.executable, "-m", "onegpu", "--version").stdout
+        self.assertEqual(version, self.bench("--version").stdout)
+        script = "from onegpu._native import *; print(find_program(), find_library())"
+        found = self.command(sys.executable, "-c", script).stdout.split()
+        self.assertCountEqual(found, map(str, (self.folder / "onegpu/native").iterdir()))
+
+    def test_no_path_of_the_build_is_compiled_in(self):
+        for file in (BENCH, BUILD / "kernels/c/libonegpu.so"):
+            for folder in (ROOT, BUILD, (ROOT / ".toolchain").resolve()):
+                self.assertFalse(bytes(folder) in file.read_bytes(), f"{file} names {folder}")
+
+    def test_the_program_takes_the_compiler_in_tools_beside_it(self):
+        self.assertTrue((BUILD / "tools/glslang").exists())
+        shutil.copy(BENCH, self.folder)
+        self.write("tools/glslang", "#!/bin/sh\necho I am beside it; exit 1").chmod(0o755)
+        problem = ("gemm", "--m", 1, "--n", 1, "--k", 1, "--shader", self.write("a.comp", "text"))
+        run = self.command("env", "-u", "ONEGPU_GLSLANG", "./onegpu-bench", *problem, code=2)
+        self.assertIn("I am beside it", run.stdout + run.stderr)
 
     def test_building_the_program_builds_all_that_is_installed(self):
         """scripts/run builds nothing else."""

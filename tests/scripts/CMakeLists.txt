@@ -1,3 +1,4 @@
 onegpu_add_python_test(test_setup)
+onegpu_add_python_test(test_unity)
 onegpu_add_python_test(test_sampled)
 onegpu_add_python_test(test_figures)

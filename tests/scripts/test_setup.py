@@ -5,6 +5,7 @@ import shutil
 from harness import ROOT, ToolTest
 
 REAL_TOOLS = ("bash", "dirname", "realpath", "env", "grep", "getconf", "touch")
+WITH_A_MODEL = ("run", "Net.ONNX")
 
 
 class Setup(ToolTest):
@@ -26,10 +27,10 @@ class Setup(ToolTest):
     def stand_in(self, name, code=0):
         self.program(f"bin/{name}", f'echo {name} "$@" >>"{self.folder}/calls"; exit {code}')
 
-    def run_script(self, code=2):
+    def run_script(self, arguments=("gemm", "two words"), code=2):
         self.write("calls", "")
         script, env = self.folder / "checkout/scripts/run", {"PATH": str(self.folder / "bin")}
-        return self.command(script, "gemm", "two words", code=code, env=env)
+        return self.command(script, *arguments, code=code, env=env)
 
     def test_installs_what_is_missing_and_runs_in_the_callers_folder(self):
         done = self.run_script()
@@ -51,6 +52,18 @@ class Setup(ToolTest):
         self.run_script()
         self.assertNotIn("ONEGPU_BUILD_TESTS", self.read("calls"))
 
+    def test_only_a_call_with_no_argument_leaves_out_the_slow_tests(self):
+        self.stand_in("ctest")
+        script, env = self.folder / "checkout/scripts/test", {"PATH": str(self.folder / "bin")}
+        for arguments, given in [
+            ([], " --label-exclude slow"),
+            (["--all"], ""),
+            (["-R", "variants"], " -R variants"),
+        ]:
+            done = self.command(script, *arguments, env=env)
+            self.assertRegex(self.read("calls"), rf"ctest .* --parallel \d+{given}\n$")
+            self.assertEqual("were left out" in done.stderr, not arguments)
+
     def test_without_apt_it_names_the_packages(self):
         (self.folder / "bin/apt-get").unlink()
         self.assertIn("present absent", self.run_script().stderr)
@@ -62,15 +75,17 @@ class Setup(ToolTest):
 
     def test_a_failed_toolchain_install_is_not_fatal_and_not_repeated(self):
         self.stand_in("micromamba", code=1)
-        self.assertIn("without matrix kernels", self.run_script().stderr)
+        self.assertIn("without matrix kernels", self.run_script(WITH_A_MODEL).stderr)
         self.assertIn("--channel conda-forge glslang=", self.read("calls"))
         self.assertIn("--channel conda-forge onnx=", self.read("calls"))
-        self.run_script()
+        self.run_script(WITH_A_MODEL)
         self.assertNotIn("micromamba", self.read("calls"))
 
-    def test_without_conda_onnx_comes_from_debian(self):
+    def test_onnx_waits_for_a_model_and_without_conda_comes_from_debian(self):
         self.write("checkout/scripts/packages.txt", "build present\nonnx python3-onnx\n")
         self.run_script()
+        self.assertNotIn("onnx", self.read("calls"))
+        self.run_script(WITH_A_MODEL)
         self.assertRegex(self.read("calls"), "apt-get .* install .* python3-onnx\n")
 
     def test_a_linked_toolchain_is_left_alone(self):

@@ -86,8 +86,8 @@ bool remove_nextn_blocks(GgufHeader& model) {
          });
 }
 
-void translate(const GgufTensor& tensor, TensorUse use, const GgufHeader& model,
-               std::uint64_t tokens, ImportedRow& row) {
+void translate_tensor(const GgufTensor& tensor, TensorUse use, const GgufHeader& model,
+                      std::uint64_t tokens, ImportedRow& row) {
   if (use == TensorUse::convolution) {
     throw CannotRun("the file does not say what this convolution is applied to");
   }
@@ -141,7 +141,7 @@ void read_gguf(InputFile& file, ModelSizes& sizes, Loader& loader) {
       ImportedRow row = row_of(uses[i] == TensorUse::convolution ? "conv" : "gemm", name,
                                fmt::format("{} {}", tensor.type, fmt::join(tensor.sizes, "x")));
       row.set("role", role_of(name, uses[i]));
-      row.add_to(loader, [&] { translate(tensor, uses[i], model, step.tokens, row); });
+      row.add_to(loader, [&] { translate_tensor(tensor, uses[i], model, step.tokens, row); });
     }
     for (const ggml::Mixer& mixer : mixers) {
       ImportedRow row = row_of("attention", mixer.name, "of " + model.architecture);

@@ -42,13 +42,13 @@ constexpr std::string_view convolutions =
     "posnet.attn_? posnet.attn_output patch_embd";
 
 /// They are looked up or applied element by element, though they may have two axes.
-constexpr std::string_view no_products =
+constexpr std::string_view unmultiplied_tensors =
     "token_embd per_layer_token_embd position_embd token_types attn_rel_b cross_attn_rel_b "
     "attn_compressor_ape indexer_compressor_ape ffn_gate_tid2eid masked_embd_centroids "
     "attn_q_norm attn_k_norm ssm_norm ssm_a ssm_d time_mix_first time_mix_lerp_fused";
 
 /// "enc.blk.12.attn_q.weight" gives "attn_q", and "convnext.3.pw1.weight" gives "convnext.pw1".
-std::string role_of(std::string_view name) {
+std::string role_in_name(std::string_view name) {
   std::vector<std::string_view> parts = split(name.substr(0, name.find(".weight")), '.');
   const auto number = std::ranges::find_if(
       parts, [](std::string_view part) { return !part.empty() && is_digit(part[0]); });
@@ -60,14 +60,14 @@ std::string role_of(std::string_view name) {
 }  // namespace
 
 TensorUse use_of(const GgufTensor& tensor) {
-  const std::string role = role_of(tensor.name);
+  const std::string role = role_in_name(tensor.name);
   if (tensor.name.ends_with(".weight") && !tensor.sizes.empty()) {
     if (is_among(products, role)) return TensorUse::product;
     if (is_among(convolutions, role)) return TensorUse::convolution;
     if (is_among(experts, role)) return TensorUse::experts;
   }
   const bool is_matrix = std::ranges::count_if(tensor.sizes, [](auto n) { return n > 1; }) > 1;
-  return !is_matrix || tensor.name.ends_with(".bias") || is_among(no_products, role)
+  return !is_matrix || tensor.name.ends_with(".bias") || is_among(unmultiplied_tensors, role)
              ? TensorUse::no_product
              : TensorUse::unknown;
 }

@@ -107,7 +107,7 @@ bool is_attention(const GraphNode& node) {
          node.sources[1].type != "i64";
 }
 
-bool is_product(const GraphNode& node) {
+bool is_product_node(const GraphNode& node) {
   if (node.sources.size() != 2) return false;
   const Four& a = node.sources[0].sizes;
   const Four& b = node.sources[1].sizes;
@@ -118,7 +118,8 @@ std::string name_of(const GraphNode& node) {
   static const std::vector<std::string_view> names = split(operation_names, ' ');
   if (is_attention(node)) return "FLASH_ATTN_EXT";
   const std::string_view name = node.operation < std::ssize(names) ? names[node.operation] : "";
-  const bool is_misnumbered = name == "FLASH_ATTN_EXT" || (name == "MUL_MAT" && !is_product(node));
+  const bool is_misnumbered =
+      name == "FLASH_ATTN_EXT" || (name == "MUL_MAT" && !is_product_node(node));
   return name.empty() || is_misnumbered ? fmt::format("operation {}", node.operation)
                                         : std::string(name);
 }

@@ -45,7 +45,7 @@ std::int64_t value_or(const Values& values, std::string_view key, std::int64_t o
   return found == values.end() ? otherwise : found->second;
 }
 
-std::int64_t batch_of(const Values& values, const Options& options) {
+std::int64_t minibatch_of(const Values& values, const Options& options) {
   const std::int64_t forced = foreign_size(options.get("mb", "0"), "--mb");
   return forced != 0 ? forced : value_or(values, "mb", 2);
 }
@@ -103,7 +103,7 @@ ConvAxis our_axis(Axis axis, bool transposed, const Place& place) {
 }
 
 /// An axis that is given alone stands for those inside it too.
-std::vector<Axis> axes_of(const Values& values, const Place& place) {
+std::vector<Axis> descriptor_axes(const Values& values, const Place& place) {
   const Axis depth = axis_of(values, 'd');
   const Axis height = axis_of(values, 'h');
   const Axis width = axis_of(values, 'w');
@@ -116,7 +116,7 @@ std::vector<Axis> axes_of(const Values& values, const Place& place) {
 }
 
 /// The tensors that name a layout must agree on it.
-bool is_channels_last(const Options& options) {
+bool has_channels_last_tag(const Options& options) {
   constexpr auto first =
       std::to_array<std::string_view>({"abx", "abc", "abcd", "abcde", "abcdef", "ncw", "nchw",
                                        "ncdhw", "oiw", "oihw", "oidhw", "goiw", "goihw", "goidhw"});
@@ -177,7 +177,7 @@ void translate_inner_product(const Word& shape, const Options& options, Imported
   }
   auto inputs = static_cast<std::uint64_t>(values.at("ic"));
   if (values.contains("id") || values.contains("ih") || values.contains("iw")) {
-    for (const Axis& axis : axes_of(values, shape.place)) {
+    for (const Axis& axis : descriptor_axes(values, shape.place)) {
       inputs = checked_product(inputs, static_cast<std::uint64_t>(axis.input));
     }
   }
@@ -196,7 +196,7 @@ void translate_inner_product(const Word& shape, const Options& options, Imported
   const ConvForm form = form_of(options);
   const bool is_forward = form.direction == ConvDirection::forward;
   set("bia_dt", form.bias && is_forward ? "f32" : "undef");
-  const auto batch = static_cast<std::uint64_t>(batch_of(values, options));
+  const auto batch = static_cast<std::uint64_t>(minibatch_of(values, options));
   const auto outputs = static_cast<std::uint64_t>(values.at("oc"));
   // The weights are stored as outputs x inputs. `order` has the tensors that A, B and C are.
   std::array<std::uint64_t, 3> mkn{batch, inputs, outputs};
@@ -230,12 +230,12 @@ void translate_conv(const Word& shape, const Options& options, std::string_view 
   const auto set = [&](std::string_view key, std::int64_t n) {
     row.set(key, static_cast<std::uint64_t>(n));
   };
-  set("batch", batch_of(values, options));
+  set("batch", minibatch_of(values, options));
   set("groups", std::max<std::int64_t>(value_or(values, "g", 1), 1));
   set("in_channels", values.at("ic"));
   set("out_channels", values.at("oc"));
   std::vector<ConvAxis> axes;
-  for (const Axis& axis : axes_of(values, row.place())) {
+  for (const Axis& axis : descriptor_axes(values, row.place())) {
     if (driver.empty() && axis.input > 0 && axis.kernel == 0 && axis.output == 0) {
       fail(
           row.place(),
@@ -247,7 +247,7 @@ void translate_conv(const Word& shape, const Options& options, std::string_view 
   set_axes(axes, row);
   ConvForm form = form_of(options);
   form.transposed = transposed;
-  form.channels_last = is_channels_last(options);
+  form.channels_last = has_channels_last_tag(options);
   set_form(form, row);
   if (scale_of(options).value_or(1) != 1)
     throw CannotRun("a scale is not supported for convolution");

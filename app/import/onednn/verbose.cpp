@@ -133,7 +133,7 @@ std::string as_matmul_descriptor(std::string_view text) {
   return fmt::format("{0}{1}x{2}:{0}{2}x{3}", batch, size('m'), size('k'), size('n'));
 }
 
-void translate(const std::vector<std::string_view>& fields, ImportedRow& row) {
+void translate_verbose_line(const std::vector<std::string_view>& fields, ImportedRow& row) {
   if (fields.size() < field_count) fail(row.place(), "the line is cut short");
   const std::string_view kind = fields[primitive];
   std::string pass = "fwd_i";
@@ -159,7 +159,7 @@ void translate(const std::vector<std::string_view>& fields, ImportedRow& row) {
 void read_call(const LoggedCall& call, Loader& loader) {
   ImportedRow row(call.op, call.text, call.place);
   row.repeat(call.repeats);
-  row.add_to(loader, [&] { translate(split(call.text, ','), row); });
+  row.add_to(loader, [&] { translate_verbose_line(split(call.text, ','), row); });
 }
 
 }  // namespace

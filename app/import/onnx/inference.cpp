@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <filesystem>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "model/case.hpp"
 #include "model/text.hpp"
+#include "platform/bundled_tool.hpp"
+#include "platform/host.hpp"
 #include "platform/subprocess.hpp"
 
 namespace onegpu::app {
@@ -31,13 +32,15 @@ constexpr std::string_view onnx_runtime =
 #include "onnx_runtime.inc"
     ;
 
-/// Runs the modules whose names and texts are its first arguments, each of which may import those
-/// before it. The last is the main one.
+/// Runs the modules whose names and texts come on its input, with a zero byte after each. A module
+/// may import those before it, but nothing from the working folder, which may be the model's own.
 constexpr std::string_view run_modules = R"(
-import sys, types
-name = None
-while name != "__main__":
-    name, text = sys.argv.pop(1), sys.argv.pop(1)
+import sys
+sys.path = [folder for folder in sys.path if folder]
+import os, types
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+parts = sys.stdin.buffer.read().decode().split("\0")
+for name, text in zip(parts[::2], parts[1::2]):
     sys.modules[name] = types.ModuleType(name)
     exec(text, vars(sys.modules[name]))
 )";
@@ -45,28 +48,24 @@ while name != "__main__":
 /// The user's choice, else the one that was set up for this build, else the system's.
 std::string find_python() {
   if (const char* chosen = std::getenv("ONEGPU_ONNX_PYTHON")) return chosen;
-  std::error_code absent;
-  return std::filesystem::exists(ONEGPU_BUILD_ONNX_PYTHON, absent) ? ONEGPU_BUILD_ONNX_PYTHON
-                                                                   : "python3";
+  return bundled_tool("onnx-python").value_or(usual_python);
 }
 
 }  // namespace
 
 std::string infer_onnx_layers(const std::string& path, const ModelSizes& sizes) {
   const std::string python = find_python();
-  // With the first, nothing is imported from the working folder, which may be the model's own.
-  std::vector<std::string> words{"env", "PYTHONSAFEPATH=1",      "OPENBLAS_NUM_THREADS=1", python,
-                                 "-c",  std::string(run_modules)};
+  std::string modules;  // Too long for a command line on Windows.
   for (const auto& [name, text] : {std::pair{"onnx_graph", onnx_graph},
                                    {"onnx_attention", onnx_attention},
                                    {"onnx_epilogue", onnx_epilogue},
                                    {"onnx_runtime", onnx_runtime},
                                    {"__main__", list_layers}}) {
-    words.insert(words.end(), {name, std::string(text)});
+    modules += fmt::format("{0}{2}{1}{2}", name, text, '\0');
   }
-  words.push_back(path);
+  std::vector<std::string> words{python, "-c", std::string(run_modules), path};
   for (const auto& [name, size] : sizes.dims()) words.push_back(fmt::format("{}={}", name, size));
-  const auto [succeeded, output] = run_to_end(std::move(words));
+  const auto [succeeded, output] = run_to_end(std::move(words), modules);
   const std::string_view text = trim(output);
   const std::string_view last_line = text.substr(text.rfind('\n') + 1);  // Warnings come before it.
   if (succeeded && last_line.starts_with('{')) return std::string(last_line);
@@ -75,7 +74,8 @@ std::string infer_onnx_layers(const std::string& path, const ModelSizes& sizes) 
   }
   throw InputError(fmt::format(
       "{}: reading ONNX needs Python 3.11 or later with the package onnx, and {} has none. Run "
-      "scripts/setup, or name a Python that has it in ONEGPU_ONNX_PYTHON",
+      "scripts/setup in a clone, or pip install onnx, or name a Python that has it in "
+      "ONEGPU_ONNX_PYTHON",
       path, python));
 }
 

@@ -6,7 +6,6 @@ The program holds the files of this folder, and runs this one on MODEL [NAME=SIZ
 import json
 import math
 import mmap
-import resource
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -313,10 +312,18 @@ def answer(path: Path, sizes: dict[str, int]) -> dict[str, Any]:
     return {"symbols": symbols, "needed": needed, "layers": layers}
 
 
-def main() -> None:
+def limit_resources() -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
     for limit, most in (resource.RLIMIT_DATA, MEMORY_LIMIT), (resource.RLIMIT_CPU, SECONDS_LIMIT):
         soft, hard = resource.getrlimit(limit)
         resource.setrlimit(limit, (most if soft < 0 else min(most, soft), hard))
+
+
+def main() -> None:
+    limit_resources()
     pairs = (argument.rpartition("=") for argument in sys.argv[2:])
     try:
         text = json.dumps(answer(Path(sys.argv[1]), {name: int(n) for name, _, n in pairs}))

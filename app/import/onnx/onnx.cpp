@@ -88,7 +88,7 @@ void fit_to_output(const Sizes& output, std::string_view auto_pad, ConvLayer& la
   }
 }
 
-void translate_convolution(const Record& node, ImportedRow& row) {
+void translate_convolution_node(const Record& node, ImportedRow& row) {
   const std::vector<Input> inputs = inputs_of(node);
   const Sizes pads = node.sizes("pads");  // All that come before the image, then all after it.
   const auto middle = pads.begin() + std::ssize(pads) / 2;
@@ -112,7 +112,7 @@ void translate_convolution(const Record& node, ImportedRow& row) {
 }
 
 /// A MatMul is a Gemm with no attributes, and with batch axes.
-void translate_product(const Record& node, ImportedRow& row) {
+void translate_product_node(const Record& node, ImportedRow& row) {
   const std::vector<Input> inputs = inputs_of(node);
   const auto operand = [&](std::size_t index, std::string_view transposes) {
     const StridedTensor stored{inputs[index].sizes};
@@ -132,7 +132,7 @@ void translate_product(const Record& node, ImportedRow& row) {
 }
 
 /// onnx_attention.py has brought the operators' forms down to our fields.
-void translate_attention(const Record& node, ImportedRow& row) {
+void translate_attention_node(const Record& node, ImportedRow& row) {
   const auto real = [&](std::string_view key) {
     return parse_at({node.text(key, "0")}, key, parse_real);
   };
@@ -171,8 +171,8 @@ void add_node(const Record& node, const Place& place, Loader& loader) {
   row.set_model();
   row.add_to(loader, [&] {
     if (node.has("obstacle")) throw CannotRun(node.text("obstacle"));
-    if (operation == "attention") return translate_attention(node, row);
-    (operation == "conv" ? translate_convolution : translate_product)(node, row);
+    if (operation == "attention") return translate_attention_node(node, row);
+    (operation == "conv" ? translate_convolution_node : translate_product_node)(node, row);
     if (node.has("activation")) row.set("activation", node.text("activation"));
   });
 }

@@ -14,7 +14,7 @@ namespace onegpu::app::pytorch {
 namespace {
 
 /// The arguments are ([addend,] a, b, [out_dtype,] [beta, alpha,] [use_gelu,] [out]).
-void translate_product(const OperatorCall& call, ImportedRow& row) {
+void translate_product_call(const OperatorCall& call, ImportedRow& row) {
   constexpr std::string_view f32_number = "6";
   const bool adds = call.kind == Kind::added_product;
   const bool activates = call.name == "aten::_addmm_activation";
@@ -57,7 +57,8 @@ std::vector<std::string_view> items_of(std::string_view list) {
   return split(list, ',');
 }
 
-void translate_convolution(const OperatorCall& call, ConvDirection direction, ImportedRow& row) {
+void translate_convolution_call(const OperatorCall& call, ConvDirection direction,
+                                ImportedRow& row) {
   enum : std::size_t {
     input,
     weights,
@@ -169,11 +170,11 @@ void add_call(const OperatorCall& call, std::uint64_t repeats, RecordedTime time
       if (!call.mistake.empty()) throw InputError(call.mistake);
       if (call.arguments.empty()) throw InputError(no_shapes);
       if (is_convolution(call.kind)) {
-        translate_convolution(call, direction, row);
+        translate_convolution_call(call, direction, row);
       } else if (call.kind == Kind::attention) {
         translate_attention(call, row);
       } else {
-        translate_product(call, row);
+        translate_product_call(call, row);
       }
       // The trace has one time for both gradients.
       row.set_recorded(time.us / static_cast<double>(directions.size()), repeats, time.whole_us);

@@ -35,7 +35,7 @@ Narrowing narrowing_of(const ToolFlags& flags, std::string_view compute) {
   return type == DType::bf16 ? Narrowing::bf16 : Narrowing::none;
 }
 
-RowTypes types_of(const ToolFlags& flags, const BlasDialect& dialect) {
+RowTypes blas_types(const ToolFlags& flags, const BlasDialect& dialect) {
   const Word precision = flags.word("precision", dialect.type);
   const auto type_of = [&](std::string_view name) {
     return foreign_type(flags.has(name) ? flags.word(name, "") : precision);
@@ -70,13 +70,13 @@ void set_epilogue(const ToolFlags& flags, ImportedRow& row) {
 }
 
 /// A matrix of theirs, as it is stored: column after column.
-struct Matrix {
+struct StoredMatrix {
   char theirs = 'a', ours = 'b';
   std::uint64_t rows = 0, columns = 0;
 };
 
-void set_layout(const Matrix& matrix, std::uint64_t batch, const ToolFlags& flags,
-                const BlasDialect& dialect, ImportedRow& row) {
+void set_stored_layout(const StoredMatrix& matrix, std::uint64_t batch, const ToolFlags& flags,
+                       const BlasDialect& dialect, ImportedRow& row) {
   const std::uint64_t leading =
       std::max(flags.size(fmt::format("ld{}", matrix.theirs), dialect.leading), matrix.rows);
   row.set(fmt::format("ld{}", matrix.ours), leading);
@@ -126,7 +126,7 @@ void translate_blas_gemm(const ToolFlags& flags, const BlasDialect& dialect, Imp
   const bool trans_b = transposed("transposeB", "transB");
   if (m == 0 || n == 0 || k == 0 || batch == 0)
     throw CannotRun("an empty product is not supported");
-  set_gemm_types(types_of(flags, dialect), row);
+  set_gemm_types(blas_types(flags, dialect), row);
   set_epilogue(flags, row);
   if (batch > 1 && is_on(flags, "bias_vector") && is_on(flags, "bias_stride")) {
     throw CannotRun("--bias_stride is not supported: the batch shares one bias");
@@ -138,9 +138,9 @@ void translate_blas_gemm(const ToolFlags& flags, const BlasDialect& dialect, Imp
   row.set("batch", batch);
   if (trans_b) row.set("trans_a", "true");
   if (trans_a) row.set("trans_b", "true");
-  set_layout({'a', 'b', trans_a ? k : m, trans_a ? m : k}, batch, flags, dialect, row);
-  set_layout({'b', 'a', trans_b ? n : k, trans_b ? k : n}, batch, flags, dialect, row);
-  set_layout({'c', 'c', m, n}, batch, flags, dialect, row);
+  set_stored_layout({'a', 'b', trans_a ? k : m, trans_a ? m : k}, batch, flags, dialect, row);
+  set_stored_layout({'b', 'a', trans_b ? n : k, trans_b ? k : n}, batch, flags, dialect, row);
+  set_stored_layout({'c', 'c', m, n}, batch, flags, dialect, row);
 }
 
 }  // namespace onegpu::app

@@ -15,9 +15,9 @@ namespace onegpu::app {
 namespace {
 
 /// The KEY=VALUE words of a line, in lower case. The rows in "Adesc=[rows=4]" are "adesc.rows".
-class Fields {
+class TraceLine {
  public:
-  Fields(std::string_view text, const Place& place) : place_(place) {
+  TraceLine(std::string_view text, const Place& place) : place_(place) {
     std::string group;
     for (const Word& word : words_of(lower_case(text), place)) {
       std::string_view rest = word.text;
@@ -50,7 +50,7 @@ class Fields {
 };
 
 /// "r_16bf" is bf16.
-std::string type_of(const std::string& theirs) {
+std::string bench_type_of(const std::string& theirs) {
   static const std::map<std::string, std::string> ours{{"r_32f", "f32"},   {"r_16f", "f16"},
                                                        {"r_16bf", "bf16"}, {"r_8i", "s8"},
                                                        {"r_8u", "u8"},     {"r_32i", "s32"}};
@@ -68,7 +68,7 @@ std::string compute_type_of(std::string_view theirs) {
   throw CannotRun(fmt::format("the arithmetic {} is not supported", in_quotes(theirs)));
 }
 
-void refuse_other_problems(const Fields& line) {
+void refuse_other_problems(const TraceLine& line) {
   for (const auto& [key, value] : line.all()) {
     if (is_among("computedesc.?scalepointer computedesc.amax*", key) ||
         (is_among("?desc.order", key) && !value.ends_with("col")) ||
@@ -79,7 +79,7 @@ void refuse_other_problems(const Fields& line) {
 }
 
 /// The same call as flags of hipblaslt-bench.
-ToolFlags flags_of(const Fields& line, const Place& place) {
+ToolFlags flags_of(const TraceLine& line, const Place& place) {
   ToolFlags flags(place);
   const auto set = [&](std::string_view name, const std::string& value) {
     if (!value.empty())
@@ -88,7 +88,7 @@ ToolFlags flags_of(const Fields& line, const Place& place) {
   for (const std::string matrix : {"a", "b", "d"}) {
     const auto get = [&](const char* key) { return line.get(matrix + "desc." + key); };
     const std::string letter = matrix == "d" ? "c" : matrix;  // Our output replaces C.
-    set(letter + "_type", type_of(line.need(matrix + "desc.type")));
+    set(letter + "_type", bench_type_of(line.need(matrix + "desc.type")));
     set("ld" + letter, get("ld"));
     // Of each pair, cuBLASLt writes one and hipBLASLt the other.
     set("stride_" + letter, get("stridedbatchoffset") + get("batch_stride"));
@@ -121,7 +121,7 @@ void read_trace(const LoggedCall& call, Loader& loader) {
   ImportedRow row(call.op, call.text, call.place);
   row.repeat(call.repeats);
   row.add_to(loader, [&] {
-    const Fields line(call.text, call.place);
+    const TraceLine line(call.text, call.place);
     refuse_other_problems(line);
     translate_blas_gemm(flags_of(line, call.place), hipblaslt_dialect, row);
   });

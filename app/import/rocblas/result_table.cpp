@@ -49,7 +49,7 @@ BlasDialect dialect_of(std::string_view header, const ToolFlags& flags) {
 }
 
 /// The call's text is the header, and on the next line the row's problem.
-void read_row(const LoggedCall& call, Loader& loader) {
+void read_result_row(const LoggedCall& call, Loader& loader) {
   const std::string_view text = call.text;
   const std::string_view header = text.substr(0, text.find('\n'));
   const std::string_view problem = text.substr(header.size() + 1);
@@ -116,7 +116,8 @@ std::optional<LoggedCall> ResultTables::row_in(std::string_view line, const Plac
   if (has_sizes_of(last_command_, columns, cells)) return std::nullopt;
   // A row that ends before its measurements may end in the middle of a number.
   cells.resize(cells.size() > columns.size() ? columns.size() : cells.size() - 1);
-  return LoggedCall{read_row, "gemm", fmt::format("{}\n{}", header_, fmt::join(cells, ",")), place};
+  return LoggedCall{read_result_row, "gemm", fmt::format("{}\n{}", header_, fmt::join(cells, ",")),
+                    place};
 }
 
 void ResultTables::follow(const LoggedCall& call) {

@@ -16,12 +16,12 @@ namespace {
 constexpr std::string_view rocblas_key = "rocblas_function";
 constexpr std::string_view hipblaslt_key = "function";
 
-const Member* function_of(std::span<const Member> entry) {
+const Member* function_member(std::span<const Member> entry) {
   const Member* function = find_member(entry, rocblas_key);
   return function != nullptr ? function : find_member(entry, hipblaslt_key);
 }
 
-std::string text_of(std::span<const Member> entry) {
+std::string entry_text(std::span<const Member> entry) {
   std::vector<std::string> parts;
   for (const auto& [key, value, spelling] : entry) {
     if (key.text == "call_count") continue;
@@ -31,7 +31,7 @@ std::string text_of(std::span<const Member> entry) {
   return fmt::format("{{{}}}", fmt::join(parts, ", "));
 }
 
-BlasDialect dialect_of(std::string_view given) {
+BlasDialect dialect_of_function(std::string_view given) {
   if (given == "matmul") return hipblaslt_dialect;
   std::string_view function = given;
   if (function.starts_with("rocblas_")) function.remove_prefix(function.find('_') + 1);
@@ -43,18 +43,18 @@ BlasDialect dialect_of(std::string_view given) {
 
 void read_entry(std::span<const Member> entry, const Place& place, std::uint64_t repeats,
                 Loader& loader) {
-  ImportedRow row("gemm", text_of(entry), place);
+  ImportedRow row("gemm", entry_text(entry), place);
   row.repeat(repeats);
   row.add_to(loader, [&] {
     if (const Member* name = find_member(entry, "name")) row.set_name(name->value.word().text);
     if (const Member* calls = find_member(entry, "call_count")) {
       row.repeat(parse_at(calls->value.word(), calls->key.text, parse_integer));
     }
-    const Member* function = function_of(entry);
+    const Member* function = function_member(entry);
     if (function == nullptr)
       fail(place, "expected a map with the key rocblas_function or function");
     const std::string name = lower_case(function->value.word().text);
-    const BlasDialect dialect = dialect_of(name);
+    const BlasDialect dialect = dialect_of_function(name);
     ToolFlags flags(place);
     for (const Member& member : entry) {
       if (&member == function || member.value.is(NodeKind::null)) continue;
@@ -110,7 +110,7 @@ LoggedCall blas_map_call(std::string_view map, const Place& place) {
 }
 
 bool read_blas_entry(std::span<const Member> entry, const Place& place, Loader& loader) {
-  if (function_of(entry) == nullptr) return false;
+  if (function_member(entry) == nullptr) return false;
   read_entry(entry, place, 1, loader);
   return true;
 }

@@ -17,7 +17,7 @@
 namespace onegpu::app {
 namespace {
 
-std::string text_of(std::span<const Word> cells) {
+std::string row_text(std::span<const Word> cells) {
   std::string text;
   for (const Word& cell : cells) text.append(&cell == cells.data() ? "" : ",").append(cell.text);
   return text;
@@ -86,7 +86,7 @@ class TableReader {
     const Place place{cells[0].place.source, cells[0].place.line};
     if (columns_.is_report) return read_reported_case(settings_of(cells), place, *loader_);
     if (columns_.foreign == nullptr) return read_own_row(cells, place);
-    ImportedRow row(columns_.foreign->op, text_of(cells), place);
+    ImportedRow row(columns_.foreign->op, row_text(cells), place);
     row.add_to(*loader_, [&] {
       for (const Setting& setting : settings_of(cells)) row.set(setting);
     });
@@ -102,7 +102,7 @@ class TableReader {
     if (lacking.empty()) return;
     const std::string_view op = model_for({.own = &settings}, place).name;
     const std::string reason = fmt::format("type {} is not supported", lacking[0].text);
-    loader_->refuse(refusal_at(lacking[0].place, op, text_of(cells), reason), settings, place);
+    loader_->refuse(refusal_at(lacking[0].place, op, row_text(cells), reason), settings, place);
   }
 
   [[nodiscard]] Settings settings_of(std::span<const Word> cells) const {

@@ -1,4 +1,4 @@
-// The weighted sums of V, and their bounds. docs/attention.md derives those.
+// The weighted sums of V, and their bounds. docs/internals/error-bounds.md derives those.
 #include <algorithm>
 #include <cmath>
 #include <functional>

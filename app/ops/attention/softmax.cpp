@@ -1,4 +1,4 @@
-// docs/attention.md derives the errors.
+// docs/internals/error-bounds.md derives the errors.
 #include "ops/attention/softmax.hpp"
 
 #include <algorithm>

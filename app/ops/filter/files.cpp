@@ -20,7 +20,7 @@ void add_image_fields(const std::string& path, FieldValues& fields) {
   if (grey) fields.emplace_back("pixel", std::string("r32f"));
 }
 
-std::vector<float> read_weights(const std::string& path, FieldValues& fields) {
+std::vector<float> read_filter_weights(const std::string& path, FieldValues& fields) {
   constexpr std::uint64_t longest = 2 * max_filter_radius + 1;
   const Shape shape = npy_shape(path);
   const auto fits = [](std::uint64_t side) { return side % 2 == 1 && side <= longest; };
@@ -46,7 +46,7 @@ FieldValues adopt_files(Case& the_case) {
   filter->weights.clear();
   for (const auto& [tensor, path] : the_case.inputs) {
     if (tensor == "image") add_image_fields(path, fields);
-    if (tensor == "weights") filter->weights = read_weights(path, fields);
+    if (tensor == "weights") filter->weights = read_filter_weights(path, fields);
   }
   return fields;
 }

@@ -72,9 +72,10 @@ StencilMistake centre_only(double total_weight, double slack) {
           }};
 }
 
-class Catalogue {
+class FilterCatalogue {
  public:
-  Catalogue(const FilterProblem& problem, const Stencil& right) : p_(problem), right_(right) {}
+  FilterCatalogue(const FilterProblem& problem, const Stencil& right)
+      : p_(problem), right_(right) {}
 
   std::shared_ptr<const StencilMistakes> all() {
     add_borders();
@@ -287,7 +288,7 @@ std::vector<double> packed(std::span<const double> bytes, bool has_sign) {
 }  // namespace
 
 std::vector<Mistake> filter_mistakes(const FilterProblem& problem, const Stencil& right) {
-  const auto known = Catalogue(problem, right).all();
+  const auto known = FilterCatalogue(problem, right).all();
   std::vector<Mistake> all;
   for (const StencilMistake& mistake : *known) all.push_back(made_in(right, mistake, known));
   return all;
@@ -307,7 +308,7 @@ std::vector<Mistake> centre_only_mistakes(const FilterProblem& problem, const St
     pixels.push_back(
         inputs.at("image").get(whole.index(block, at / block.columns, at % block.columns)));
   }
-  const auto others = Catalogue(problem, right).all();
+  const auto others = FilterCatalogue(problem, right).all();
   const bool has_bytes = right.channels > 1;
   const double total = median_ratio(results, pixels, has_bytes ? 64 : 0);
   if (total == 0) return {};

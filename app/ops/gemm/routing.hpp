@@ -1,4 +1,4 @@
-// The tensor `ids` of a routed product. docs/experts.md describes the routings.
+// The tensor `ids` of a routed product. docs/gemm.md describes the routings.
 #pragma once
 
 #include <cstdint>

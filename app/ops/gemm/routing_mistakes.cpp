@@ -17,9 +17,10 @@ constexpr std::uint64_t columns_looked_at = 16;
 constexpr std::size_t most_rows_traced = 8;
 
 /// The rows of an output, each of which belongs to one entry of `ids`.
-class Rows {
+class RoutedRows {
  public:
-  Rows(const GemmProblem& problem, const Arrays& inputs, const Array& output, Tolerance tolerance)
+  RoutedRows(const GemmProblem& problem, const Arrays& inputs, const Array& output,
+             Tolerance tolerance)
       : p_(problem),
         inputs_(inputs),
         ids_(inputs.at("ids")),
@@ -87,7 +88,8 @@ struct Load {
   std::uint64_t rows = 0, computed = 0;
 };
 
-std::optional<Mistake> beyond_capacity(const Rows& rows, const std::vector<std::uint64_t>& lost) {
+std::optional<Mistake> beyond_capacity(const RoutedRows& rows,
+                                       const std::vector<std::uint64_t>& lost) {
   std::map<std::uint64_t, Load> loads;
   for (std::uint64_t row = 0; row < rows.count(); ++row) {
     Load& load = loads[rows.expert(row)];
@@ -107,7 +109,7 @@ std::optional<Mistake> beyond_capacity(const Rows& rows, const std::vector<std::
                              capacity, fullest, most.rows)};
 }
 
-Mistake lost_rows(const Rows& rows, const std::vector<std::uint64_t>& lost) {
+Mistake lost_rows(const RoutedRows& rows, const std::vector<std::uint64_t>& lost) {
   const std::string first =
       fmt::format("{} of expert {}", rows.name(lost.front()), rows.expert(lost.front()));
   if (std::ranges::all_of(lost, [&](auto row) { return rows.shares_expert_in_token(row); })) {
@@ -119,7 +121,7 @@ Mistake lost_rows(const Rows& rows, const std::vector<std::uint64_t>& lost) {
 }
 
 std::optional<Mistake> wrong_expert(const Contraction& operation, std::uint64_t experts,
-                                    const Arrays& inputs, const Rows& rows,
+                                    const Arrays& inputs, const RoutedRows& rows,
                                     const std::vector<std::uint64_t>& wrong) {
   Arrays rerouted = clone(inputs);
   const auto reference = operation.reference(rerouted);
@@ -149,7 +151,7 @@ std::optional<Mistake> routing_mistake(const Contraction& operation, const GemmP
                                        Reference& reference, Tolerance tolerance) {
   // With fewer columns, a wrong row can fit any of these by chance.
   if (problem.n < 4) return {};
-  const Rows rows(problem, inputs, output, tolerance);
+  const RoutedRows rows(problem, inputs, output, tolerance);
   std::vector<std::uint64_t> lost;
   std::vector<std::uint64_t> others;
   for (std::uint64_t row = 0; row < rows.count(); ++row) {
