@@ -1,19 +1,9 @@
-# libFuzzer targets. They need Clang, so only fuzz/run builds them.
-add_custom_target(onegpu_fuzzers)
+add_library(onegpu_parsers STATIC EXCLUDE_FROM_ALL parsers.cpp)
+target_include_directories(onegpu_parsers PUBLIC . ${PROJECT_SOURCE_DIR}/app)
+target_link_libraries(onegpu_parsers PUBLIC onegpu_import
+                      PRIVATE onegpu_calibrate onegpu_candidate onegpu_tuning)
 
-function(onegpu_add_fuzzer name source library)
-  add_executable(${name}_fuzzer EXCLUDE_FROM_ALL ${source})
-  target_include_directories(${name}_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/app)
-  target_compile_definitions(${name}_fuzzer PRIVATE ONEGPU_FUZZ_FORMAT="${ARGN}")
-  target_link_libraries(${name}_fuzzer PRIVATE ${library})
-  target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
-  add_dependencies(onegpu_fuzzers ${name}_fuzzer)
-endfunction()
-
-onegpu_add_fuzzer(suite reader_fuzzer.cpp onegpu_import)
-onegpu_add_fuzzer(table reader_fuzzer.cpp onegpu_import csv)
-onegpu_add_fuzzer(benchdnn reader_fuzzer.cpp onegpu_import benchdnn)
-onegpu_add_fuzzer(log reader_fuzzer.cpp onegpu_import rocblas)
-onegpu_add_fuzzer(gguf reader_fuzzer.cpp onegpu_import gguf)
-onegpu_add_fuzzer(pytorch reader_fuzzer.cpp onegpu_import pytorch)
-onegpu_add_fuzzer(npy npy_fuzzer.cpp onegpu_ops)
+# libFuzzer needs Clang, so only fuzz/run builds this.
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.cpp)
+target_link_libraries(fuzzer PRIVATE onegpu_parsers)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
