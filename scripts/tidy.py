@@ -10,6 +10,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -34,13 +35,21 @@ class Unit:
     flags: list[str]
 
 
+def sources_in(compiled: Path) -> list[Path]:
+    """The file itself, or those that a unity build has joined in it."""
+    if compiled.parent.name == "Unity":
+        return [Path(name) for name in re.findall(r'#include "(.+\.cpp)"', compiled.read_text())]
+    return [compiled] if compiled.suffix == ".cpp" else []
+
+
 def read_units(build: Path, sources: list[Path]) -> list[Unit]:
     """A file that the build does not compile gets the flags of the one nearest to it."""
     commands = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
-        if entry["file"].endswith(".cpp"):
-            commands[Path(entry["file"])] = words[: words.index("-o")]
+        # Clang refuses GCC's parameters.
+        words = [word for word in shlex.split(entry["command"]) if not word.startswith("--param=")]
+        for source in sources_in(Path(entry["file"])):
+            commands[source] = words[: words.index("-o")]
 
     def nearest(source: Path) -> list[str]:
         return commands[max(commands, key=lambda known: len(os.path.commonpath([known, source])))]
@@ -100,7 +109,9 @@ def main() -> int:
     arguments = parser.parse_args()
 
     CACHE.mkdir(parents=True, exist_ok=True)
-    units = read_units(arguments.build, [source.resolve() for source in arguments.sources])
+    # Those for Windows need its headers, and the cross build's warnings stand in.
+    sources = [source.resolve() for source in arguments.sources if source.parent.name != "windows"]
+    units = read_units(arguments.build, sources)
     status = 0
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(arguments.jobs) as pool:
         linter = Linter(arguments.tools, Path(scratch))

@@ -6,7 +6,7 @@ Each page runs in order in an empty folder, with copies of the repository's data
 - In a `sh` block, each line that calls onegpu-bench, scripts/run or python3 is given to bash. It
   must exit with 0, or with N if it ends in `# exits N`.
 - So that this takes seconds, a run of much work is only listed, the others take few samples,
-  and tuning and calibrating get one second.
+  and tuning and calibrating get one second. `devices --check` is left to test_known_answers.
 """
 
 import json
@@ -26,6 +26,8 @@ CALL = re.compile(r"(^|\| *)(onegpu-bench|scripts/run|build/onegpu-bench|python3
 
 def stand_in(arguments):
     """What the pages' commands call in place of the program."""
+    if arguments == ["devices", "--check"]:
+        arguments.pop()
     if arguments[0] == "calibrate" and "--budget" not in arguments:
         arguments += ["--budget", "1s"]
     if "--budget" in arguments:
@@ -68,7 +70,7 @@ class DocumentedCommands(ToolTest):
 
     def test_pages(self):
         count = 0
-        for page in [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]:
+        for page in [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/**/*.md"))]:
             self.prepare()
             for language, text in BLOCK.findall(page.read_text()):
                 if name := FILE_NAME.match(text):

@@ -4,13 +4,13 @@ import re
 
 from harness import BENCH, ROOT, ToolTest
 
-PAGES = {path: path.read_text() for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
+PAGES = {path: path.read_text() for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]}
 # For each operation: the section that has its fields, and the least that makes a problem.
 OPERATIONS = {
-    "gemm": ("cli.md", "### gemm", "--m 2 --n 3 --k 4"),
+    "gemm": ("gemm.md", "## Fields", "--m 2 --n 3 --k 4"),
     "conv": (
-        "cli.md",
-        "### conv",
+        "convolution.md",
+        "## Fields",
         "--in-channels 2 --height 5 --width 6 --out-channels 3 --kernel 3 --depth 4",
     ),
     "filter": ("filters.md", "## Fields", "--width 8 --height 8"),
@@ -92,7 +92,7 @@ class Manual(ToolTest):
         named = set(re.findall(r"--[a-z-]+", " ".join(PAGES.values())))
         self.assertEqual(declared - fields - named, set())
 
-        others = ("importing.md", "building.md")  # Their tables have other programs' flags.
+        others = ("importers.md", "building.md")  # Their tables have other programs' flags.
         for page, text in PAGES.items():
             first_cells = " ".join(row[0] for row in rows(text) if row[0].startswith("`--"))
             if page.name not in others:
@@ -107,15 +107,16 @@ class Manual(ToolTest):
         script = commands.replace("scripts/run", f'"{BENCH}"').rstrip() + " --iterations 1"
         self.assertIn(shown, self.command("bash", "-ec", script, code=1).stdout)
 
-    def test_every_link_leads_somewhere_and_the_readme_leads_to_every_page(self):
-        broken, from_readme = [], {ROOT / "README.md"}
+    def test_every_link_leads_somewhere_and_every_page_is_listed(self):
+        broken, listed = [], {ROOT / "README.md"}
         for page, text in PAGES.items():
             for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose(text)):
                 file, _, anchor = link.partition("#")
                 target = (page.parent / file).resolve() if file else page
                 if not target.exists() or (anchor and anchor not in anchors(PAGES[target])):
                     broken.append(f"{page.name}: {link}")
-                if page.name == "README.md":
-                    from_readme.add(target)
+                index = "CONTRIBUTING.md" if target.parent.name == "internals" else "README.md"
+                if page.name == index:
+                    listed.add(target)
         self.assertEqual(broken, [])
-        self.assertEqual(PAGES.keys() - from_readme, set())
+        self.assertEqual(PAGES.keys() - listed, set())

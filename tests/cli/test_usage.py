@@ -18,7 +18,9 @@ class Usage(ToolTest):
 
     def commands(self):
         section = self.bench("--help").stdout.partition("Commands:\n")[2].partition("\n\n")[0]
-        return re.findall(r"^  (\w+)", section, re.MULTILINE)
+        commands = re.findall(r"^  (\w+)", section, re.MULTILINE)
+        self.assertIn("gemm", commands)
+        return commands
 
     def test_lists_and_ranges_multiply(self):
         results = self.listed("gemm", "--m", "1,2", "--n", "1:5:+2", "--k=64:256:*2", "--beta", -1)

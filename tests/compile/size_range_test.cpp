@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "onegpu/error.hpp"
+#include "support/made_up_gpu.hpp"
 
 namespace onegpu::compiling {
 namespace {
@@ -14,15 +15,7 @@ using testing::Contains;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-const Capabilities gpu{.max_workgroup_invocations = 1024,
-                       .max_shared_bytes = 48 * 1024,
-                       .max_buffer_bytes = std::uint64_t{1} << 32,
-                       .subgroup_size = 32,
-                       .compute_units = 132,
-                       .max_loop_steps = 1U << 19,
-                       .subgroup_arithmetic = true,
-                       .storage_16bit = true,
-                       .matrix_shapes = {{DType::f16, 16, 16, 16}}};
+const Capabilities gpu = made_up_gpu();
 
 constexpr GemmProblem layer{.m = 600, .n = 4096, .k = 4096, .dtype = DType::f16, .trans_b = true};
 

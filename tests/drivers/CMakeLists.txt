@@ -6,7 +6,7 @@ target_compile_definitions(drivers_test PRIVATE
   ONEGPU_FAULT_LAYER_DIR="${PROJECT_BINARY_DIR}/fault-layer")
 add_dependencies(drivers_test onegpu_fault_layer)
 
-onegpu_add_python_test(test_known_answers LABELS slow)
+onegpu_add_python_test(test_known_answers)
 onegpu_add_python_test(test_driver_script)
 
 onegpu_add_test(chips_test SOURCES chips_test.cpp LIBS onegpu_ops onegpu_suite nlohmann_json::nlohmann_json

@@ -5,6 +5,7 @@ cases:
   - {op: gemm, m: 64, n: 768, k: 2048, dtype: [f16, bf16, s8], trans_b: true, experts: 8}
   - {op: gemm, m: 64, n: 768, k: 2048, dtype: [f16, bf16], dtype_b: q4_k, experts: 8}
   - {op: gemm, m: 4, n: 4096, k: 4096, dtype_b: q4_k, narrow_to: [q8, none]}
+  - {op: gemm, m: 4, n: 768, k: 2048, dtype_b: q4_k, narrow_to: q8, experts: 8}
   - {op: conv, batch: 32, in_channels: 128, height: 28, width: 28, out_channels: 128,
      kernel: [3, 1], auto_pad: same-upper, groups: [1, 128], dtype: [f32, f16, bf16]}
   - {op: conv, batch: 32, in_channels: 128, height: 28, width: 28, out_channels: 128, kernel: 3,

@@ -224,9 +224,7 @@ TEST_F(FilterKernels, RefuseToWorkInPlace) {
 }
 
 TEST_F(FilterKernels, AreRightOnTheSmallestDevice) {
-  DeviceOptions options = test_device_options();
-  options.restrict_capabilities = [](Capabilities& device) { device = {.max_workgroup_count = 3}; };
-  Runner small({options});
+  Runner small = runner_with([](Capabilities& device) { device = {.max_workgroup_count = 3}; });
   for (const std::string words : {"radius=1", "radius=5", "radius=30", "kind=custom radius=24"}) {
     test::expect_pass(small, parse_case("filter width=130 height=70 " + words));
   }

@@ -63,6 +63,6 @@ class CiExamples(ToolTest):
 
     def test_gnu_parallel_runs_the_whole_suite(self):
         env = {"PATH": PATH, "GPUS": "1", "PARALLEL_HOME": str(self.folder)}
-        self.command("bash", "-e", "-c", blocks("shards.md", "bash")[0], env=env)
+        self.command("bash", "-e", "-c", blocks("long-runs.md", "bash")[0], env=env)
         whole = json.loads(self.read("whole.json"))
         self.assertEqual([case["status"] for case in whole["results"]], ["passed"] * 3)

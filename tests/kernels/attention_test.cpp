@@ -1,4 +1,4 @@
-// Attention's kernels: every variant on random problems, and what engines are promised of them.
+// What engines are promised of attention's kernels and plans.
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -6,6 +6,7 @@
 #include "attention/passes.hpp"
 #include "onegpu/error.hpp"
 #include "support/device_test.hpp"
+#include "support/made_up_gpu.hpp"
 
 namespace onegpu::app::test {
 namespace {
@@ -18,37 +19,6 @@ using testing::ThrowsMessage;
 
 constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 constexpr float infinity = std::numeric_limits<float>::infinity();
-
-class EveryAttentionVariant : public DeviceTest, public testing::WithParamInterface<int> {};
-constexpr int shares = 16;
-
-TEST_P(EveryAttentionVariant, IsRightOnRandomProblems) {
-  const std::vector<VariantInfo> variants = attention_variants(capabilities());
-  for (std::size_t i = GetParam(); i < variants.size(); i += shares) {
-    const VariantInfo& variant = variants[i];
-    if (!variant.unavailable_reason.empty()) GTEST_SKIP() << variant.unavailable_reason;
-    // A software driver takes minutes to compile the matrix kernels of wide heads.
-    const std::uint64_t widest = variant.matrix_units && capabilities().is_cpu ? 32 : max_head_dim;
-    const std::uint64_t wanted =
-        setting("ONEGPU_PROBLEMS_PER_VARIANT", 1) * (variant.matrix_units ? 1 : 6);
-    std::uint64_t done = 0;
-    for (std::uint64_t seed = i << 32; done < wanted && seed % (1ULL << 32) < 1000 * wanted;
-         ++seed) {
-      Case the_case = random_case_in_any_mode(random_attention(seed, widest), seed);
-      the_case.variant = variant.name;
-      try {
-        static_cast<void>(plan(the_case.problem, capabilities(), the_case.kernel_options()));
-      } catch (const Unsupported&) {
-        continue;
-      }
-      expect_pass(the_case);
-      ++done;
-    }
-    EXPECT_EQ(done, wanted) << variant.name << " takes too few of the random problems";
-  }
-}
-
-INSTANTIATE_TEST_SUITE_P(Shares, EveryAttentionVariant, testing::Range(0, shares));
 
 using Values = std::vector<float>;
 
@@ -80,14 +50,11 @@ class AttentionKernels : public DeviceTest {
     return run(plan(problem, capabilities(), options));
   }
 
-  /// The first variant of each family that runs here.
-  static std::vector<std::string> one_of_each_family() {
-    std::map<std::string, std::string> families;
-    for (const VariantInfo& variant : attention_variants(capabilities())) {
-      if (variant.unavailable_reason.empty()) families.emplace(variant.family, variant.name);
-    }
+  [[nodiscard]] std::vector<std::string> one_of_each_family() const {
     std::vector<std::string> names;
-    for (const auto& [family, name] : families) names.push_back(name);
+    for (const Case& forced : with_each_family({.problem = problem})) {
+      names.push_back(forced.variant);
+    }
     return names;
   }
 
@@ -157,6 +124,7 @@ TEST_F(AttentionKernels, DoNotReadTilesThatAMaskHides) {
 }
 
 TEST_F(AttentionKernels, GiveTheSameWhetherOrNotTheWeightsStayInPlace) {
+  if (capabilities().matrix_shapes.empty()) GTEST_SKIP() << "the device has no matrix units";
   for (const std::string& variant : one_of_each_family()) {
     Plan exchanging = plan(problem, capabilities(), {.variant = variant, .slices = 1});
     Kernel& kernel = exchanging.dispatches.front().kernel;
@@ -180,15 +148,7 @@ TEST_F(AttentionKernels, ServeAGrowingCacheWithOneCompilation) {
   }
 }
 
-const Capabilities large_gpu{.max_workgroup_invocations = 1024,
-                             .max_shared_bytes = 48 * 1024,
-                             .max_buffer_bytes = std::uint64_t{1} << 40,
-                             .subgroup_size = 32,
-                             .compute_units = 132,
-                             .max_loop_steps = 1U << 19,
-                             .subgroup_arithmetic = true,
-                             .storage_16bit = true,
-                             .matrix_shapes = {{DType::f16, 16, 16, 16}}};
+const Capabilities large_gpu = made_up_gpu();
 
 AttentionProblem layer(std::uint64_t queries, std::uint64_t keys) {
   return {.heads = 32,

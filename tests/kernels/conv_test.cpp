@@ -5,6 +5,7 @@
 #include "onegpu/tuning.hpp"
 #include "plain_conv.hpp"
 #include "support/device_test.hpp"
+#include "support/made_up_gpu.hpp"
 
 namespace onegpu::test {
 namespace {
@@ -126,15 +127,7 @@ TEST_F(Convolutions, ALongGradientKeepsItsOrder) {
   expect_right(problem, options);
 }
 
-Capabilities gpu() {
-  return {.max_workgroup_invocations = 1024,
-          .max_shared_bytes = 48 * 1024,
-          .subgroup_size = 32,
-          .compute_units = 60,
-          .max_loop_steps = 1U << 19,
-          .storage_16bit = true,
-          .matrix_shapes = {{DType::f16, 16, 16, 16}}};
-}
+const Capabilities gpu = made_up_gpu();
 
 double flops_of(const Plan& plan) {
   return std::transform_reduce(plan.dispatches.begin(), plan.dispatches.end(), 0.0, std::plus{},
@@ -144,22 +137,25 @@ double flops_of(const Plan& plan) {
 TEST(ConvPlans, AStridedGradientMultipliesNoZerosBetweenItsOutputs) {
   const KernelOptions options{Mode::deterministic, "plain-64x64x16"};
   for (const std::uint64_t kernel : {1, 3, 4, 7}) {
-    const double there = flops_of(plan(layer(64, 256, 64, kernel, 2), gpu(), options));
-    const double back =
-        flops_of(plan(layer(64, 256, 64, kernel, 2, backward_data), gpu(), options));
+    const double there = flops_of(plan(layer(64, 256, 64, kernel, 2), gpu, options));
+    const double back = flops_of(plan(layer(64, 256, 64, kernel, 2, backward_data), gpu, options));
     EXPECT_NEAR(back / there, 1, 0.05) << kernel;
   }
 }
 
 TEST(ConvPlans, PreparedCallsDoNotPackTheWeights) {
   constexpr std::uint32_t w = 1;
+  std::vector<VariantInfo> packing = conv_variants(gpu);
+  std::erase_if(packing, [](const VariantInfo& variant) {
+    return variant.family != "packed" && variant.family != "strips";
+  });
+  ASSERT_FALSE(packing.empty());
   for (const ConvDirection direction : {forward, backward_data}) {
     ConvProblem problem = layer(64, 28, 64, 3, 2, direction);
     problem.dtype = DType::f16;
     problem.layout = nhwc;
-    for (const VariantInfo& variant : conv_variants(gpu())) {
-      if (variant.family != "packed" && variant.family != "strips") continue;
-      const Plan planned = plan(problem, gpu(), {.variant = variant.name, .prepared = true});
+    for (const VariantInfo& variant : packing) {
+      const Plan planned = plan(problem, gpu, {.variant = variant.name, .prepared = true});
       EXPECT_FALSE(planned.preparation.empty()) << variant.name;
       for (const Dispatch& dispatch : planned.dispatches) {
         EXPECT_EQ(std::ranges::count(dispatch.addresses, w, &Address::operand), 0) << variant.name;
@@ -171,9 +167,9 @@ TEST(ConvPlans, PreparedCallsDoNotPackTheWeights) {
 TEST(ConvPlans, PiecesOfABatchShareThePreparedWeights) {
   ConvProblem problem = layer(64, 28, 64, 3, 1);
   KernelOptions options{.variant = "split-64x128x16", .prepared = true, .slices = 1};
-  const Plan whole = plan(problem, gpu(), options);
+  const Plan whole = plan(problem, gpu, options);
   options.max_scratch = whole.scratch * 2 / 3;
-  const Plan pieces = plan(problem, gpu(), options);
+  const Plan pieces = plan(problem, gpu, options);
   EXPECT_GT(pieces.dispatches.size(), whole.dispatches.size());
   EXPECT_EQ(pieces.preparation.size(), whole.preparation.size());
   EXPECT_EQ(pieces.operands.back().end, whole.operands.back().end);
@@ -182,7 +178,7 @@ TEST(ConvPlans, PiecesOfABatchShareThePreparedWeights) {
 TEST(ConvPlans, AGradientIsTheOperandThatIsWritten) {
   const auto operands = [](ConvDirection direction) {
     std::string text;
-    for (const Operand& operand : plan(layer(2, 4, 3, 1, 1, direction), gpu()).operands) {
+    for (const Operand& operand : plan(layer(2, 4, 3, 1, 1, direction), gpu).operands) {
       if (operand.begin != operand.end) text += (operand.written ? " >" : " ") + operand.name;
     }
     return text;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "vulkan/spirv.hpp"
+#include "vulkan/modules.hpp"
 #include "vulkan/spirv_words.hpp"
 
 namespace onegpu::vk::test {
@@ -64,6 +64,7 @@ class Declarations {
       case spv::OpISub: return a - b;
       case spv::OpIMul: return a * b;
       case spv::OpUDiv: case spv::OpSDiv: return a / b;
+      case spv::OpUMod: return a % b;
       case spv::OpBitwiseAnd: return a & b;
       case spv::OpBitwiseOr: return a | b;
       case spv::OpIEqual: return a == b ? 1 : 0;
@@ -106,10 +107,7 @@ class Declarations {
 }  // namespace
 
 std::uint64_t shared_bytes(const Kernel& kernel) {
-  const std::span<const Module> modules = embedded_modules();
-  const auto found = std::ranges::find(modules, kernel.shader, &Module::name);
-  if (found == modules.end()) throw std::out_of_range("there is no shader " + kernel.shader);
-  return Declarations(found->code, kernel.constants).shared_bytes();
+  return Declarations(module_words(kernel.shader), kernel.constants).shared_bytes();
 }
 
 }  // namespace onegpu::vk::test

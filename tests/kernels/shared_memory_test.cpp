@@ -45,6 +45,7 @@ std::vector<Problem> problems() {
   for (const std::string type : {" dtype=f32", " dtype=f16"}) {
     for (const char* layout : {"", " trans_a", " trans_b", " trans_a trans_b"}) {
       lines.push_back("gemm m=256 n=256 k=512" + type + layout);
+      lines.push_back("gemm m=256 n=16 k=512" + type + layout);
     }
     for (const char* layout : {"", " trans_b"}) {
       lines.push_back("gemm m=256 n=256 k=512 experts=4" + type + layout);

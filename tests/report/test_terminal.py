@@ -75,7 +75,9 @@ class Terminal(ToolTest):
 
     def test_each_help_fits_and_its_example_is_still_one_command(self):
         listing = "\n".join(self.shown("--help")).partition("Commands:")[2]
-        for command in re.findall(r"^  ([a-z]+)  ", listing, re.MULTILINE):
+        commands = re.findall(r"^  ([a-z]+)  ", listing, re.MULTILINE)
+        self.assertIn("gemm", commands)
+        for command in commands:
             example = "\n".join(self.shown(command, "--help", columns=60)).partition("Example:")[2]
             piped = self.bench(command, "--help").stdout.splitlines()[-1]
             self.assertEqual(shlex.split(example.replace("\\\n", "")), shlex.split(piped))

@@ -9,7 +9,8 @@ target_compile_definitions(other_devices_test PRIVATE
 add_dependencies(other_devices_test onegpu_fault_layer)
 
 # It reads no file of the project, so it can be copied to another machine.
-onegpu_add_test(variants_test SOURCES shipped_faults_test.cpp typed_kernels_test.cpp variants_test.cpp
+onegpu_add_test(variants_test SOURCES every_variant_test.cpp shipped_faults_test.cpp
+                thin_products_test.cpp typed_kernels_test.cpp unsuited_data_test.cpp variants_test.cpp
                 LIBS onegpu_test_support SHARDS 4 LABELS slow)
 
 onegpu_add_python_test(test_verification LABELS slow)

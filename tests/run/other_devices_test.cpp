@@ -13,12 +13,6 @@
 namespace onegpu::app::test {
 namespace {
 
-Runner runner_with(std::function<void(Capabilities&)> restriction) {
-  DeviceOptions options = test_device_options();
-  options.restrict_capabilities = std::move(restriction);
-  return Runner({options});
-}
-
 std::string layer_folders() {
   const char* given = std::getenv("VK_LAYER_PATH");
   return std::string(given != nullptr ? given : "/usr/share/vulkan/explicit_layer.d") +

@@ -17,12 +17,6 @@ constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
 using ShippedFaults = DeviceTest;
 
-Runner runner_with(std::function<void(Capabilities&)> restriction) {
-  DeviceOptions options = test_device_options();
-  options.restrict_capabilities = std::move(restriction);
-  return Runner({options});
-}
-
 std::vector<float> identity(std::size_t side) {
   std::vector<float> pattern(side + 1);
   pattern[0] = 1;
@@ -45,7 +39,7 @@ TEST_F(ShippedFaults, EachTileOfBIsItsOwn) {
 }
 
 TEST_F(ShippedFaults, NothingIsAccumulatedInF16) {
-  for (const Case& the_case : with_each_variant(parse_case("gemm dtype=f16 m=16 n=16 k=32"))) {
+  for (const Case& the_case : with_each_family(parse_case("gemm dtype=f16 m=16 n=16 k=32"))) {
     EXPECT_THAT(output_of(the_case, {{"a", {64}}, {"b", {64}}}), Each(131072)) << the_case.variant;
   }
   const std::vector<float> a{70000, 1 + 0x1p-20F, -3, 0.1F};

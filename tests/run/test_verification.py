@@ -134,6 +134,7 @@ class Verification(ToolTest):
         suite = ROOT / "suites/regressions.yaml"
         planned = self.report("run", suite, "--dry-run")["results"]
         tags = {tag for result in planned for tag in result["tags"] if not tag.endswith("-large")}
-        results = self.report("run", suite, *(f"--select=tag:{tag}" for tag in tags))["results"]
+        selection = [f"--select=tag:{tag}" for tag in tags]
+        results = self.report("run", suite, *selection, "--iterations=1")["results"]
         self.assertGreater(len(results), 300)
         self.assertEqual({result["status"] for result in results}, {"passed"})

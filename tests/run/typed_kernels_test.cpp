@@ -1,6 +1,6 @@
 // What random problems meet too seldom: each block type in each family, and each output type.
 #include <algorithm>
-#include <map>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -13,37 +13,28 @@ namespace {
 
 class Families : public DeviceTest {
  protected:
-  /// The case once for each family that takes it, with that family's last tile.
-  static std::vector<Case> with_each_family(const Case& the_case) {
-    std::map<std::string, Case> by_family;
-    const std::vector<VariantInfo> variants = gemm_variants(capabilities());
-    for (const Case& forced : with_each_variant(the_case)) {
-      by_family[std::ranges::find(variants, forced.variant, &VariantInfo::name)->family] = forced;
-    }
-    std::vector<Case> cases;
-    for (const auto& [family, forced] : by_family) cases.push_back(forced);
-    return cases;
-  }
-
-  static void expect_right(const std::string& problem, const std::vector<std::string>& families,
+  static void expect_right(const std::string& problem, const std::set<std::string>& families,
                            Fill fill = Fill::uniform) {
-    for (Case& forced : with_each_family(parse_case(problem))) {
+    for (Case& forced : with_families(parse_case(problem), families)) {
       forced.fill = fill;
-      const auto is_its_family = [&](const auto& name) { return forced.variant.starts_with(name); };
-      if (std::ranges::any_of(families, is_its_family)) expect_pass(forced);
+      expect_pass(forced);
     }
   }
 };
 
-class BlockTypes : public Families, public testing::WithParamInterface<int> {};
-
-TEST_P(BlockTypes, AreRightInEachFamilyThatDecodesThem) {
+class BlockTypes : public Families, public testing::WithParamInterface<int> {
+ protected:
   const TypeTraits& type = type_table.at(GetParam());
   // Rows that are one block apart start at every place within a chunk.
-  const std::uint64_t k = 768 + type.block_elements % 256;
-  const std::string problem = "gemm m=3 n=19 k=" + std::to_string(k) +
+  const std::string problem = "gemm m=3 n=19 k=" + std::to_string(768 + type.block_elements % 256) +
                               " dtype_b=" + std::string(type.name) +
                               " offset_b=" + std::to_string(type.block_elements);
+};
+
+/// Only the larger tile of block-streamed takes such a type.
+bool has_wide_span(int type) { return type_table.at(type).coding.span > 64; }
+
+TEST_P(BlockTypes, AreRightInEachFamilyThatDecodesThem) {
   expect_right(problem + " dtype=f16", {"block-rows", "block-matrix", "fallback"});
   expect_right(problem + " narrow_to=q8", {"block-dots"});
   // The others are slow to compile, and use nothing more of a decoder.
@@ -52,7 +43,7 @@ TEST_P(BlockTypes, AreRightInEachFamilyThatDecodesThem) {
     return std::tuple(of.kind, c.span, c.levels, c.scale_span, c.has_minimums);
   };
   if (std::ranges::find(type_table, layout(type), layout)->name != type.name) return;
-  expect_right(problem + " dtype=f16", {"block-streamed"});
+  if (!has_wide_span(GetParam())) expect_right(problem + " dtype=f16", {"block-streamed"});
   expect_right(problem, {"block-split"});
 }
 
@@ -60,10 +51,43 @@ INSTANTIATE_TEST_SUITE_P(All, BlockTypes,
                          testing::Range(static_cast<int>(DType::q4_0),
                                         static_cast<int>(type_table.size())));
 
+class WideSpans : public BlockTypes {};
+
+TEST_P(WideSpans, AreRightInBlockStreamed) {
+  if (capabilities().max_shared_bytes <= 32 * 1024) GTEST_SKIP() << "needs more shared memory";
+  if (capabilities().matrix_shapes.empty()) GTEST_SKIP() << "the device has no matrix units";
+  expect_right(problem + " dtype=f16", {"block-streamed"});
+}
+
+std::vector<int> types_with_wide_spans() {
+  std::vector<int> types;
+  for (int type = 0; type < std::ssize(type_table); ++type) {
+    if (has_wide_span(type)) types.push_back(type);
+  }
+  return types;
+}
+
+INSTANTIATE_TEST_SUITE_P(GpuOnly, WideSpans, testing::ValuesIn(types_with_wide_spans()),
+                         [](const auto& type) { return std::string(type_table[type.param].name); });
+
 TEST_F(Families, ThatRescaleAAreRightWithRowsOfAnyRange) {
   for (const Fill fill : {Fill::wide_range, Fill::special}) {
     expect_right("gemm m=5 n=9 k=512 batch=2 dtype_b=q4_k", {"block-split"}, fill);
     expect_right("gemm m=5 n=9 k=512 batch=2 dtype_b=mxfp4 narrow_to=q8", {"block-dots"}, fill);
+  }
+}
+
+// The tiles deal A out to their threads in different ways, and the last step ends within a turn.
+TEST_F(Families, EachTileOfDotProductsIsRightOverSeveralSteps) {
+  const std::string problem = "gemm m=3 n=9 k=4384 trans_b dtype_b=mxfp4 narrow_to=q8";
+  for (const std::string experts : {"", " experts=3 experts_used=2"}) {
+    int tiles = 0;
+    for (const Case& forced : with_each_variant(parse_case(problem + experts))) {
+      if (forced.variant.find("block-dots") == std::string::npos) continue;
+      expect_pass(forced);
+      ++tiles;
+    }
+    EXPECT_EQ(tiles > 0, capabilities().integer_dot && build_limitation().empty());
   }
 }
 
@@ -76,9 +100,8 @@ TEST_F(Families, AllStoreSixteenBitOutputs) {
 }
 
 TEST_F(Families, IntegerSumsAreTheSameWithAndWithoutDotProducts) {
-  DeviceOptions options = test_device_options();
-  options.restrict_capabilities = [](Capabilities& device) { device.integer_dot = false; };
-  Runner without_dots({options});
+  if (!capabilities().integer_dot) GTEST_SKIP() << "the device has no integer dot products";
+  Runner without_dots = runner_with([](Capabilities& device) { device.integer_dot = false; });
   const Case the_case = parse_case("gemm m=33 n=70 k=301 dtype_a=u8 dtype_b=s8 dtype_c=s32");
   EXPECT_EQ(test::expect_pass(without_dots, the_case).verification->digest,
             expect_pass(the_case).verification->digest);

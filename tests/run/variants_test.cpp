@@ -1,7 +1,6 @@
-// Every variant against the reference, on seeded random problems and on known answers.
+// The kernels against the reference, on seeded random problems and on known answers.
 #include <iostream>
 
-#include "model/operation.hpp"
 #include "ops/operation.hpp"
 #include "support/device_test.hpp"
 #include "verify/inputs.hpp"
@@ -13,72 +12,8 @@ using testing::ElementsAre;
 
 constexpr int slices = 16;
 
-Case random_case(Problem (*draw)(std::uint64_t), std::uint64_t seed) {
-  return {.problem = draw(seed),
-          .fill = static_cast<Fill>(seed % fill_names.size()),
-          .seed = seed,
-          .iterations = 1};
-}
-
-/// Many variants take forward NCHW problems only, so those are a third.
-Problem random_any_conv(std::uint64_t seed) {
-  return seed % 3 == 0 ? random_conv(seed) : random_general_conv(seed);
-}
-
-/// Each test takes every sixteenth item, so that shards can share the work.
-class Sliced : public DeviceTest, public testing::WithParamInterface<int> {
- protected:
-  static void try_variants(const OperationModel& model, Problem (*draw)(std::uint64_t)) {
-    const std::vector<VariantInfo> variants = model.variants(capabilities());
-    for (std::size_t i = GetParam(); i < variants.size(); i += slices) {
-      if (!variants[i].unavailable_reason.empty()) continue;
-      try_variant(variants[i], variants[i].needs_experts ? random_routed_gemm : draw, i << 32);
-    }
-  }
-
-  static void try_variant(const VariantInfo& variant, Problem (*draw)(std::uint64_t),
-                          std::uint64_t first_seed) {
-    const std::uint64_t wanted = setting("ONEGPU_PROBLEMS_PER_VARIANT", 1);
-    std::uint64_t done = 0;
-    for (std::uint64_t seed = first_seed; done < wanted && seed < first_seed + 1000 * wanted;
-         ++seed) {
-      Case the_case = random_case(draw, seed);
-      the_case.variant = variant.name;
-      // The options take turns, from another start in each slice.
-      const std::uint64_t turn = done + GetParam();
-      the_case.prepared = turn % 3 == 1 && !std::holds_alternative<FilterProblem>(the_case.problem);
-      if (variant.deterministic && turn % 2 == 1) the_case.mode = Mode::deterministic;
-      try {
-        static_cast<void>(
-            operation_of(the_case.problem)->plan(capabilities(), the_case.kernel_options()));
-      } catch (const Unsupported&) {
-        continue;
-      } catch (const InvalidArgument& refusal) {
-        ASSERT_EQ(the_case.mode, Mode::deterministic) << refusal.what();
-        continue;  // The problem permits narrowing.
-      }
-      EXPECT_EQ(expect_pass(the_case).variant, variant.name);
-      ++done;
-    }
-    EXPECT_EQ(done, wanted) << variant.name << " takes too few of the random problems";
-  }
-};
-
-Problem plain_or_typed_gemm(std::uint64_t seed) {
-  return seed % 2 == 0 ? random_gemm(seed) : random_typed_gemm(seed);
-}
-
-TEST_P(Sliced, EveryGemmVariantIsRight) { try_variants(model_named("gemm"), plain_or_typed_gemm); }
-
-TEST_P(Sliced, EveryConvVariantIsRight) { try_variants(model_named("conv"), random_any_conv); }
-
-// The random convolutions that this variant takes are nearly all 1x1.
-TEST_P(Sliced, FlatDepthwiseIsRightAtEveryBorder) {
-  try_variant({.name = "depthwise-flat", .deterministic = true}, random_size_keeping_depthwise,
-              std::uint64_t{1000} * GetParam());
-}
-
-TEST_P(Sliced, EveryFilterVariantIsRight) { try_variants(model_named("filter"), random_filter); }
+/// Each test takes every sixteenth problem, so that shards can share the work.
+class Sliced : public DeviceTest, public testing::WithParamInterface<int> {};
 
 TEST_P(Sliced, RandomProblemsRaiseNoAlarm) {
   const std::uint64_t first = setting("ONEGPU_FIRST_SEED", 0);
@@ -111,7 +46,7 @@ TEST_F(Kernels, GiveTheKnownConvolutions) {
   const std::map<std::string, std::vector<float>> data{{"x", {1, 2, 3, 4, 5, 6, 7, 8, 9}},
                                                        {"w", {1, 0, 0, -1}}};
   const std::string conv = "conv in_channels=1 out_channels=1 height=3 width=3 kernel=2";
-  for (const Case& the_case : with_each_variant(parse_case(conv))) {
+  for (const Case& the_case : with_each_family(parse_case(conv))) {
     EXPECT_THAT(output_of(the_case, data), ElementsAre(-4, -4, -4, -4)) << the_case.variant;
   }
   EXPECT_THAT(output_of(parse_case(conv + " stride=2"), data), ElementsAre(-4));
@@ -136,7 +71,7 @@ TEST_F(Kernels, GiveAnImageTheSameBitsAloneAndInABatch) {
 
 TEST_F(Kernels, AreRightOnRowsThatMixHugeAndTinyNumbers) {
   // B's zeros pick the tiny terms alone for some columns, so the huge ones cannot hide their loss.
-  for (const Case& the_case : with_each_variant(parse_case("gemm m=20 n=24 k=64"))) {
+  for (const Case& the_case : with_each_family(parse_case("gemm m=20 n=24 k=64"))) {
     output_of(the_case, {{"a", {1e20F, 1.1e-20F}},
                          {"b", {0, 0.7F, 0, 0.3F, 0.9F, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}}});
   }
@@ -153,8 +88,10 @@ TEST_F(Kernels, AreRightWhereTheScaleChangesAlongK) {
       b.push_back(scale == 0 ? 1 : 0.3F / scale);
     }
   }
-  for (const Case& the_case : with_each_variant(parse_case("gemm m=20 n=24 k=192 trans_b"))) {
-    if (the_case.variant.find("split") == std::string::npos) continue;
+  const auto splits =
+      with_families(parse_case("gemm m=20 n=24 k=192 trans_b"), {"split", "fused-split"});
+  if (splits.empty()) GTEST_SKIP() << "the device has no matrix units";
+  for (const Case& the_case : splits) {
     EXPECT_NEAR(output_of(the_case, {{"a", a}, {"b", b}}).back(), 159.0857, 1e-3)
         << the_case.variant;
   }
@@ -182,11 +119,13 @@ TEST_F(Kernels, GiveDepthwiseOutputsTheSameBitsAtAnyOffset) {
     commands.wait();
     return y.read<std::uint16_t>();
   };
+  std::vector<VariantInfo> variants = conv_variants(capabilities());
+  std::erase_if(variants, [](const auto& one) { return !one.family.starts_with("depthwise"); });
+  ASSERT_FALSE(variants.empty());
   auto expected = convolve(0, "fallback");
   for (std::uint64_t offset = 1; offset < 4; ++offset) {
     std::ranges::rotate(expected, expected.end() - 1);
-    for (const VariantInfo& variant : conv_variants(capabilities())) {
-      if (!variant.family.starts_with("depthwise")) continue;
+    for (const VariantInfo& variant : variants) {
       EXPECT_EQ(convolve(offset, variant.name), expected) << variant.name << " at " << offset;
     }
   }

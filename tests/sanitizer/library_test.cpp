@@ -4,14 +4,13 @@
 #include <set>
 
 #include "accelerator/vulkan.hpp"
-#include "model/operation.hpp"
 #include "run/device_tensor.hpp"
 #include "sanitizer/sanitizer.hpp"
 #include "support/device_test.hpp"
 #include "verify/check.hpp"
 #include "verify/inputs.hpp"
 #include "vulkan/dead_calls.hpp"
-#include "vulkan/spirv.hpp"
+#include "vulkan/modules.hpp"
 
 namespace onegpu::app::test {
 namespace {
@@ -75,10 +74,9 @@ class SanitizedPlan {
 
   [[nodiscard]] sanitizer::Launch launch_of(const Dispatch& dispatch) const {
     const Kernel& kernel = dispatch.kernel;
-    const auto module = std::ranges::find(vk::embedded_modules(), kernel.shader, &vk::Module::name);
     sanitizer::Launch launch{
         .source = kernel.shader,
-        .code = vk::without_dead_calls(module->code, kernel.constants),
+        .code = vk::without_dead_calls(vk::module_words(kernel.shader), kernel.constants),
         .options = {.subgroup_size = kernel.subgroup_size, .full_subgroups = true},
         .push = words_of(dispatch.addresses, dispatch.words),
         .groups = {dispatch.workgroups, 1, 1}};
@@ -104,21 +102,15 @@ class SanitizedLibrary : public DeviceTest, public testing::WithParamInterface<s
 
 /// The last tile of each family that takes the problem, and that no earlier problem has had.
 TEST_P(SanitizedLibrary, HasNoFault) {
-  static std::set<std::string> done;
+  static std::set<std::pair<std::size_t, std::string>> done;
   const Case the_case = parse_case(GetParam());
   const auto operation = operation_of(the_case.problem);
   const Arrays inputs = make_inputs(*operation, the_case, Pass::values);
-  std::map<std::string, Plan> plans;
-  for (const VariantInfo& variant : model_of(the_case.problem).variants(capabilities())) {
-    try {
-      plans[std::string(model_of(the_case.problem).name) + "/" + variant.family] =
-          operation->plan(capabilities(), {.variant = variant.name});
-    } catch (const Unsupported&) {
-      continue;
-    }
-  }
-  for (const auto& [family, plan] : plans) {
-    if (!done.insert(family).second) continue;
+  int families = 0;
+  for (const Case& forced : with_each_family(the_case)) {
+    if (!done.emplace(the_case.problem.index(), forced.variant).second) continue;
+    ++families;
+    const Plan plan = operation->plan(capabilities(), forced.kernel_options());
     SCOPED_TRACE(plan.variant);
     SanitizedPlan sanitized(runner().device(), plan, *operation, inputs);
     const sanitizer::Report report = sanitized.run(plan);
@@ -128,6 +120,7 @@ TEST_P(SanitizedLibrary, HasNoFault) {
     const Array output = sanitized.read(operation->output().name);
     EXPECT_TRUE(check({*operation, inputs, output}, {Tolerance::worst_case, true}, {}).passed());
   }
+  if (families == 0) GTEST_SKIP() << "the device has no further family that takes it";
 }
 
 INSTANTIATE_TEST_SUITE_P(

@@ -48,6 +48,7 @@ class Sanitizer(ToolTest):
         return result["verification"]["sanitized"]
 
     def test_a_right_shader_is_watched_in_full_on_every_lavapipe(self):
+        self.assertTrue(LAVAPIPES)
         for driver in LAVAPIPES:
             for keys in ({}, BY_ADDRESS):
                 self.assertEqual(

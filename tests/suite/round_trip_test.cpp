@@ -1,9 +1,8 @@
-// Seeded properties: random problems survive every spelling, and damaged files are refused or read.
+// Seeded random problems survive every tool's spelling, and text survives as it is.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <random>
 
 #include "model/describe.hpp"
@@ -64,17 +63,6 @@ class RoundTrip : public testing::Test {
       row += ";" + to_text(value);
     }
     return header + "\r\n" + row;
-  }
-
-  std::string damaged(std::string text) {
-    constexpr std::string_view symbols = "0019-.,:;x*\"'{}[]#&\\ \t\n\xC3";
-    for (std::uint64_t edits = pick(1, 3); edits > 0; --edits) {
-      const std::string piece = pick(0, 1) == 0
-                                    ? text.substr(pick(0, text.size() - 1), pick(0, 12))
-                                    : std::string(1, symbols[pick(0, symbols.size() - 1)]);
-      text.replace(pick(0, text.size() - 1), pick(0, 3), piece);
-    }
-    return text;
   }
 
  private:
@@ -155,25 +143,6 @@ TEST_F(RoundTrip, ALongQuoteIsCutBetweenCharacters) {
   const std::string longest = std::string(79, 'a') + "\u00E9";
   EXPECT_EQ(in_quotes(longest), "'" + longest + "'");
   EXPECT_EQ(in_quotes(longest + "\u00E9"), "'" + longest + "...'");
-}
-
-TEST_F(RoundTrip, DamagedFilesAreRefusedOrReadBack) {
-  const std::filesystem::path seeds = ONEGPU_SOURCE_DIR "/fuzz/seeds";
-  std::vector<std::filesystem::path> files;
-  for (const char* reader : {"suite", "table", "benchdnn", "log", "gguf", "pytorch"}) {
-    for (const auto& file : std::filesystem::directory_iterator(seeds / reader)) {
-      files.push_back(file);
-    }
-  }
-  std::ranges::sort(files);
-  int read = 0;
-  for (const auto& file : files) {
-    const std::string text(InputFile(file.string()).peek(1 << 20));
-    EXPECT_TRUE(check_round_trip(text, "")) << file << ": " << listed(text);
-    for (int round = 0; round < rounds; ++round)
-      read += check_round_trip(damaged(text), "") ? 1 : 0;
-  }
-  EXPECT_GT(read, rounds);
 }
 
 }  // namespace

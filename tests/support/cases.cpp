@@ -1,6 +1,7 @@
 #include "support/cases.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <random>
 
 #include "arrays/npy.hpp"
@@ -140,6 +141,11 @@ void make_quantised(GemmProblem& p, Dice& dice) {
 }
 
 }  // namespace
+
+std::uint64_t setting(const char* variable, std::uint64_t usual) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? usual : std::stoull(text);
+}
 
 Case parse_case(std::string_view words) {
   const auto parts = split(words, ' ');

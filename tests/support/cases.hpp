@@ -12,6 +12,9 @@
 
 namespace onegpu::app::test {
 
+/// A number from the environment, for longer runs.
+std::uint64_t setting(const char* variable, std::uint64_t usual);
+
 /// From words such as "gemm m=2 n=3 k=4 trans_a mode=deterministic". It takes one timing sample.
 Case parse_case(std::string_view words);
 

@@ -1,5 +1,6 @@
 #include "support/device_test.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "model/operation.hpp"
@@ -20,14 +21,15 @@ bool validating() {
   return setting == nullptr || std::string_view(setting) != "0";
 }
 
-std::uint64_t setting(const char* variable, std::uint64_t usual) {
-  const char* text = std::getenv(variable);
-  return text == nullptr ? usual : std::stoull(text);
-}
-
 DeviceOptions test_device_options() {
   if (!validating()) return {};
   return {.on_validation_message = [](const std::string& message) { ADD_FAILURE() << message; }};
+}
+
+Runner runner_with(std::function<void(Capabilities&)> restriction) {
+  DeviceOptions options = test_device_options();
+  options.restrict_capabilities = std::move(restriction);
+  return Runner({options});
 }
 
 Result expect_pass(Runner& runner, const Case& the_case) {
@@ -72,6 +74,31 @@ std::vector<Case> DeviceTest::with_each_variant(const Case& the_case) {
     }
   }
   EXPECT_FALSE(cases.empty());
+  return cases;
+}
+
+std::vector<Case> DeviceTest::with_each_family(const Case& the_case) {
+  std::map<std::string, Case> by_family;
+  const std::vector<VariantInfo> variants = model_of(the_case.problem).variants(capabilities());
+  for (const Case& forced : with_each_variant(the_case)) {
+    by_family[std::ranges::find(variants, forced.variant, &VariantInfo::name)->family] = forced;
+  }
+  std::vector<Case> cases;
+  cases.reserve(by_family.size());
+  for (const auto& [family, forced] : by_family) cases.push_back(forced);
+  return cases;
+}
+
+std::vector<Case> DeviceTest::with_families(const Case& the_case,
+                                            const std::set<std::string>& names) {
+  const std::vector<VariantInfo> variants = model_of(the_case.problem).variants(capabilities());
+  std::vector<Case> cases = with_each_family(the_case);
+  std::erase_if(cases, [&](const Case& forced) {
+    return !names.contains(std::ranges::find(variants, forced.variant, &VariantInfo::name)->family);
+  });
+  if (!capabilities().matrix_shapes.empty()) {
+    EXPECT_EQ(cases.size(), names.size()) << "of " << testing::PrintToString(names);
+  }
   return cases;
 }
 

@@ -4,7 +4,9 @@
 
 #include <gmock/gmock.h>
 
+#include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,9 +16,9 @@
 namespace onegpu::app::test {
 
 bool validating();
-/// A number from the environment, for longer runs.
-std::uint64_t setting(const char* variable, std::uint64_t usual);
 DeviceOptions test_device_options();
+/// On a device of its own, whose capabilities are lowered.
+Runner runner_with(std::function<void(Capabilities&)> restriction);
 
 /// Expects that the case passes, and says how to run it if it does not.
 Result expect_pass(Runner& runner, const Case& the_case);
@@ -37,6 +39,10 @@ class DeviceTest : public testing::Test {
 
   /// The case with each variant forced that can run it; never none.
   static std::vector<Case> with_each_variant(const Case& the_case);
+  /// The case once for each family that takes it, with that family's last tile.
+  static std::vector<Case> with_each_family(const Case& the_case);
+  /// The same for these families. Each must take it, unless the device lacks the matrix units.
+  static std::vector<Case> with_families(const Case& the_case, const std::set<std::string>& names);
 
   Folder folder;
 };

@@ -9,6 +9,7 @@
 #include "ops/eight_bits.hpp"
 #include "ops/random.hpp"
 #include "support/cases.hpp"
+#include "verify/check.hpp"
 #include "verify/inputs.hpp"
 #include "verify/model_kernel.hpp"
 
@@ -87,6 +88,36 @@ TEST(EightBits, EveryAllowedWayPasses) {
     EXPECT_EQ(status_of(words, std::move(to_f16)), Status::passed) << words;
   }
   EXPECT_EQ(status_of("m=1 n=2 k=65568 dtype_b=q8_0", RoundingKernel({})), Status::passed);
+}
+
+TEST(EightBits, WideRangeDataBoundsEveryElement) {
+  for (const std::string weights : {"dtype_b=q4_k", "dtype=bf16 dtype_b=q8_0", "trans_b"}) {
+    const Case the_case = case_of("m=4 n=9 k=256 fill=wide-range " + weights);
+    ModelKernel right;
+    const Verification seen = examined(the_case, right).verification;
+    EXPECT_EQ(seen.checked, 36U) << weights;
+    EXPECT_THAT(seen.blind_spots, testing::IsEmpty()) << weights;
+
+    const auto operation = operation_of(the_case.problem);
+    const Arrays inputs = make_inputs(*operation, the_case, Pass::values);
+    Array zeros(DType::f32, operation->output().shape);
+    zeros.clear();
+    EXPECT_FALSE(
+        check({*operation, inputs, zeros}, {.tolerance = Tolerance::worst_case}, {.full = true})
+            .passed())
+        << weights;
+  }
+}
+
+TEST(OwnData, OnWhichAnyValuePassesIsNotCountedAsChecked) {
+  for (const std::string words : {"gemm m=4 n=9 k=256 narrow_to=f16 fill=wide-range",
+                                  "gemm m=4 n=9 k=32768 dtype=f16 accumulate=f16 fill=positive"}) {
+    ModelKernel right;
+    const Examination result = examined(parse_case(words), right);
+    EXPECT_EQ(result.verification.checked, 0U) << words;
+    EXPECT_THAT(result.verification.blind_spots, testing::ElementsAre("values")) << words;
+    EXPECT_THAT(result.lines, testing::Contains(testing::HasSubstr("passes in 36 of 36 elements")));
+  }
 }
 
 TEST(EightBits, NothingCoarserPasses) {

@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <cstdlib>
 
 #include "model/describe.hpp"
 #include "support/cases.hpp"
@@ -24,8 +23,7 @@ Examination examined_if(const std::string& words, std::function<void(Formula&)> 
 
 TEST(RightKernels, RaiseNoAlarm) {
   constexpr double most_flops = 4e5;
-  const char* asked = std::getenv("ONEGPU_RANDOM_PROBLEMS");
-  const std::uint64_t wanted = asked == nullptr ? 200 : std::stoull(asked);
+  const std::uint64_t wanted = setting("ONEGPU_RANDOM_PROBLEMS", 200);
   const std::array draws{random_gemm, random_conv, random_typed_gemm, random_typed_conv,
                          random_general_conv};
   for (std::uint64_t seed = 0, done = 0; done < wanted; ++seed) {
