@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write the tables of the README and the manual from the recorded reports.
+"""Write the tables and the picture of the README and the manual from the recorded reports.
 
 A table stands between the lines <!-- figures: NAME --> and <!-- end of figures -->.
 """
@@ -9,6 +9,7 @@ import re
 import sys
 from pathlib import Path
 
+from figures.picture import speed_picture
 from figures.recordings import Recordings
 from figures.tables import TABLES
 
@@ -33,19 +34,21 @@ def main() -> int:
     parser.add_argument("--root", type=Path, default=ROOT, help="the checkout (default: this one)")
     arguments = parser.parse_args()
     recordings = Recordings(arguments.root / "reports/h100")
-    stale = False
+    files = {arguments.root / "docs/speed.svg": speed_picture(recordings)}
     for page in [arguments.root / "README.md", *sorted(arguments.root.glob("docs/*.md"))]:
-        text = page.read_text(encoding="utf-8")
         try:
-            written = with_figures(text, recordings)
+            files[page] = with_figures(page.read_text(encoding="utf-8"), recordings)
         except ValueError as error:
             parser.error(f"{page}: {error}")
-        if written == text:
+    stale = False
+    for file, text in files.items():
+        if file.exists() and file.read_text(encoding="utf-8") == text:
             continue
         stale = True
-        print(f"{page} {'is out of date; run ' + parser.prog if arguments.check else 'is written'}")
+        print(f"{file} {'is out of date; run ' + parser.prog if arguments.check else 'is written'}")
         if not arguments.check:
-            page.write_text(written, encoding="utf-8")
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(text, encoding="utf-8")
     return int(stale and arguments.check)
 
 

@@ -41,4 +41,4 @@ def label_of(result: Json, shared: tuple[str, ...] = ()) -> str:
         field, _, value = part.partition("=")
         if field not in SAID and part not in shared:
             words.append(value if field in ("layout", "direction") else part.replace("=", " "))
-    return ", ".join(words).replace("no_matrix_units", "no matrix units")
+    return ", ".join(words).replace("no_matrix_units", "no tensor cores")

@@ -41,6 +41,18 @@ class Recordings:
         ours = self.report(name)
         return pairs_of(ours, self.peer(name)) if ours else []
 
+    def portable_pairs(self, name: str) -> dict[str, Pair]:
+        """Those of NAME-portable.json that ran another kernel, by the ids of NAME.json."""
+        portable = {
+            pair.ours["id"].replace("/portable", ""): pair.ours
+            for pair in self.pairs(f"{name}-portable")
+        }
+        return {
+            pair.ours["id"]: Pair(other, pair.peer)
+            for pair in self.pairs(name)
+            if (other := portable.get(pair.ours["id"])) and other["variant"] != pair.ours["variant"]
+        }
+
     def usual_pairs(self, name: str) -> dict[str, Pair]:
         """Of NAME-usual.json, by the ids that the same cases have in NAME.json."""
         usual = {

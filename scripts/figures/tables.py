@@ -88,6 +88,18 @@ def headline_gemm(recordings: Recordings) -> str:
     return case_rows(headline_pairs(recordings, "gemm"), recordings.usual_pairs("headline"))
 
 
+def portable(recordings: Recordings) -> str:
+    """The cases that --portable changes."""
+    rows = []
+    for name in ("headline", "types", "quantised"):
+        others = recordings.portable_pairs(name)
+        for pair in recordings.pairs(name):
+            if other := others.get(pair.ours["id"]):
+                times = number(time_of(pair.ours)), number(time_of(other.ours))
+                rows.append([label_of(pair.ours), *times, ratio(pair.ratio), ratio(other.ratio)])
+    return table(["problem", "µs", "portable µs", "ratio", "portable ratio"], rows)
+
+
 def headline_conv(recordings: Recordings) -> str:
     by_type = grouped(headline_pairs(recordings, "conv"), lambda pair: pair.problem["dtype"])
     usual = recordings.usual_pairs("headline")
@@ -237,25 +249,18 @@ def sources(recordings: Recordings) -> str:
 
 
 def overview(recordings: Recordings) -> str:
-    """The README's."""
-    usual = recordings.usual_pairs("headline") | recordings.usual_pairs("sampled")
-    squares = [p for p in headline_pairs(recordings, "gemm") if "4096³" in label_of(p.ours)]
-    groups = {f"GEMM {label_of(pair.ours)}": [pair] for pair in squares}
-    groups |= grouped(
-        headline_pairs(recordings, "conv"), lambda p: f"common convolutions in {p.problem['dtype']}"
-    )
-    groups |= grouped(
-        recordings.pairs("sampled"),
-        lambda p: (
-            f"{'products' if p.ours['op'] == 'gemm' else 'convolutions'} that nothing was "
-            f"fitted to, in {p.problem['dtype']}"
-        ),
-    )
+    """The README's: the square products."""
+    usual = recordings.usual_pairs("headline")
+    portables = recordings.portable_pairs("headline")
     rows = []
-    for label, pairs in groups.items():
-        title, speed = (label, rate(pairs[0])) if len(pairs) == 1 else (f"{len(pairs)} {label}", "")
-        rows.append([title, speed, ratio(mean(ratios_of(pairs))), ratio(usual_mean(pairs, usual))])
-    return table(["problem", "our TFLOP/s", "like for like", "as PyTorch is usually run"], rows)
+    for pair in headline_pairs(recordings, "gemm"):
+        if "4096³" not in (label := label_of(pair.ours)):
+            continue
+        in_glsl = portables.get(pair.ours["id"], pair).ratio if portables else None
+        ratios = pair.ratio, in_glsl, usual_mean([pair], usual)
+        rows.append([f"GEMM {label}", rate(pair), *map(ratio, ratios)])
+    titles = ["problem", "our TFLOP/s", "ratio", "with `--portable`", "as PyTorch is usually run"]
+    return table(titles, rows)
 
 
 TABLES: dict[str, Callable[[Recordings], str]] = {
@@ -263,6 +268,7 @@ TABLES: dict[str, Callable[[Recordings], str]] = {
     "sources": sources,
     "peaks": peaks,
     "gemm": headline_gemm,
+    "portable": portable,
     "conv": headline_conv,
     "conv-more": conv_more,
     "types": lambda recordings: case_rows(recordings.pairs("types"), {}),

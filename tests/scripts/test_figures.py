@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sys
+from xml.etree import ElementTree
 
 from harness import ROOT, ToolTest
 
@@ -72,6 +73,28 @@ class Figures(ToolTest):
         self.assertIn(
             "| `q4_k` | 10.0 / 20.0 / 10.0 | 10.0 / 20.0 / 40.0 |", self.table("quantised-times")
         )
+
+    def test_the_picture_has_a_bar_for_each_recorded_kind(self):
+        self.record("quantised", ["quantised"], lambda p: 10, "ggml", lambda p: 5 * p["m"])
+        self.table("sources")
+        picture = ElementTree.parse(self.folder / "docs/speed.svg")
+        words = [text.text for text in picture.iterfind("{*}text")]
+        self.assertEqual(
+            words[1:5], ["quantised GEMM, m = 1", "0.50", "quantised GEMM, m = 4", "2.00"]
+        )
+        self.assertNotIn("image filters", words)
+        half, double = picture.findall("{*}rect")[1:3]
+        self.assertEqual(half.get("width"), double.get("width"))
+        self.assertEqual(int(half.get("x")) + int(half.get("width")), int(double.get("x")))
+
+    def test_the_portable_ratio_is_against_the_same_peer(self):
+        self.record("headline", ["headline"], lambda p: 2, "vendor", lambda p: 3)
+        report = self.report("run", "headline", "--portable", "--dry-run")
+        for result in report["results"]:
+            result.update(status="passed", variant="streamed", timing={"median_us": 6})
+        self.write("reports/h100/headline-portable.json", report)
+        self.assertIn("| GEMM f16 4096³ | 1.50 | 0.50 |", self.table("overview"))
+        self.assertIn("| f16 4096³ | 2.00 | 6.00 | 1.50 | 0.50 |", self.table("portable"))
 
     def test_experts_beside_ggml_and_skewed(self):
         ours = {"uniform": 10, "skewed": 12}
