@@ -5,7 +5,7 @@
 #include "ggml/call.hpp"
 #include "ggml/epilogue.hpp"
 #include "ggml/precision.hpp"
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "onegpu/error.hpp"
 
 namespace onegpu::app::ggml {
@@ -19,8 +19,7 @@ std::int64_t keys_given(const Job& job) {
   constexpr std::int64_t step = 256;
   const bool is_padded =
       job.flag("causal") && !job.has_input("mask") && job.size("capacity") % step == 0;
-  return is_padded ? static_cast<std::int64_t>(ceil_div(job.size("keys"), step)) * step
-                   : job.size("keys");
+  return is_padded ? static_cast<std::int64_t>(round_up(job.size("keys"), step)) : job.size("keys");
 }
 
 /// ggml multiplies by hidden values too, so they are zeros, as in llama.cpp, and not the poison.

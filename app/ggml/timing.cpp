@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "measure/stopping_rule.hpp"
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::app::ggml {
 namespace {
@@ -37,7 +37,7 @@ Samples time_calls(ggml_backend_t backend, const Call& call, const Rotation& rot
   const double duration_us =
       iterations ? std::min(warm_up_us, 1e3 * static_cast<double>(*iterations)) : warm_up_us;
   const std::size_t wanted = calls_for(warm_up(backend, call, duration_us));
-  Samples samples{.calls_each = ceil_div(wanted, rotation.copies) * rotation.copies};
+  Samples samples{.calls_each = round_up(wanted, rotation.copies)};
   CallBatch batch(backend, call, samples.calls_each, rotation);
   // A back end allocates what a longer graph needs when it first meets one.
   if (samples.calls_each > 1) batch.run_us();

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "ops/random.hpp"
 
 namespace onegpu::app {
@@ -27,8 +28,8 @@ Checksums checksum_weights(const Extent& whole) {
 void add_products(const Extent& whole, const BlockReader& read, const Checksums& weights,
                   Checksums& sums) {
   constexpr std::uint64_t side = 256;
-  const std::uint64_t down = ceil_div(whole.rows, side);
-  const std::uint64_t across = ceil_div(whole.columns, side);
+  const std::uint64_t down = divide_up(whole.rows, side);
+  const std::uint64_t across = divide_up(whole.columns, side);
   std::vector<std::vector<float>> buffers(worker_count());
   std::mutex mutex;
   parallel_for(whole.planes * down * across, [&](std::uint64_t index, unsigned worker) {

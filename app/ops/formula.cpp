@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "ops/eight_bits.hpp"
 
 namespace onegpu::app {
@@ -98,7 +99,7 @@ void zero_terms(Arrays& inputs, const Factor& factor,
       }
     }
   };
-  parallel_ranges(array.size() / last.size, ceil_div(1U << 16, last.size), zero_rows);
+  parallel_ranges(array.size() / last.size, divide_up(1U << 16, last.size), zero_rows);
 }
 
 void keep_terms(Arrays& inputs, const Factor& factor,
@@ -135,7 +136,7 @@ void mirror_ends(Array& array, std::uint64_t length, std::uint64_t step, std::ui
       }
     }
   };
-  parallel_ranges(array.size() / stretch, ceil_div(1U << 16, stretch), mirror);
+  parallel_ranges(array.size() / stretch, divide_up(1U << 16, stretch), mirror);
 }
 
 }  // namespace onegpu::app

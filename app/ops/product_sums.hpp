@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "arrays/tensor.hpp"
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "ops/micro_kernel.hpp"
 
 namespace onegpu::app {
@@ -27,8 +27,8 @@ class ProductSums {
 
   void reset(const Block& block) {
     block_ = block;
-    padded_rows_ = ceil_div(block.rows, kernel_.rows) * kernel_.rows;
-    pitch_ = ceil_div(block.columns, kernel_.columns) * kernel_.columns;
+    padded_rows_ = round_up(block.rows, kernel_.rows);
+    pitch_ = round_up(block.columns, kernel_.columns);
     sums_.assign(padded_rows_ * pitch_, 0);
   }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "ops/eight_bits.hpp"
 #include "ops/quantised/block_data.hpp"
 
@@ -28,12 +28,12 @@ Shares shares_of(const Formula& formula) {
       may_round_to_8_bits(formula) ? most_plain_signs : most_signs_within(formula.accumulate);
   const DType type = formula.right.type;
   if (!is_block(type))
-    return {ceil_div(formula.depth, signs), formula.extent.rows / formula.rows_a_left_row};
+    return {divide_up(formula.depth, signs), formula.extent.rows / formula.rows_a_left_row};
   const std::uint64_t largest = block_format(type).small_weights.largest;
   const std::uint64_t terms =
       std::min(signs, most_signs_within(formula.output)) / largest / largest;
   const std::uint64_t per_block = traits(type).block_elements;
-  return {ceil_div(formula.depth / per_block, std::max<std::uint64_t>(terms / per_block, 1)),
+  return {divide_up(formula.depth / per_block, std::max<std::uint64_t>(terms / per_block, 1)),
           formula.extent.columns};
 }
 
@@ -49,12 +49,12 @@ bool needs_sparse_data(const Formula& formula) {
 
 std::uint64_t sparse_rounds(const Formula& formula) {
   const Shares shares = shares_of(formula);
-  return ceil_div(shares.count, shares.lines);
+  return divide_up(shares.count, shares.lines);
 }
 
 double make_sparse(const Formula& formula, std::uint64_t round, Arrays& inputs) {
   const Shares shares = shares_of(formula);
-  const double walk = std::sqrt(static_cast<double>(ceil_div(formula.depth, shares.count)));
+  const double walk = std::sqrt(static_cast<double>(divide_up(formula.depth, shares.count)));
   const DType type = formula.right.type;
   if (!is_block(type)) {
     zero_terms(inputs, formula.left,

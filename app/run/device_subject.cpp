@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "onegpu/error.hpp"
 #include "ops/random.hpp"
 #include "run/memory.hpp"
@@ -77,7 +77,7 @@ void DeviceSubject::renew(const std::vector<const DeviceTensor*>& tensors) const
 Array DeviceSubject::run(const Operation& operation, const Arrays& inputs) {
   call_ = program_(operation);
   resize(scratch_, "scratch", call_.scratch);
-  resize(prepared_, "prepared", ceil_div(call_.prepared_bytes, sizeof(float)));
+  resize(prepared_, "prepared", divide_up(call_.prepared_bytes, sizeof(float)));
   if (scratch_) execute([this](Commands& commands) { scratch_->poison_all(commands); });
   replace_inputs(inputs);
   call();
@@ -119,7 +119,7 @@ void DeviceSubject::spoil_scratch(Spoiling how, std::uint64_t key) {
   // A mark which says that the rest is valid would be at one end, and is better left alone.
   const std::uint64_t margin = std::min<std::uint64_t>(call_.scratch / 4, 16);
   if (how == Spoiling::few) {
-    for (std::uint64_t i = 0; i < std::min(ceil_div(call_.scratch, 8), most_spoilt_words); ++i) {
+    for (std::uint64_t i = 0; i < std::min(divide_up(call_.scratch, 8), most_spoilt_words); ++i) {
       scratch_->set_bits(margin + random_bits(key, i) % (call_.scratch - 2 * margin), spoilt_word);
     }
     return;

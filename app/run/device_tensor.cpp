@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "verify/marks.hpp"
 
 namespace onegpu::app {
@@ -61,7 +61,7 @@ DeviceTensor::DeviceTensor(const Accelerator& device, Tensor tensor, bool guarde
       front_guard_bytes_(guarded ? guard_bytes : 0),
       buffer_(device.allocate_for(
           tensor_, guarded ? static_cast<std::uint64_t>(guarded_bytes(tensor_)) / 16 * 16
-                           : ceil_div(layout_.end() * width_, 4) * 4)) {
+                           : round_up(layout_.end() * width_, 4))) {
   layout_.offset += front_guard_bytes_ / width_;
 }
 
@@ -171,7 +171,7 @@ void DeviceTensor::check_unchanged(const Array* array) {
 }
 
 void DeviceTensor::check_guards() {
-  const std::uint64_t rear = ceil_div(layout_.end() * width_, 4) * 4 / width_;
+  const std::uint64_t rear = round_up(layout_.end() * width_, 4) / width_;
   for (const auto& [begin, end] : {std::pair{std::uint64_t{0}, front_guard_bytes_ / width_},
                                    std::pair{rear, buffer_->size() / width_}}) {
     if (begin == end) continue;

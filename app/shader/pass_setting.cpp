@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "model/text.hpp"
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "ops/shader_parameters.hpp"
 #include "shader/placeholders.hpp"
 
@@ -56,8 +56,8 @@ Sizes PassSetting::sizes_of(const std::vector<Word>& expressions) const {
 Sizes PassSetting::groups_of(const ManifestPass& pass, const Sizes& tile) const {
   if (pass.groups) return sizes_of(*pass.groups);
   const Extent grid = operation.shader_grid();
-  return {ceil_div(grid.columns, tile[0]), ceil_div(grid.rows, tile[1]),
-          ceil_div(grid.planes, tile[2])};
+  return {divide_up(grid.columns, tile[0]), divide_up(grid.rows, tile[1]),
+          divide_up(grid.planes, tile[2])};
 }
 
 std::uint32_t PassSetting::integer_word(const Word& expression) const {
@@ -80,7 +80,7 @@ Words PassSetting::words_of(const std::vector<Argument>& arguments) const {
   std::vector<std::uint32_t>& words = block.words;
   for (const auto& [value, address_of] : arguments) {
     if (address_of || argument_of("uint64", value.text)) {
-      words.resize(ceil_div(words.size(), 2) * 2);  // 64 bits start on 8 bytes.
+      words.resize(round_up(words.size(), 2));  // 64 bits start on 8 bytes.
       if (address_of) block.addresses[words.size()] = buffer_named(*address_of);
       const std::uint64_t wide = scope.count(value);
       words.insert(words.end(),

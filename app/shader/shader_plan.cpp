@@ -8,7 +8,7 @@
 #include "model/describe.hpp"
 #include "model/guest.hpp"
 #include "model/text.hpp"
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "shader/expression.hpp"
 #include "shader/launch_planner.hpp"
 #include "shader/pass_planner.hpp"
@@ -58,9 +58,8 @@ ShaderPlan UserShader::plan(const Operation& operation) const {
     if (std::ranges::count(tensor_names(operation), name.text) > 0) {
       fail(name.place, name.text + " is a tensor of the problem; give the scratch another name");
     }
-    const std::uint64_t offset =
-        ceil_div(plan.scratch_bytes, alignment_for(api())) * alignment_for(api());
-    const std::uint64_t words = std::max<std::uint64_t>(ceil_div(scope.count(size), 4), 1);
+    const std::uint64_t offset = round_up(plan.scratch_bytes, alignment_for(api()));
+    const std::uint64_t words = std::max<std::uint64_t>(divide_up(scope.count(size), 4), 1);
     plan.scratch[name.text] = {offset, 4 * words};
     plan.scratch_bytes = offset + 4 * words;
   }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "ops/random.hpp"
 
 namespace onegpu::app {
@@ -36,7 +37,7 @@ std::vector<Block> all_blocks(const Extent& whole) {
   // finer so that every core has a share. A block of few rows is the wider for it.
   std::uint64_t side = 192;
   const auto count = [&] {
-    return whole.planes * ceil_div(whole.rows, side) * ceil_div(whole.columns, side);
+    return whole.planes * divide_up(whole.rows, side) * divide_up(whole.columns, side);
   };
   while (side > 48 && count() < worker_count()) side /= 2;
   const std::uint64_t width = whole.rows < sample_side ? 4 * side : side;

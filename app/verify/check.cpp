@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "verify/blocks.hpp"
 
 namespace onegpu::app {
@@ -38,7 +39,7 @@ void suspect_non_finite(const Array& output, std::vector<std::uint64_t>& suspect
       return;
     }
   };
-  parallel_ranges(output.size(), std::max(run, ceil_div(output.size(), 128)), search);
+  parallel_ranges(output.size(), std::max(run, divide_up(output.size(), 128)), search);
 }
 
 /// Each element counts as its nearest whole number, or as NaN if none is near enough.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -38,7 +39,7 @@ std::uint64_t hash_piece(std::span<const std::byte> piece, DType element) {
 void append_hashes(const Array& array, std::vector<std::uint64_t>& hashes) {
   const auto bytes = array.bytes();
   const std::size_t first = hashes.size();
-  hashes.resize(first + ceil_div(bytes.size(), piece_bytes));
+  hashes.resize(first + divide_up(bytes.size(), piece_bytes));
   parallel_ranges(bytes.size(), piece_bytes, [&](std::uint64_t begin, std::uint64_t end) {
     hashes[first + begin / piece_bytes] =
         hash_piece(bytes.subspan(begin, end - begin), array.element());

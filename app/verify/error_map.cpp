@@ -7,7 +7,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -23,8 +23,8 @@ constexpr std::array<std::uint8_t, 12> palette{60,  70,  90,  190, 190, 190,
 struct Scale {
   explicit Scale(std::uint64_t length, std::uint64_t zoom)
       : zoom(zoom),
-        shrink(ceil_div(length, largest_side)),
-        pixels(ceil_div(length, shrink) * zoom) {}
+        shrink(divide_up(length, largest_side)),
+        pixels(divide_up(length, shrink) * zoom) {}
   [[nodiscard]] std::uint64_t first_pixel(std::uint64_t position) const {
     return position / shrink * zoom;
   }
@@ -59,7 +59,7 @@ std::string draw_error_map(const Marks& marks) {
   const auto across =
       std::clamp<std::uint64_t>(static_cast<std::uint64_t>(std::ceil(square)), 1, panels);
   const std::uint64_t width = across * (columns + 1) - 1;
-  const std::uint64_t height = ceil_div(panels, across) * (rows + 1) - 1;
+  const std::uint64_t height = divide_up(panels, across) * (rows + 1) - 1;
   const std::uint64_t zoom = std::max<std::uint64_t>(1, smallest_side / std::max(width, height));
   const Scale x(width, zoom);
   const Scale y(height, zoom);

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "attention/families.hpp"
-#include "core/arithmetic.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

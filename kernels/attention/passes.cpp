@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/arithmetic.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

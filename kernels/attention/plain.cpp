@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "attention/families.hpp"
-#include "core/arithmetic.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

@@ -6,6 +6,8 @@
 #include <thread>
 #include <vector>
 
+#include "onegpu/detail/rounding.hpp"
+
 namespace onegpu {
 
 unsigned worker_count() {
@@ -38,7 +40,7 @@ void parallel_for(std::uint64_t count, const std::function<void(std::uint64_t, u
 
 void parallel_ranges(std::uint64_t count, std::uint64_t grain,
                      const std::function<void(std::uint64_t, std::uint64_t)>& body) {
-  parallel_for(ceil_div(count, grain), [&](std::uint64_t range, unsigned /*worker*/) {
+  parallel_for(divide_up(count, grain), [&](std::uint64_t range, unsigned /*worker*/) {
     body(range * grain, std::min(count, (range + 1) * grain));
   });
 }

@@ -6,8 +6,8 @@
 #include <string>
 #include <utility>
 
-#include "core/arithmetic.hpp"
 #include "experts/interfaces.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "planning/packing.hpp"
 #include "planning/parts.hpp"
 

@@ -2,9 +2,9 @@
 // and rounds them to A's type; subgroups that share k out add their sums up at the end.
 #include <algorithm>
 
-#include "core/arithmetic.hpp"
 #include "families/families.hpp"
 #include "families/matrix_units.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

@@ -2,9 +2,9 @@
 // into two f16 parts, and the loop multiplies both with the weights' exact levels.
 #include <algorithm>
 
-#include "core/arithmetic.hpp"
 #include "families/families.hpp"
 #include "families/matrix_units.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/arithmetic.hpp"
 #include "families/families.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "planning/tiling.hpp"
 #include "planning/windows.hpp"
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <utility>
 
-#include "core/arithmetic.hpp"
 #include "families/families.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "planning/partial_sums.hpp"
 #include "planning/tiling.hpp"
 #include "planning/windows.hpp"

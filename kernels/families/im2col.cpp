@@ -1,7 +1,7 @@
 // A pass writes every window of a convolution out, and a GEMM follows.
-#include "core/arithmetic.hpp"
 #include "families/as_gemm.hpp"
 #include "families/families.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "planning/packing.hpp"
 #include "planning/windows.hpp"
 

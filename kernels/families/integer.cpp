@@ -1,8 +1,8 @@
 // The loop of `plain` for s8 and u8, where a term is a word of four elements. It uses the device's
 // dot products if it has them. Sums are exact, so their order is free in both modes.
-#include "core/arithmetic.hpp"
 #include "families/families.hpp"
 #include "families/plain.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "planning/packing.hpp"
 
 namespace onegpu::planning {

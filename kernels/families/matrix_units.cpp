@@ -4,8 +4,8 @@
 #include <tuple>
 #include <utility>
 
-#include "core/arithmetic.hpp"
 #include "families/plain.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

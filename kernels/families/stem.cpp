@@ -4,9 +4,9 @@
 #include <bit>
 #include <numeric>
 
-#include "core/arithmetic.hpp"
 #include "families/conv_units.hpp"
 #include "families/families.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

@@ -2,9 +2,9 @@
 // pixels. A pass writes the filters as fragments. A tile is filters by windows by channels.
 #include <algorithm>
 
-#include "core/arithmetic.hpp"
 #include "families/conv_units.hpp"
 #include "families/families.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

@@ -2,8 +2,8 @@
 // of part_n pixels in the first, and cells in the second.
 #include <algorithm>
 
-#include "core/arithmetic.hpp"
 #include "filter/families.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

@@ -1,6 +1,6 @@
 // For any weights: a tile and its halo go to shared memory, and a thread takes every tap of a run.
-#include "core/arithmetic.hpp"
 #include "filter/families.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/arithmetic.hpp"
 #include "hopper/family.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

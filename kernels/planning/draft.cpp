@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/arithmetic.hpp"
+#include "core/scratch_layout.hpp"
 #include "onegpu/error.hpp"
 
 namespace onegpu::planning {

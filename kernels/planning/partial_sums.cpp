@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "core/arithmetic.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/arithmetic.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "planning/packing.hpp"
 #include "planning/parts.hpp"
 

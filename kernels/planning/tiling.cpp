@@ -4,8 +4,8 @@
 #include <optional>
 #include <utility>
 
-#include "core/arithmetic.hpp"
 #include "experts/passes.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "planning/partial_sums.hpp"
 #include "planning/parts.hpp"
 

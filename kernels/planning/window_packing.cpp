@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/arithmetic.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "planning/windows.hpp"
 
 namespace onegpu::planning {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/arithmetic.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::planning {
 namespace {

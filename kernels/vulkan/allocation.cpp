@@ -3,7 +3,7 @@
 #include <array>
 #include <string>
 
-#include "core/arithmetic.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::vk {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/arithmetic.hpp"
+#include "core/scratch_layout.hpp"
 
 namespace onegpu::vk {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/arithmetic.hpp"
 #include "core/rules.hpp"
+#include "core/scratch_layout.hpp"
 
 namespace onegpu::vk {
 namespace {

@@ -1,6 +1,6 @@
 // For a pass that decides how many workgroups a later one has: see Dispatch::grid.
 
-const uint GRID_PIECE = 65535;  // As in kernels/core/arithmetic.hpp.
+const uint GRID_PIECE = 65535;  // As in kernels/core/scratch_layout.hpp.
 
 // For one thread. `most` is the later dispatch's own number of workgroups, and is never exceeded.
 void write_grid(uvec2 grid, uint workgroups, uint most) {

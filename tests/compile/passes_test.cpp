@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compile/devices.hpp"
-#include "core/arithmetic.hpp"
+#include "core/scratch_layout.hpp"
 #include "marks_spirv.h"
 #include "planning/draft.hpp"
 #include "vulkan/plan_recording.hpp"

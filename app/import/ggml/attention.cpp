@@ -8,6 +8,7 @@
 
 #include "import/ggml/products.hpp"
 #include "import/layers/attention.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::app::ggml {
 namespace {
@@ -18,8 +19,7 @@ std::string_view key_of(const Parameters& test, std::string_view key, std::strin
 }
 
 std::uint64_t in_whole_blocks(std::uint64_t size, DType type) {
-  const std::uint64_t block = traits(type).block_elements;
-  return (size + block - 1) / block * block;
+  return round_up(size, traits(type).block_elements);
 }
 
 /// The heads of one position lie together.

@@ -13,7 +13,7 @@
 #include "import/ggml/attention.hpp"
 #include "import/layers/attention.hpp"
 #include "import/words.hpp"
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::app::ggml {
 namespace {
@@ -188,7 +188,7 @@ void translate_mixer(const Mixer& mixer, const GgufHeader& model, const Step& st
   if (layer.keys > model.number("attention.indexer.top_k").value_or(layer.keys)) {
     row.note("it sees all keys here, and not only those that its indexer picks");
   }
-  if (layer.causal) layer.capacity = ceil_div(layer.keys, cache_step) * cache_step;
+  if (layer.causal) layer.capacity = round_up(layer.keys, cache_step);
   set_cache_types(DType::f16, DType::f16, layer);
   set_attention(layer, row);
   if (const double share = stored_share(model, mixer.block, layer); share != 1) {

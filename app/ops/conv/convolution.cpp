@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "onegpu/detail/rounding.hpp"
 #include "ops/shader_parameters.hpp"
 #include "ops/simpler.hpp"
 
@@ -81,13 +82,13 @@ std::vector<Problem> Convolution::simpler_problems() const {
                 &P::dilation_w, &P::dilation_d, &P::stride_h, &P::stride_w, &P::stride_d,
                 &P::offset_x, &P::offset_w, &P::offset_y, &P::offset_bias, &P::offset_residual);
   simpler.add([](P& p) {
-    const std::uint64_t groups = ceil_div(p.groups, 2);
+    const std::uint64_t groups = divide_up(p.groups, 2);
     p.in_channels = p.in_channels / p.groups * groups;
     p.out_channels = p.out_channels / p.groups * groups;
     p.groups = groups;
   });
   if (given_.depth) {
-    simpler.add([](P& p) { p.depth = ceil_div(p.depth.value_or(1), 2); });
+    simpler.add([](P& p) { p.depth = divide_up(p.depth.value_or(1), 2); });
     simpler.add([](P& p) { p.depth = p.depth.value_or(1) - 1; });
   }
   simpler.reduce({&P::batch, &P::in_channels, &P::out_channels, &P::height, &P::width, &P::kernel_h,
@@ -123,7 +124,7 @@ std::uint64_t Convolution::cancelling_pairs() const {
   const std::uint64_t terms_each = formula().depth / length;
   const std::uint64_t free =
       std::max<std::uint64_t>(2, most_signs_within(formula().output) / terms_each);
-  return length > free ? ceil_div(length - free, 2) : 0;
+  return length > free ? divide_up(length - free, 2) : 0;
 }
 
 bool Convolution::holds_integer_sums() const {

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "onegpu/conv.hpp"
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "ops/formula.hpp"
 
 namespace onegpu::app {
@@ -68,7 +68,7 @@ struct Axis {
   [[nodiscard]] std::uint64_t first_reaching(std::uint64_t position, std::uint64_t tap) const {
     // The pad of a mistaken kernel can be negative.
     const auto start = static_cast<std::int64_t>(position + pad - tap * dilation);
-    return std::min(small, ceil_div(std::max<std::int64_t>(start, 0), stride));
+    return std::min(small, divide_up(std::max<std::int64_t>(start, 0), stride));
   }
   [[nodiscard]] bool reaches_padding(std::uint64_t position) const {
     return to_large(position, 0) >= large || to_large(position, kernel - 1) >= large;

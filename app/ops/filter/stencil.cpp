@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "ops/epilogue.hpp"
 
 namespace onegpu::app {
@@ -85,7 +85,7 @@ class StencilReference final : public Reference {
   /// The whole pixels of the block and all their taps, as one dense patch.
   void gather(const Block& block) {
     const std::uint64_t first = block.column / s_.channels;
-    const std::uint64_t pixels = ceil_div(block.column + block.columns, s_.channels) - first;
+    const std::uint64_t pixels = divide_up(block.column + block.columns, s_.channels) - first;
     rows_ = block.rows;
     length_ = pixels * s_.channels;
     patch_length_ = (pixels + s_.columns - 1) * s_.channels;

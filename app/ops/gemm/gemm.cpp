@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "onegpu/detail/parallel.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "ops/shader_parameters.hpp"
 #include "ops/simpler.hpp"
 
@@ -139,7 +139,7 @@ bool Gemm::multiplies_signs() const {
 
 std::uint64_t Gemm::cancelling_pairs() const {
   const std::uint64_t most = most_signs_within(p_.dtype_c);
-  return multiplies_signs() && p_.k > most ? ceil_div(p_.k - most, 2) : 0;
+  return multiplies_signs() && p_.k > most ? divide_up(p_.k - most, 2) : 0;
 }
 
 bool Gemm::holds_integer_sums() const {

@@ -17,8 +17,4 @@ void parallel_for(std::uint64_t count, const std::function<void(std::uint64_t, u
 void parallel_ranges(std::uint64_t count, std::uint64_t grain,
                      const std::function<void(std::uint64_t, std::uint64_t)>& body);
 
-constexpr std::uint64_t ceil_div(std::uint64_t value, std::uint64_t divisor) {
-  return value / divisor + (value % divisor == 0 ? 0 : 1);
-}
-
 }  // namespace onegpu
