@@ -30,7 +30,7 @@ std::string facts_of(const DeviceInfo& device) {
     add("not usable", device.unusable_reason);
     return text;
   }
-  add("matrix units", record.matrix_shapes.empty()
+  add("tensor cores", record.matrix_shapes.empty()
                           ? "none"
                           : fmt::format("{}", fmt::join(record.matrix_shapes, ", ")));
   for (const auto& [limit, value] : record.limits) {

@@ -31,7 +31,7 @@ Words kernel_words(const Result& result) {
   Words words{std::string(name(result.mode))};
   if (result.variant_forced) words.push_back(result.variant);
   if (result.guest) words.push_back(result.guest->name);
-  if (!result.matrix_units) words.emplace_back("no matrix units");
+  if (!result.matrix_units) words.emplace_back("no tensor cores");
   if (result.portable) words.emplace_back("portable");
   if (result.prepared) words.emplace_back("prepared");
   return words;

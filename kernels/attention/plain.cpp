@@ -22,7 +22,7 @@ class Plain : public AttentionFamily {
   Plain()
       : AttentionFamily(
             {.name = "plain",
-             .description = "an online softmax in f32, with no matrix units; for any device",
+             .description = "an online softmax in f32, with no tensor cores; for any device",
              .deterministic = true},
             tiles) {}
 

@@ -23,7 +23,7 @@ std::string problem_obstacle(const Variant& variant, const Task& task,
     return "is for fast mode only";
   }
   if (!options.matrix_units && family.facts().matrix_units) {
-    return "uses matrix units, which are switched off";
+    return "uses tensor cores, which are switched off";
   }
   if (options.portable && !family.facts().portable) return "is not portable: it is not GLSL";
   if (!family.takes(task.types)) return "does not take " + describe(task.types);

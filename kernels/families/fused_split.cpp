@@ -34,7 +34,7 @@ class FusedSplit : public MatrixFamily {
  public:
   explicit FusedSplit(std::span<const Tile> tiles)
       : MatrixFamily({.name = "fused-split",
-                      .description = "f32 on matrix units in one pass: the loop splits each value "
+                      .description = "f32 on tensor cores in one pass: the loop splits each value "
                                      "into a high and a low f16"},
                      tiles) {}
 

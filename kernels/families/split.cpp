@@ -27,7 +27,7 @@ class Split : public MatrixFamily {
   Split()
       : MatrixFamily(
             {.name = "split",
-             .description = "each f32 as a high and a low f16, in three products on matrix units"},
+             .description = "each f32 as a high and a low f16, in three products on tensor cores"},
             tiles) {}
 
   [[nodiscard]] bool takes(const InputTypes& types) const override { return needs_split(types); }

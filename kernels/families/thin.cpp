@@ -23,7 +23,7 @@ class Thin : public ThinFamily {
  public:
   Thin()
       : ThinFamily({.name = "thin",
-                    .description = "few rows or columns on matrix units: the subgroups share out "
+                    .description = "few rows or columns on tensor cores: the subgroups share out "
                                    "k, and load straight into fragments"},
                    tiles) {}
 

@@ -26,7 +26,7 @@ class ThinSplit : public ThinFamily {
  public:
   ThinSplit()
       : ThinFamily({.name = "thin-split",
-                    .description = "f32 with few rows or columns on matrix units: each subgroup "
+                    .description = "f32 with few rows or columns on tensor cores: each subgroup "
                                    "streams and splits its share of the wide operand"},
                    tiles) {}
 

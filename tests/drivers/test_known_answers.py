@@ -27,7 +27,7 @@ class KnownAnswers(ToolTest):
         self.assertEqual(families(text, "right"), available)
 
     def test_wrong_matrix_units_are_named(self):
-        if re.search("matrix units +none", self.bench("devices").stdout):
+        if re.search("tensor cores +none", self.bench("devices").stdout):
             self.skipTest("no matrix units")
         text = self.bench("devices", "--check", env=WRONG_MATRIX_UNITS, code=1).stdout
         self.assertIn(("gemm", "matrix"), families(text, "WRONG"))
