@@ -9,6 +9,7 @@
 #include "model/describe.hpp"
 #include "ops/operation.hpp"
 #include "support/device_test.hpp"
+#include "support/random_problems.hpp"
 #include "verify/inputs.hpp"
 
 namespace onegpu::app::test {

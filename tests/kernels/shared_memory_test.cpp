@@ -14,6 +14,7 @@
 #include "onegpu/error.hpp"
 #include "ops/operation.hpp"
 #include "support/cases.hpp"
+#include "support/random_problems.hpp"
 
 namespace onegpu::app::test {
 namespace {

@@ -8,6 +8,7 @@
 #include "model/describe.hpp"
 #include "ops/operation.hpp"
 #include "support/cases.hpp"
+#include "support/random_problems.hpp"
 #include "verify/blocks.hpp"
 #include "verify/inputs.hpp"
 

@@ -9,6 +9,7 @@
 #include "ops/contraction.hpp"
 #include "ops/epilogue.hpp"
 #include "support/cases.hpp"
+#include "support/random_problems.hpp"
 #include "verify/inputs.hpp"
 
 namespace onegpu::app::test {

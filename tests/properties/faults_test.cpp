@@ -7,6 +7,7 @@
 #include "model/describe.hpp"
 #include "properties/generators.hpp"
 #include "support/cases.hpp"
+#include "support/random_problems.hpp"
 #include "verify/attention_kernel.hpp"
 #include "verify/inputs.hpp"
 #include "verify/model_kernel.hpp"

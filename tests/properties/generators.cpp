@@ -9,7 +9,7 @@
 #include "onegpu/error.hpp"
 #include "onegpu/operations.hpp"
 #include "ops/operation.hpp"
-#include "support/cases.hpp"
+#include "support/random_problems.hpp"
 
 namespace onegpu {
 

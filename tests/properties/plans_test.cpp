@@ -11,6 +11,7 @@
 #include "ops/operation.hpp"
 #include "properties/generators.hpp"
 #include "support/cases.hpp"
+#include "support/random_problems.hpp"
 #include "vulkan/modules.hpp"
 
 namespace onegpu::app::test {

@@ -11,6 +11,7 @@
 #include "properties/generators.hpp"
 #include "round_trip.hpp"
 #include "support/cases.hpp"
+#include "support/random_problems.hpp"
 
 namespace onegpu::app::test {
 namespace {

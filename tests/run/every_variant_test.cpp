@@ -8,6 +8,7 @@
 #include "ops/operation.hpp"
 #include "support/device_test.hpp"
 #include "support/made_up_gpu.hpp"
+#include "support/random_problems.hpp"
 
 namespace onegpu::app::test {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "ops/operation.hpp"
 #include "support/device_test.hpp"
+#include "support/random_problems.hpp"
 #include "verify/inputs.hpp"
 
 namespace onegpu::app::test {

@@ -1,5 +1,6 @@
-add_library(onegpu_test_support STATIC cases.cpp device_test.cpp)
-target_link_libraries(onegpu_test_support PUBLIC onegpu_run GTest::gmock PRIVATE onegpu_files)
+add_library(onegpu_test_support STATIC cases.cpp device_test.cpp random_problems.cpp)
+target_link_libraries(onegpu_test_support
+                      PUBLIC onegpu_platform onegpu_run GTest::gmock PRIVATE onegpu_files)
 # Nothing refers to it, so it would not be taken from the archive.
 target_sources(onegpu_test_support INTERFACE sanitizer_settings.cpp)
 

@@ -10,6 +10,7 @@
 #include "model/describe.hpp"
 #include "ops/random.hpp"
 #include "support/cases.hpp"
+#include "support/random_problems.hpp"
 #include "verify/attention_kernel.hpp"
 #include "verify/examination.hpp"
 #include "verify/inputs.hpp"

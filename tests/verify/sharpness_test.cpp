@@ -5,6 +5,7 @@
 
 #include "model/describe.hpp"
 #include "support/cases.hpp"
+#include "support/random_problems.hpp"
 #include "verify/examination.hpp"
 #include "verify/model_kernel.hpp"
 

@@ -11,6 +11,7 @@
 
 #include "model/describe.hpp"
 #include "support/cases.hpp"
+#include "support/random_problems.hpp"
 #include "verify/blocks.hpp"
 #include "verify/diagnosis.hpp"
 #include "verify/fill.hpp"

@@ -9,6 +9,7 @@
 #include "report/journal.hpp"
 #include "report/json.hpp"
 #include "support/cases.hpp"
+#include "support/random_problems.hpp"
 #include "support/variable.hpp"
 #include "worker/isolated_runner.hpp"
 #include "worker/messages.hpp"
