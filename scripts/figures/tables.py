@@ -114,9 +114,9 @@ def conv_kind(pair: Pair) -> str:
 
 
 def conv_more(recordings: Recordings) -> str:
-    groups = grouped(recordings.pairs("conv-more"), conv_kind)
-    pairs = [pair for group in groups.values() for pair in group]
-    return means(groups, {}) + ("\n" + case_rows(pairs, {}, HEADLINE_BATCH) if pairs else "")
+    shown = {pair.ours["id"] for pair in recordings.pairs("headline")}
+    others = (pair for pair in recordings.pairs("conv-more") if pair.ours["id"] not in shown)
+    return means(grouped(others, conv_kind), {})
 
 
 def by_weights_and_rows(
@@ -237,15 +237,16 @@ def peaks(recordings: Recordings) -> str:
 
 
 def sources(recordings: Recordings) -> str:
-    rows = []
+    links = defaultdict(list)
     for name in recordings.names():
         ours = recordings.report(name) or {}
         if not recordings.pairs(name):
             continue  # It has only a back end's results, and so names no device.
         device = f"{ours['device']['name']}, {ours['device']['driver']}"
-        row = [f"[{name}](../reports/h100/{name}.json)", device, code(ours["tool"]["commit"][:7])]
-        rows.append([*row, recordings.peer_version(name)])
-    return table(["report", "device and driver", "commit", "peer"], rows)
+        origin = device, code(ours["tool"]["commit"][:7]), recordings.peer_version(name)
+        links[origin].append(f"[{name}](../reports/h100/{name}.json)")
+    rows = [[", ".join(names), *origin] for origin, names in links.items()]
+    return table(["reports", "device and driver", "commit", "peer"], rows)
 
 
 def overview(recordings: Recordings) -> str:
@@ -272,7 +273,6 @@ TABLES: dict[str, Callable[[Recordings], str]] = {
     "conv": headline_conv,
     "conv-more": conv_more,
     "types": lambda recordings: case_rows(recordings.pairs("types"), {}),
-    "nearby": lambda recordings: case_rows(recordings.pairs("nearby"), {}),
     "quantised-ratios": quantised_ratios,
     "quantised-times": quantised_times,
     "attention-times": attention_times,
