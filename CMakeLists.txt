@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(onegpu
-  VERSION 0.2.0
+  VERSION 0.3.0
   DESCRIPTION "Verified, timed GEMM, convolution and image filters on Vulkan"
   LANGUAGES C CXX)
 
