@@ -82,12 +82,11 @@ class Device {
 
   Buffer allocate(VkDeviceSize bytes) {
     Buffer buffer{.size = bytes};
-    buffer.handle =
-        make(vkCreateBuffer, vkDestroyBuffer,
-             {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-              .size = bytes,
-              .usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-                       VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT});
+    buffer.handle = make(
+        vkCreateBuffer, vkDestroyBuffer,
+        {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+         .size = bytes,
+         .usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT});
     VkMemoryRequirements needs{};
     vkGetBufferMemoryRequirements(handle_, buffer.handle, &needs);
     const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,

@@ -8,6 +8,4 @@
 #define WORD(name) WordSlot<#name> name{};
 #define REAL(name) RealSlot name{};
 #define END_ARGUMENTS
-#define BEGIN_MORE_ARGUMENTS Slot more_arguments{Slot::Kind::more_arguments};
-#define END_MORE_ARGUMENTS
 // NOLINTEND(*-macro-parentheses)

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/scratch_layout.hpp"
+#include "onegpu/detail/rounding.hpp"
 #include "onegpu/error.hpp"
 
 namespace onegpu::planning {
@@ -19,10 +19,7 @@ Execution Draft::execution(std::uint64_t threads) const {
 
 std::uint64_t Draft::scratch_with(std::uint64_t bytes) const {
   // The caller's scratch may start one element after a cache line.
-  return (argument_bytes_ + scratch_used_ + round_up(bytes, scratch_alignment) +
-          scratch_alignment) /
-             4 -
-         1;
+  return (scratch_used_ + round_up(bytes, scratch_alignment) + scratch_alignment) / 4 - 1;
 }
 
 std::uint64_t Draft::scratch_limit() const {
@@ -48,11 +45,6 @@ Address Draft::allocate_prepared(std::uint64_t bytes) {
 }
 
 void Draft::add(Pass pass) {
-  if (const std::uint64_t bytes = scratch_bytes_of(pass.dispatch.more); bytes != 0) {
-    plan_.scratch = std::max(plan_.scratch, scratch_with(0)) + bytes / 4;
-    argument_bytes_ += bytes;
-    require_within("the scratch needed, in elements,", plan_.scratch, scratch_limit());
-  }
   plan_.estimated_cycles += pass.cycles + (pass.dispatch.independent ? 0 : cost_.barrier());
   // Launching PTX takes about twice as long as a dispatch.
   if (pass.dispatch.kernel.ptx) plan_.estimated_cycles += cost_.barrier();

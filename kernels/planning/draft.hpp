@@ -66,7 +66,6 @@ class Draft {
   std::uint32_t prepared_operand_;
   Plan plan_;
   std::uint64_t scratch_used_ = 0;
-  std::uint64_t argument_bytes_ = 0;  ///< Of all passes so far; no piece reuses them.
   std::uint64_t prepared_bytes_ = 0;
 };
 

@@ -5,5 +5,3 @@
 #undef WORD
 #undef REAL
 #undef END_ARGUMENTS
-#undef BEGIN_MORE_ARGUMENTS
-#undef END_MORE_ARGUMENTS

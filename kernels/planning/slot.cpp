@@ -4,8 +4,6 @@ namespace onegpu::planning {
 
 void write_slots(std::span<const Slot> slots, Dispatch& dispatch) {
   std::vector<std::uint32_t>& constants = dispatch.kernel.constants;
-  auto* addresses = &dispatch.addresses;
-  auto* words = &dispatch.words;
   for (const Slot& slot : slots) {
     switch (slot.kind) {
       case Slot::Kind::constant:
@@ -13,14 +11,10 @@ void write_slots(std::span<const Slot> slots, Dispatch& dispatch) {
         constants[slot.index] = static_cast<std::uint32_t>(slot.value);
         break;
       case Slot::Kind::address:
-        addresses->push_back({slot.index, slot.value});
+        dispatch.addresses.push_back({slot.index, slot.value});
         break;
       case Slot::Kind::word:
-        words->push_back(static_cast<std::uint32_t>(slot.value));
-        break;
-      case Slot::Kind::more_arguments:
-        addresses = &dispatch.more.addresses;
-        words = &dispatch.more.words;
+        dispatch.words.push_back(static_cast<std::uint32_t>(slot.value));
         break;
     }
   }

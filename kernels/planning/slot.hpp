@@ -18,8 +18,7 @@
 namespace onegpu::planning {
 
 struct Slot {
-  /// The arguments after a `more_arguments` lie behind an address.
-  enum class Kind : std::uint32_t { constant, address, word, more_arguments };
+  enum class Kind : std::uint32_t { constant, address, word };
   Kind kind = Kind::word;
   std::uint32_t index = 0;  ///< A constant's id, or an address's operand.
   std::uint64_t value = 0;

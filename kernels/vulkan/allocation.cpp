@@ -49,8 +49,7 @@ Allocation::Allocation(const Gpu& gpu, std::uint64_t bytes, Residence residence,
       .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | other_uses};
   VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO};
   if (on_device) {
-    buffer.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-                    VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+    buffer.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     flags.flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT;
   }
   check(api.vkCreateBuffer(gpu.device(), &buffer, nullptr, buffer_.out()), action);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/scratch_layout.hpp"
+#include "onegpu/detail/rounding.hpp"
 
 namespace onegpu::vk {
 namespace {
@@ -34,19 +34,15 @@ Encoder::Encoder(const Pipelines& pipelines, VkCommandBuffer commands, Start sta
       last_stage_(start == Start::after_everything ? every_stage : no_stage),
       limit_(std::move(limit)) {}
 
-VkCommandBuffer Encoder::after_barrier(VkPipelineStageFlags stage, bool reads_grids) {
+VkCommandBuffer Encoder::after_barrier(VkPipelineStageFlags stage) {
   const VkPipelineStageFlags last = std::exchange(last_stage_, stage);
   // The caller's barrier leads to compute shaders, and to no other stage.
   if (last == no_stage && stage == VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT) return commands_;
   // A change of stage waits for everything, so no earlier stage needs remembering.
   const VkPipelineStageFlags source = stage == last ? stage : every_stage;
-  VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                          .srcAccessMask = accesses_of(source),
-                          .dstAccessMask = accesses_of(stage)};
-  if (reads_grids) {
-    stage |= VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
-    barrier.dstAccessMask |= VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
-  }
+  const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                .srcAccessMask = accesses_of(source),
+                                .dstAccessMask = accesses_of(stage)};
   gpu_.api().vkCmdPipelineBarrier(commands_, source, stage, 0, 1, &barrier, 0, nullptr, 0, nullptr);
   return commands_;
 }
@@ -78,17 +74,6 @@ void Encoder::dispatch(const Dispatch& dispatch, const Executable& kernel, PushC
       bind(handle_of(kernel), push);
       gpu_.api().vkCmdDispatch(commands_, count, 1, 1);
     }
-  }
-}
-
-void Encoder::dispatch_indirect(const Dispatch& dispatch, VkPipeline pipeline, PushConstants push,
-                                VkBuffer grid, std::uint64_t offset) {
-  const auto pieces = static_cast<double>(divide_up(dispatch.workgroups, grid_piece));
-  for (std::uint64_t first = 0; first < dispatch.workgroups; first += grid_piece) {
-    push[0] = static_cast<std::uint32_t>(first);
-    count_work(dispatch.flops / pieces);
-    bind(pipeline, push);
-    gpu_.api().vkCmdDispatchIndirect(commands_, grid, offset + grid_bytes(first));
   }
 }
 

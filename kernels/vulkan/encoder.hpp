@@ -27,13 +27,9 @@ class Encoder {
   Encoder(const Pipelines& pipelines, VkCommandBuffer commands, Start start, WorkLimit limit = {});
 
   /// The open command buffer, after a barrier from the commands so far to one of `stage`.
-  /// With `reads_grids`, dispatches after it may also take their grids from what was written.
-  VkCommandBuffer after_barrier(VkPipelineStageFlags stage, bool reads_grids = false);
+  VkCommandBuffer after_barrier(VkPipelineStageFlags stage);
   /// Cuts it at the device's grid limit and at the work limit, and adds no barrier.
   void dispatch(const Dispatch& dispatch, const Executable& kernel, PushConstants push);
-  /// The same with the grid that lies at `offset` when it runs.
-  void dispatch_indirect(const Dispatch& dispatch, VkPipeline pipeline, PushConstants push,
-                         VkBuffer grid, std::uint64_t offset);
   /// The words travel in the command buffer.
   void update(VkBuffer target, std::uint64_t offset, std::span<const std::uint32_t> words);
   void start_new_buffer();

@@ -50,7 +50,6 @@ struct DeviceFunctions {
   ONEGPU_FUNCTION(vkCmdBindPipeline);
   ONEGPU_FUNCTION(vkCmdCopyBuffer);
   ONEGPU_FUNCTION(vkCmdDispatch);
-  ONEGPU_FUNCTION(vkCmdDispatchIndirect);
   ONEGPU_FUNCTION(vkCmdFillBuffer);
   ONEGPU_FUNCTION(vkCmdPipelineBarrier);
   ONEGPU_FUNCTION(vkCmdPushConstants);

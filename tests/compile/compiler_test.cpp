@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "compile/devices.hpp"
@@ -52,6 +53,23 @@ TEST_F(Compiling, ATunedWinnerRunsUnlessItIsAvoidedOrStale) {
   compiler.use(Tuning(tuning_file(device.info(), square, "gone"), device.info()));
   EXPECT_EQ(variant(), usual);
   EXPECT_THAT(compiler.compile(square).note(), HasSubstr("gone was passed over"));
+}
+
+TEST_F(Compiling, APlanThatWasChangedByHandIsCheckedWhenItIsRecorded) {
+  const auto matrix = [&] { return device.allocate(square.m * square.n * sizeof(float)); };
+  const std::array<BufferSlice, 4> operands{matrix(), matrix(), matrix(), {}};
+  const auto expect_refusal = [&](const auto& spoil, const char* cause) {
+    Plan plan = compiler.compile(square, {.variant = "fallback"}).plan();
+    spoil(plan);
+    EXPECT_THAT([&] { device.commands().record(plan, operands); },
+                ThrowsMessage<InvalidArgument>(HasSubstr(cause)));
+  };
+  expect_refusal([](Plan& plan) { plan.table = {1}; }, "table needs more");
+  expect_refusal([](Plan& plan) { plan.dispatches[0].words.resize(32); }, "room for 32");
+  for (const std::uint32_t operand : {9U, Address::scratch}) {
+    expect_refusal([&](Plan& plan) { plan.dispatches[0].addresses[0].operand = operand; },
+                   "no such operand");
+  }
 }
 
 TEST_F(Compiling, ARangeWritesJustTheRowsOfEachSize) {

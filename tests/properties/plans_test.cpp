@@ -116,15 +116,12 @@ void assert_within_tensors(const Plan& plan, const Operation& operation) {
 }
 
 void assert_within_buffers(const Dispatch& dispatch, const Plan& plan) {
-  for (const auto* addresses : {&dispatch.addresses, &dispatch.more.addresses}) {
-    for (const Address& address : *addresses) {
-      if (address.operand == Address::more_arguments) continue;
-      const bool in_scratch = address.operand == Address::scratch;
-      const std::uint64_t end =
-          in_scratch ? plan.scratch * sizeof(float) : plan.operands.at(address.operand).end;
-      // The address of an operand that is not used is never read.
-      RC_ASSERT(end == 0U || address.offset < end);
-    }
+  for (const Address& address : dispatch.addresses) {
+    const bool in_scratch = address.operand == Address::scratch;
+    const std::uint64_t end =
+        in_scratch ? plan.scratch * sizeof(float) : plan.operands.at(address.operand).end;
+    // The address of an operand that is not used is never read.
+    RC_ASSERT(end == 0U || address.offset < end);
   }
 }
 

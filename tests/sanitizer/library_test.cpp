@@ -27,7 +27,7 @@ class SanitizedPlan {
                 const Arrays& inputs)
       : device_(device),
         scratch_(device.allocate(4 * plan.scratch + 16)),
-        more_(device.allocate(1024)) {
+        unwatched_(device.allocate(1024)) {
     const VulkanAccelerator accelerator(device);
     for (const Tensor& tensor : tensors_of(operation)) {
       const DeviceTensor& held =
@@ -39,12 +39,12 @@ class SanitizedPlan {
     }
     for (const Operand& operand : plan.operands) {
       const bool is_used = operand.begin != operand.end;
-      operands_.push_back(is_used ? vulkan(tensors_.at(operand.name).slice()) : BufferSlice(more_));
+      operands_.push_back(is_used ? vulkan(tensors_.at(operand.name).slice())
+                                  : BufferSlice(unwatched_));
       if (is_used)
         watched_.push_back({operand.name, operands_.back(), operand.end, 1, operand.written});
     }
     watched_.push_back({"scratch", scratch_, 4 * plan.scratch, 4, true});
-    watched_.push_back({"more arguments", more_, more_.size()});
     if (!plan.table.empty()) scratch_.write(std::as_bytes(std::span(plan.table)));
   }
 
@@ -57,18 +57,15 @@ class SanitizedPlan {
   Array read(const std::string& tensor) { return tensors_.at(tensor).read(); }
 
  private:
-  [[nodiscard]] std::vector<std::uint32_t> words_of(const std::vector<Address>& addresses,
-                                                    const std::vector<std::uint32_t>& rest) const {
-    std::vector<std::uint32_t> words;
-    for (const auto& [operand, offset] : addresses) {
-      const BufferSlice slice = operand < operands_.size()    ? operands_[operand]
-                                : operand == Address::scratch ? scratch_
-                                                              : more_;
+  [[nodiscard]] std::vector<std::uint32_t> push_constants(const Dispatch& dispatch) const {
+    std::vector<std::uint32_t> words{0, 0};
+    for (const auto& [operand, offset] : dispatch.addresses) {
+      const BufferSlice slice = operand == Address::scratch ? scratch_ : operands_.at(operand);
       const std::uint64_t address = Shader::address_of(slice) + offset;
       words.push_back(static_cast<std::uint32_t>(address));
       words.push_back(static_cast<std::uint32_t>(address >> 32));
     }
-    words.insert(words.end(), rest.begin(), rest.end());
+    words.insert(words.end(), dispatch.words.begin(), dispatch.words.end());
     return words;
   }
 
@@ -78,21 +75,17 @@ class SanitizedPlan {
         .source = kernel.shader,
         .code = vk::without_dead_calls(vk::module_words(kernel.shader), kernel.constants),
         .options = {.subgroup_size = kernel.subgroup_size, .full_subgroups = true},
-        .push = words_of(dispatch.addresses, dispatch.words),
+        .push = push_constants(dispatch),
         .groups = {dispatch.workgroups, 1, 1}};
     for (std::uint32_t id = 0; id < kernel.constants.size(); ++id) {
       launch.options.constants[id] = kernel.constants[id];
     }
-    launch.push.insert(launch.push.begin(), {0, 0});
-    const auto more = words_of(dispatch.more.addresses, dispatch.more.words);
-    if (!more.empty()) more_.write(std::as_bytes(std::span(more)));
-    if (dispatch.grid)
-      launch.groups[0] = scratch_.read<std::uint32_t>().at(dispatch.grid->offset / 4);
     return launch;
   }
 
   const Device& device_;
-  Buffer scratch_, more_;
+  Buffer scratch_;
+  Buffer unwatched_;  ///< For the operands that the plan does not use.
   std::map<std::string, DeviceTensor> tensors_;
   std::vector<BufferSlice> operands_;
   std::vector<sanitizer::WatchedBuffer> watched_;

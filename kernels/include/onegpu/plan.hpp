@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <limits>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -66,17 +65,9 @@ struct Kernel {
 /// A device address to be written into two words of a dispatch's arguments.
 struct Address {
   static constexpr std::uint32_t scratch = std::numeric_limits<std::uint32_t>::max();
-  static constexpr std::uint32_t more_arguments = scratch - 1;  ///< The dispatch's own `more`.
-  std::uint32_t operand = 0;  ///< An index into Plan::operands, or one of those two.
+  std::uint32_t operand = 0;  ///< An index into Plan::operands, or `scratch`.
   std::uint64_t offset = 0;   ///< In bytes.
   bool operator==(const Address&) const = default;
-};
-
-/// In memory, the addresses come before the words.
-struct MoreArguments {
-  std::vector<Address> addresses;
-  std::vector<std::uint32_t> words;
-  bool operator==(const MoreArguments&) const = default;
 };
 
 /// A row of independent workgroups. It may be cut anywhere, so the push constants start with two
@@ -86,15 +77,14 @@ struct Dispatch {
   Kernel kernel;
   std::vector<Address> addresses;
   std::vector<std::uint32_t> words;
-  std::uint32_t workgroups = 0;  ///< With a `grid`, the most that there can be.
-  double flops = 0;              ///< An estimate of its work, for cutting long dispatches.
-  bool independent = false;      ///< May overlap with the dispatch before it.
-  /// Beyond the push constants. The executor writes them into the scratch before the call runs.
-  MoreArguments more;
-  /// Where in the scratch an earlier dispatch has written how many workgroups there are.
-  std::optional<Address> grid;
+  std::uint32_t workgroups = 0;
+  double flops = 0;          ///< An estimate of its work, for cutting long dispatches.
+  bool independent = false;  ///< May overlap with the dispatch before it.
   bool operator==(const Dispatch&) const = default;
 };
+
+/// Scratch starts on a cache line, wherever the caller puts it. Plan::scratch has room for that.
+inline constexpr std::uint64_t scratch_alignment = 128;
 
 struct Plan {
   std::string variant;

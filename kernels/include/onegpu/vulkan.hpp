@@ -93,8 +93,7 @@ class Kernels {
   /// it opens a VkDevice of its own for a moment, so it never uses the caller's queues.
   [[nodiscard]] Compiler compiler() const;
 
-  /// The buffer needs the usage SHADER_DEVICE_ADDRESS, and a scratch also TRANSFER_DST and
-  /// INDIRECT_BUFFER.
+  /// The buffer needs the usage SHADER_DEVICE_ADDRESS, and a scratch also TRANSFER_DST.
   [[nodiscard]] BufferView wrap(VkBuffer buffer, VkDeviceSize size) const;
 
   /// These throw InvalidArgument or Unsupported. The second compiles on all cores.
