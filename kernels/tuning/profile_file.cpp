@@ -22,7 +22,13 @@ double figure(const Object& object, const char* key) {
 }
 
 Profile profile_from(const Object& root) {
-  if (root.has("survey")) return profile_from(root.object("survey").object("profile"));
+  if (root.has("survey")) {
+    const Object nested = root.object("survey").object("profile");
+    if (nested.number<std::uint32_t>("schema_version") > profile_version) {
+      nested.refuse("schema_version", "one that this release reads: use a newer one");
+    }
+    return profile_from(nested);
+  }
   Profile profile{.device = root.text("device")};
   for (const auto& [key, member, required] : profile_figures) {
     if (required || root.has(key)) profile.*member = figure(root, key);

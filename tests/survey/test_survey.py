@@ -76,6 +76,9 @@ class Surveys(SurveyTest):
         self.bench("compare", "s.json", "s.json", "--correctness-only")
         self.bench("run", "s.json", "--dry-run")
         self.assertEqual(self.bench(*GEMM, "--profile", "s.json").stderr, "")
+        saved["survey"]["profile"]["schema_version"] = 2
+        newer = self.bench(*GEMM, "--profile", self.write("newer.json", saved), code=2)
+        self.assertIn("use a newer one", newer.stderr)
         for command in ((*GEMM, "--json"), ("calibrate", "--profile")):
             self.assertIn("would replace s.json", self.bench(*command, "s.json", code=2).stderr)
 
