@@ -214,8 +214,8 @@ Command variants_command() {
   Option operation{.name = "OP", .help = "List only this operation's variants"};
   for (const OperationModel& model : operation_models()) operation.choices.emplace_back(model.name);
   std::vector<Option> how = case_option_flags();
-  constexpr std::array<std::string_view, 4> kept{"--mode", "--no-matrix-units", "--shader",
-                                                 "--define"};
+  constexpr std::array<std::string_view, 5> kept{"--mode", "--no-matrix-units", "--portable",
+                                                 "--shader", "--define"};
   std::erase_if(how, [&](const Option& o) { return std::ranges::count(kept, o.name) == 0; });
   return {
       .name = "variants",

@@ -96,7 +96,7 @@ class SanitizedLibrary : public DeviceTest, public testing::WithParamInterface<s
 /// The last tile of each family that takes the problem, and that no earlier problem has had.
 TEST_P(SanitizedLibrary, HasNoFault) {
   static std::set<std::pair<std::size_t, std::string>> done;
-  const Case the_case = parse_case(GetParam());
+  const Case the_case = parse_case(GetParam() + " portable");  // The sanitizer reads SPIR-V.
   const auto operation = operation_of(the_case.problem);
   const Arrays inputs = make_inputs(*operation, the_case, Pass::values);
   int families = 0;

@@ -65,10 +65,12 @@ std::vector<float> DeviceTest::output_of(
 std::vector<Case> DeviceTest::with_each_variant(const Case& the_case) {
   std::vector<Case> cases;
   for (const VariantInfo& variant : model_of(the_case.problem).variants(capabilities())) {
+    Case forced = the_case;
+    forced.variant = variant.name;
     try {
       static_cast<void>(
-          operation_of(the_case.problem)->plan(capabilities(), {the_case.mode, variant.name}));
-      cases.emplace_back(the_case).variant = variant.name;
+          operation_of(forced.problem)->plan(capabilities(), forced.kernel_options()));
+      cases.push_back(std::move(forced));
     } catch (const Unsupported&) {
       continue;
     }

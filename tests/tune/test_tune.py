@@ -63,6 +63,12 @@ class Tune(ToolTest):
         self.assertEqual(len(self.contest()["trials"]), 1)
         self.assertEqual(self.contest()["winner"], contest["winner"])
 
+    def test_portable_has_a_winner_of_its_own_and_no_ptx(self):
+        self.bench("tune", "s.yaml", "--portable", *ONE_TRIAL)
+        self.assertEqual(self.contest()["key"], KEY + "/portable")
+        listed = self.bench("variants", "gemm", "--square", 64, "--dtype", "f16", "--portable")
+        self.assertRegex(listed.stdout, r"hopper-matrix\S+ +no ")
+
     def test_a_budget_ends_it_and_the_next_call_goes_on(self):
         self.assertIn("1 unfinished", self.bench("tune", "s.yaml", *ONE_TRIAL).stdout)
         first = self.contest()

@@ -154,8 +154,7 @@ TEST(Tasks, ShareAKeyAreAlwaysCheckedAndWriteNothing) {
 
 std::string key_of(const std::string& words) {
   const Case the_case = parse_case(words);
-  const KernelOptions options{the_case.mode, "", the_case.matrix_units};
-  return tuning_key(the_case.problem, options);
+  return tuning_key(the_case.problem, the_case.kernel_options());
 }
 
 TEST(Keys, AreThoseOfStoredFiles) {
@@ -164,6 +163,7 @@ TEST(Keys, AreThoseOfStoredFiles) {
                    "bias activation=clip:0:6 mode=deterministic no_matrix_units"),
             "gemm/m=1/n=2/k=3/f16/trans_b/batch=2/ldc=4/stride_a=0/offset_b=3/beta/bias/clip/"
             "deterministic/no_matrix_units");
+  EXPECT_EQ(key_of("gemm m=1 n=2 k=3 portable"), "gemm/m=1/n=2/k=3/f32/fast/portable");
   EXPECT_EQ(key_of("conv in_channels=4 height=8 width=9 out_channels=6 groups=2 kernel=3 "
                    "stride_w=2 auto_pad=same-upper residual"),
             "conv/x=1x4x8x9/w=6x2x3x3/f32/stride=1x2/pad=1x1x1x1/residual/fast");
