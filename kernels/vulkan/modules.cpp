@@ -39,8 +39,6 @@ std::vector<std::uint32_t> unpack(const PackedModule& module) {
 
 }  // namespace
 
-bool has_module(std::string_view name) { return find_packed(name) != nullptr; }
-
 std::string_view module_bytes(std::string_view name) {
   const PackedModule* module = find_packed(name);
   if (module == nullptr) throw Unsupported("this build has no shader " + std::string(name));

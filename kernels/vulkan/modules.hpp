@@ -17,8 +17,6 @@ struct PackedModule {
 /// Defined in a file that the build generates.
 std::span<const PackedModule> packed_modules();
 
-bool has_module(std::string_view name);
-
 /// Unpacked when it is first asked for, and then kept. A zero byte follows it, for those that are
 /// text. Throws Unsupported if this build has no such module.
 std::string_view module_bytes(std::string_view name);

@@ -2,6 +2,7 @@
 // library asks of the driver, and whether their PTX assembles.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -95,7 +96,9 @@ TEST(Hopper, PortablePlansAreThoseOfADeviceWithoutPtx) {
   EXPECT_THROW(plan_of(forced, without), Unsupported);
 }
 
-bool has_ptx() { return vk::has_module("hopper/matrix.128"); }
+bool is_ptx(const vk::PackedModule& module) { return module.name.starts_with("hopper/"); }
+
+bool has_ptx() { return std::ranges::any_of(vk::packed_modules(), is_ptx); }
 
 bool is_taken_for_hopper(std::uint32_t device_id, const std::string& extension) {
   vk::Adapter adapter{.info = {.vendor_id = 0x10de, .device_id = device_id}};
@@ -138,12 +141,13 @@ TEST(Hopper, ADriverThatRefusesThePtxOnlyLosesTheFamilies) {
 std::map<Kernel, std::string> ptx_kernels() {
   std::vector<std::string> problems{
       "dtype=f16 trans_b", "dtype=bf16 trans_a dtype_c=bf16 bias beta=1 activation=gelu-erf",
-      "dtype=s8 scales batch=2", "narrow_to=tf32 ldc=1025"};
+      "dtype=s8 scales batch=2", "dtype=u8 dtype_c=s32", "narrow_to=tf32 ldc=1025"};
   const std::string ragged = "m=1000 n=1000 k=1000 ";
   for (std::string& fields : problems) fields.insert(0, ragged);
   for (const char* type : {"q4_0", "q8_0", "q4_k", "q5_k", "mxfp4"}) {
     problems.push_back("m=512 n=14336 k=512 narrow_to=q8 dtype_b=" + std::string(type));
   }
+  problems.emplace_back("m=512 n=14336 k=544 narrow_to=q8 dtype_b=q4_0");
   const Capabilities device = h100();
   std::map<Kernel, std::string> kernels;
   for (const VariantInfo& variant : gemm_variants(device)) {
@@ -169,7 +173,7 @@ TEST(Hopper, NoKernelHasMoreSharedMemoryThanVulkanSurvives) {
   if (!has_ptx()) GTEST_SKIP() << "this build found no nvcc";
   const std::regex array(R"(\.shared \.align \d+ \.b8 \w+\[(\d+)\];)");
   for (const vk::PackedModule& module : vk::packed_modules()) {
-    if (!module.name.starts_with("hopper/")) continue;
+    if (!is_ptx(module)) continue;
     std::istringstream ptx{std::string(vk::module_bytes(module.name))};
     std::uint64_t bytes = 0;
     for (std::string line; std::getline(ptx, line);) {

@@ -24,7 +24,6 @@ TEST(Modules, UnpackOnceAndEndInAZero) {
 }
 
 TEST(Modules, ThatTheBuildLacksAreUnsupported) {
-  EXPECT_FALSE(has_module("gemm/absent"));
   EXPECT_THROW(module_bytes("gemm/absent"), Unsupported);
 }
 
