@@ -156,6 +156,10 @@ void Array::read(std::uint64_t start, std::uint64_t step, std::uint64_t count, f
   }
 }
 
+bool same_bits(const Array& one, const Array& other) {
+  return std::ranges::equal(one.bytes(), other.bytes());
+}
+
 Arrays clone(const Arrays& arrays) {
   Arrays copy;
   for (const auto& [name, array] : arrays) copy.emplace(name, array.clone());

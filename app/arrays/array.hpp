@@ -99,6 +99,8 @@ using Arrays = std::map<std::string, Array, std::less<>>;
 
 Arrays clone(const Arrays& arrays);
 
+bool same_bits(const Array& one, const Array& other);
+
 /// A copy in which each run of `rows` x `columns` elements is read as that matrix's transpose.
 Array transposed(const Array& array, std::uint64_t rows, std::uint64_t columns);
 

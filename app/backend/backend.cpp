@@ -71,7 +71,7 @@ Array BackendSubject::run(const Operation& operation, const Arrays& inputs) {
 
 std::optional<Array> BackendSubject::rerun(const Array& earlier) {
   Array output = run_job(!was_timed_);
-  if (std::ranges::equal(output.bytes(), earlier.bytes())) return std::nullopt;
+  if (same_bits(output, earlier)) return std::nullopt;
   return output;
 }
 

@@ -24,7 +24,7 @@ struct TimedProblem {
 
   /// The variant's key in Profile::tiles.
   [[nodiscard]] std::string tile_key(const std::string& variant) const {
-    return op + "/" + variant;
+    return variant_key(op, variant);
   }
 
   /// Throws InvalidArgument or Unsupported.

@@ -44,11 +44,10 @@ DeviceOptions device_of(Arguments arguments) {
 
 std::string calibration_summary(const Calibration& calibration, const std::string& file) {
   std::string text = fmt::format(
-      "Fitted to {} plans of {} problem{}. Against the fastest of them, the profile's choice "
+      "Fitted to {} plans of {}. Against the fastest of them, the profile's choice "
       "takes\n"
       "{:.3f} times as long in the geometric mean",
-      calibration.plans, calibration.problems, calibration.problems == 1 ? "" : "s",
-      calibration.mean_ratio);
+      calibration.plans, count_of(calibration.problems, "problem"), calibration.mean_ratio);
   if (!calibration.worst_case.empty()) {
     text += fmt::format(", and at worst {:.3f} times, on\n{}", calibration.worst_ratio,
                         calibration.worst_case);

@@ -5,9 +5,9 @@
 #include "files/files.hpp"
 #include "gate/differences.hpp"
 #include "model/case.hpp"
+#include "model/text.hpp"
 #include "report/json.hpp"
 #include "report/summary.hpp"
-#include "report/text.hpp"
 
 namespace onegpu::app {
 namespace {

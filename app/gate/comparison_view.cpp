@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/text.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
 

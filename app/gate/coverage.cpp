@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "gate/differences.hpp"
-#include "report/text.hpp"
+#include "model/text.hpp"
 
 namespace onegpu::app {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "model/text.hpp"
 #include "report/summary.hpp"
-#include "report/text.hpp"
 
 namespace onegpu::app {
 namespace {

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "model/text.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
 

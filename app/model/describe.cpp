@@ -100,6 +100,14 @@ FieldValues all_fields(const Problem& problem) {
 
 std::string_view operation_name(const Problem& problem) { return model_of(problem).name; }
 
+std::string variant_key(std::string_view operation, std::string_view variant) {
+  return std::string(operation).append("/").append(variant);
+}
+
+std::string variant_key(const Case& the_case, std::string_view variant) {
+  return variant_key(operation_name(the_case.problem), variant);
+}
+
 FieldValues changed_fields(const Problem& problem) {
   const OperationModel& model = model_of(problem);
   const Case usual = case_of(model.blank);

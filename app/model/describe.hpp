@@ -12,6 +12,10 @@ namespace onegpu::app {
 
 std::string_view operation_name(const Problem& problem);
 
+/// What a profile calls a variant, as in "gemm/fallback".
+std::string variant_key(std::string_view operation, std::string_view variant);
+std::string variant_key(const Case& the_case, std::string_view variant);
+
 /// The fewest fields that make this problem, with shorthands where all their axes agree.
 FieldValues changed_fields(const Problem& problem);
 

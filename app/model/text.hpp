@@ -32,6 +32,9 @@ std::string shortened(std::string_view text, std::size_t most);
 std::string unknown_word(std::string_view kind, std::string_view word,
                          std::span<const std::string_view> valid);
 
+/// As in "1 case" and "2 cases".
+std::string count_of(std::size_t count, std::string_view noun);
+
 /// One word for a POSIX shell.
 std::string shell_word(std::string_view text);
 

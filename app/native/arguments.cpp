@@ -131,7 +131,7 @@ Launch launch_of(const PlannedLaunch& planned, std::shared_ptr<const Module> mod
   if (planned.arguments.size() != count) {
     throw InputError(
         fmt::format("{}: {} has {}{}, but 'arguments' has {}", planned.place, kernel.name,
-                    counted(count, "parameter"),
+                    count_of(count, "parameter"),
                     has_names ? fmt::format(" ({})", fmt::join(planned.parameters, ", ")) : "",
                     planned.arguments.size()));
   }

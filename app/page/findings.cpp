@@ -7,6 +7,7 @@
 #include <set>
 
 #include "gate/differences.hpp"
+#include "model/text.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
 

@@ -9,10 +9,9 @@
 namespace onegpu::app {
 
 DeviceRecord device_record(const DeviceInfo& info) {
-  constexpr std::array type_names{"discrete", "integrated", "virtual", "cpu", "other"};
   const Capabilities& can = info.capabilities;
   DeviceRecord record{.name = info.name,
-                      .type = type_names.at(static_cast<std::size_t>(info.type)),
+                      .type = device_type_names.at(static_cast<std::size_t>(info.type)),
                       .driver = info.driver,
                       .api_version = info.api_version,
                       .vendor_id = info.vendor_id,

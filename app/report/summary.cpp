@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/text.hpp"
 #include "report/text.hpp"
 #include "report/totals_view.hpp"
 

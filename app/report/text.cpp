@@ -73,10 +73,6 @@ std::string duration(double microseconds) {
   return figure(microseconds) + " us";
 }
 
-std::string count_of(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string escape_unicode_controls(std::string text) {
   if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text;
   std::string out;

@@ -14,9 +14,6 @@ std::string figure(double value);
 /// As in "12.3 us", "4.56 ms" or "1.20 s".
 std::string duration(double microseconds);
 
-/// As in "1 case" and "2 cases".
-std::string count_of(std::size_t count, std::string_view noun);
-
 /// Spells out the characters beyond ASCII that steer a terminal or reorder text, as in \u202e.
 /// Within quotes, JSON and YAML read that as the character itself.
 std::string escape_unicode_controls(std::string text);

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "model/text.hpp"
 #include "onegpu/detail/rounding.hpp"
 #include "verify/marks.hpp"
 
@@ -205,7 +206,7 @@ std::string DeviceTensor::place_of(std::uint64_t position) const {
 
 std::optional<std::string> DeviceTensor::take_damage() {
   if (damaged_ == 0) return {};
-  return fmt::format("{} to {}, the first {}", counted(std::exchange(damaged_, 0), "stray write"),
+  return fmt::format("{} to {}, the first {}", count_of(std::exchange(damaged_, 0), "stray write"),
                      tensor_.name, place_of(first_damaged_));
 }
 

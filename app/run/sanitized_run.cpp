@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "accelerator/vulkan.hpp"
+#include "model/text.hpp"
 #include "run/device_tensor.hpp"
 #include "run/user_shader.hpp"
 #include "shader/compiler.hpp"
@@ -95,7 +96,7 @@ void add_coverage(const sanitizer::Report& report, Examination& examination) {
   Verification& verification = examination.verification;
   verification.sanitized =
       fmt::format("indices in {} and races in {} of {}{}", report.checked, report.traced,
-                  counted(report.workgroups, "workgroup"),
+                  count_of(report.workgroups, "workgroup"),
                   report.trace_has_gap ? ", at the start and the end of the run" : "");
   verification.not_followed.assign(report.not_followed.begin(), report.not_followed.end());
   if (!report.not_followed.empty()) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "model/text.hpp"
 #include "sanitizer/races.hpp"
 
 namespace onegpu::app::sanitizer {
@@ -140,7 +141,7 @@ class Findings {
     const std::int64_t stride = site.strides.front();
     return {fmt::format("{}[{}], outside the {} of the buffer {}", site.variable,
                         floor_div(offset - site.start, stride),
-                        counted(std::max<std::int64_t>(bytes - site.start, 0) / stride, "element"),
+                        count_of(std::max<std::int64_t>(bytes - site.start, 0) / stride, "element"),
                         buffer.name),
             distance(offset, buffer.bytes)};
   }
@@ -163,7 +164,7 @@ class Findings {
 
   static Stray at_byte(const WatchedBuffer& buffer, std::int64_t offset) {
     return {fmt::format("from byte {} of the buffer {}, which has {}", offset, buffer.name,
-                        counted(buffer.bytes, "byte")),
+                        count_of(buffer.bytes, "byte")),
             distance(offset, buffer.bytes)};
   }
 

@@ -8,8 +8,8 @@
 
 #include "console/console.hpp"
 #include "gate/comparison_view.hpp"
+#include "model/text.hpp"
 #include "report/summary.hpp"
-#include "report/text.hpp"
 #include "session/verdict.hpp"
 
 namespace onegpu::app {

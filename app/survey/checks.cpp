@@ -1,7 +1,5 @@
 #include "survey/checks.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -112,21 +110,17 @@ SurveyCases survey_cases(const Capabilities& device) {
   return cases;
 }
 
-std::string variant_key(const Case& the_case, std::string_view variant) {
-  return fmt::format("{}/{}", operation_name(the_case.problem), variant);
-}
-
-std::string family_key(const std::string& variant_key) {
+std::string family_key(const std::string& key) {
   static const std::map<std::string, std::string> families = [] {
     std::map<std::string, std::string> all;
     for (const OperationModel& model : operation_models()) {
-      const std::string start = std::string(model.name) + "/";
-      for (const VariantInfo& info : model.variants({}))
-        all[start + info.name] = start + info.family;
+      for (const VariantInfo& info : model.variants({})) {
+        all[variant_key(model.name, info.name)] = variant_key(model.name, info.family);
+      }
     }
     return all;
   }();
-  const auto found = families.find(variant_key);
+  const auto found = families.find(key);
   return found == families.end() ? "" : found->second;
 }
 

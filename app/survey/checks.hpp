@@ -23,10 +23,7 @@ struct SurveyCases {
 
 SurveyCases survey_cases(const Capabilities& device);
 
-/// As profiles name it: "gemm/plain-64x64x16".
-std::string variant_key(const Case& the_case, std::string_view variant);
-
-/// Of such a key: "gemm/plain". Empty if there is no such variant.
-std::string family_key(const std::string& variant_key);
+/// Of a variant's key: "gemm/plain". Empty if there is no such variant.
+std::string family_key(const std::string& key);
 
 }  // namespace onegpu::app

@@ -6,8 +6,9 @@
 #include <map>
 #include <set>
 
+#include "model/describe.hpp"
 #include "model/operation.hpp"
-#include "report/text.hpp"
+#include "model/text.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -65,7 +66,7 @@ std::string calibration_note(const SurveyFindings& findings) {
 }  // namespace
 
 void SurveyFindings::add(Result result) {
-  if (is_fault_of_variant(result)) faults.insert(result.op + "/" + result.variant);
+  if (is_fault_of_variant(result)) faults.insert(variant_key(result.op, result.variant));
   // A calibration may fail on a problem more than once, or on one that is also measured.
   const auto same = std::ranges::find(report.results, result.id, &Result::id);
   if (same == report.results.end()) {
@@ -91,12 +92,11 @@ VariantKeys SurveyFindings::unchecked() const {
   VariantKeys keys;
   for (const OperationModel& model : operation_models()) {
     for (const VariantInfo& variant : model.variants(device.capabilities)) {
-      if (variant.unavailable_reason.empty())
-        keys.insert(fmt::format("{}/{}", model.name, variant.name));
+      if (variant.unavailable_reason.empty()) keys.insert(variant_key(model.name, variant.name));
     }
   }
   for (const Result& result : report.results) {
-    if (result.status != Status::unsupported) keys.erase(result.op + "/" + result.variant);
+    if (result.status != Status::unsupported) keys.erase(variant_key(result.op, result.variant));
   }
   return keys;
 }

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "model/describe.hpp"
 #include "model/operation.hpp"
 #include "onegpu/profile.hpp"
 #include "onegpu/tuning.hpp"
@@ -44,7 +45,7 @@ std::vector<std::string> entrants_of(const Case& the_case, const Capabilities& d
   expand_variants(each, &device);
   for (const Entry& entry : each) {
     const std::string& variant = entry.the_case.variant;
-    const std::string key = fmt::format("{}/{}", model_of(the_case.problem).name, variant);
+    const std::string key = variant_key(the_case, variant);
     if (variant != entrants.front() && !has_failed(device, key)) entrants.push_back(variant);
   }
   return entrants;

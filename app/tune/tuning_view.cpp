@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/text.hpp"
 #include "report/text.hpp"
 #include "tune/contest.hpp"
 

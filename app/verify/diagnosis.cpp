@@ -7,6 +7,7 @@
 #include <iterator>
 #include <optional>
 
+#include "model/text.hpp"
 #include "ops/input_rounding.hpp"
 #include "verify/blocks.hpp"
 #include "verify/location.hpp"
@@ -20,7 +21,7 @@ namespace {
 std::optional<Pattern> poisoned(const Findings& findings, Clues clues) {
   if (!clues.output_is_written && 2 * findings.unwritten > findings.mismatches) {
     return Pattern{"never-written", fmt::format("the run left {} untouched",
-                                                counted(findings.unwritten, "element"))};
+                                                count_of(findings.unwritten, "element"))};
   }
   if (2 * findings.not_finite > findings.mismatches) {
     return Pattern{"not-finite",
@@ -76,7 +77,7 @@ std::optional<Diagnosis> known_mistakes(const Evidence& evidence, const Rules& r
   // That a part is right does not show that the mistakes were made in the rest.
   if (where && where->name == "partly-right") where.reset();
   if (!where && findings.mismatches >= 64 && 8 * rest->mismatches < findings.mismatches) {
-    where = {"other-errors", "there are errors in " + counted(rest->mismatches, "element")};
+    where = {"other-errors", "there are errors in " + count_of(rest->mismatches, "element")};
   }
   if (!where) return {};
   diagnosis.patterns.push_back({where->name, "apart from that, " + where->explanation});

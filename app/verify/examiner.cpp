@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "model/text.hpp"
 #include "verify/digest.hpp"
 #include "verify/inputs.hpp"
 
@@ -256,11 +257,11 @@ std::vector<std::string> Examiner::explanation() const {
   for (const Pattern& pattern : patterns()) lines.push_back(pattern.line());
   if (failure_) lines.insert(lines.end(), failure_->details.begin(), failure_->details.end());
   if (case_.repeat && repeats_.distinct() == 1) {
-    lines.push_back(fmt::format("{} gave 1 distinct output", counted(repeats_.runs(), "run")));
+    lines.push_back(fmt::format("{} gave 1 distinct output", count_of(repeats_.runs(), "run")));
   }
   if (verification_.flushed > 0) {
     lines.push_back(fmt::format("flushed subnormals explain the difference from the CPU in {}",
-                                counted(verification_.flushed, "element")));
+                                count_of(verification_.flushed, "element")));
   }
   if (verification_.flushes_f16_subnormals) {
     lines.emplace_back("subnormal f16 inputs, which lie below 6.1e-05, are flushed to zero");
@@ -274,7 +275,7 @@ std::vector<std::string> Examiner::explanation() const {
     lines.push_back(fmt::format(
         "the check is weak: on the case's own data an input or a sum may overflow, so any value "
         "passes in {} of {}",
-        unbounded_, counted(unbounded_ + verification_.checked, "element")));
+        unbounded_, count_of(unbounded_ + verification_.checked, "element")));
   }
   return lines;
 }

@@ -9,13 +9,7 @@
 #include "verify/timed_calls.hpp"
 
 namespace onegpu::app {
-namespace {
-
-bool same_bits(const Array& one, const Array& other) {
-  return std::ranges::equal(one.bytes(), other.bytes());
-}
-
-}  // namespace
+namespace {}  // namespace
 
 std::optional<Array> run_on_fresh_data(Examiner& examiner, ResidentSubject& subject, Arrays& inputs,
                                        const Array& first) {

@@ -60,9 +60,4 @@ inline std::vector<std::string> names_of(const std::vector<Pattern>& patterns) {
   return names;
 }
 
-/// As in "1 element" and "2 elements".
-inline std::string counted(std::uint64_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
-
 }  // namespace onegpu::app

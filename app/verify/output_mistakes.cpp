@@ -10,6 +10,7 @@
 #include <string>
 #include <utility>
 
+#include "model/text.hpp"
 #include "ops/input_rounding.hpp"
 #include "verify/axes.hpp"
 
@@ -127,9 +128,9 @@ Hypothesis poisoned_elements(const Findings& findings) {
   return {{.pattern = unwritten ? "never-written" : "not-finite",
            .explanation = unwritten
                               ? fmt::format("the run left {} untouched",
-                                            counted(findings.unwritten, "element"))
+                                            count_of(findings.unwritten, "element"))
                               : fmt::format("Inf or NaN is in {}, as after a read outside a tensor",
-                                            counted(findings.not_finite, "element")),
+                                            count_of(findings.not_finite, "element")),
            .put_in_order = spread_poison},
           nullptr,
           true};

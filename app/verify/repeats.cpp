@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/text.hpp"
 #include "verify/digest.hpp"
 #include "verify/location.hpp"
 
@@ -38,7 +39,7 @@ Pattern Repeats::pattern(const std::string& name) const {
   return {
       "differs-between-runs",
       fmt::format("{} runs gave {} distinct outputs, which differ in {} within {}{}", runs_,
-                  distinct_, counted(std::ranges::count(marks.elements, Mark::wrong), "element"),
+                  distinct_, count_of(std::ranges::count(marks.elements, Mark::wrong), "element"),
                   name, bounding_box(marks))};
 }
 

@@ -10,6 +10,7 @@
 #include <set>
 #include <utility>
 
+#include "model/text.hpp"
 #include "ops/random.hpp"
 
 namespace onegpu::app {
@@ -154,7 +155,7 @@ class TimedCalls {
   void blame_skipping(std::uint64_t left, std::uint64_t changed) {
     examiner_.add_fault({"skips-work", fmt::format("a call like the timed ones did not write {} of "
                                                    "the {} of {} that were changed before it",
-                                                   left, counted(changed, "element"), name_)});
+                                                   left, count_of(changed, "element"), name_)});
   }
 
   void blame_the_timed_calls() { examiner_.add_fault(wrong_when_timed()); }

@@ -14,10 +14,9 @@ using c::guarded;
 using c::needed;
 
 c::Description::Description(DeviceInfo device) : texts_(std::move(device)) {
-  constexpr std::array type_words{"discrete", "integrated", "virtual", "cpu", "other"};
   facts_ = {.index = static_cast<int>(texts_.index),
             .name = texts_.name.c_str(),
-            .type = type_words.at(static_cast<std::size_t>(texts_.type)),
+            .type = device_type_names.at(static_cast<std::size_t>(texts_.type)),
             .driver = texts_.driver.c_str(),
             .api_version = texts_.api_version.c_str(),
             .uuid = texts_.uuid.c_str(),

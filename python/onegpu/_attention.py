@@ -2,7 +2,8 @@
 
 import math
 
-from ._problem import PLAIN_TYPES, Problem, Unsupported, stored_type
+from ._errors import Unsupported
+from ._problem import PLAIN_TYPES, Problem, stored_type
 
 
 def position_axis(problem: Problem) -> int:

@@ -9,10 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ._arrays import Array
+from ._errors import Unsupported
 from ._job import Function, Json, Worker
 from ._layout import Layouts
 from ._native import find_program
-from ._problem import OutOfScope, Unsupported
+from ._problem import OutOfScope
 from ._relay import case_folder, recorded_answers
 from ._results import Result, Results
 from ._session import backend_command, in_this_thread, results_of, shell_line, stoppable_host

@@ -9,10 +9,11 @@ import numpy as np
 
 from ._arguments import bind, names_of
 from ._arrays import Array, Arrays, arrays_for
+from ._errors import Unsupported
 from ._layout import Layouts
 from ._native import WINDOWS
 from ._operands import Kept, Operands, Rotation, TimedCall
-from ._problem import OutOfScope, Unsupported, stored_type
+from ._problem import OutOfScope, stored_type
 from ._timers import timer_for
 
 Json = dict[str, Any]

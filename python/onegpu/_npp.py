@@ -15,8 +15,9 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from ._errors import Unsupported
 from ._native import WINDOWS
-from ._problem import Problem, Unsupported
+from ._problem import Problem
 
 REPLICATE = 2
 # NppiMaskSize by radius. These masks have a sigma of NPP's choosing.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ._errors import Unsupported as Unsupported
+from ._errors import Unsupported
 
 Problem = dict[str, Any]
 

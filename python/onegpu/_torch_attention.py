@@ -11,7 +11,8 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.attention.bias import causal_lower_right
 
 from ._attention import alibi_slopes, live_keys, position_axis, require_plain_cache
-from ._problem import Problem, Unsupported, stored_type
+from ._errors import Unsupported
+from ._problem import Problem, stored_type
 
 KERNELS = {
     "math": SDPBackend.MATH,

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ._errors import Unsupported
 from ._job import Json
-from ._problem import AXIS_FIELDS, PLAIN_TYPES, Problem, Unsupported
+from ._problem import AXIS_FIELDS, PLAIN_TYPES, Problem
 
 NO_EPILOGUE = {"bias": False, "residual": False, "scales": False, "activation": "none"}
 # The fields that give the types of the two inputs and of the output.

@@ -102,7 +102,7 @@ TEST_F(Running, ATensorComesBackFromAnyLayout) {
     held.poison_all(*commands);
     Executor(nullptr).execute(*commands, std::chrono::minutes(1));
     held.write(data);
-    EXPECT_TRUE(std::ranges::equal(held.read().bytes(), data.bytes()));
+    EXPECT_TRUE(same_bits(held.read(), data));
     EXPECT_EQ(held.take_damage(), std::nullopt);
     std::uint16_t last = 0;
     held.slice().memory->read(std::as_writable_bytes(std::span(&last, 1)),

@@ -116,7 +116,7 @@ void ModelKernel::call() {
 }
 
 std::optional<Array> ModelKernel::output_unless(const Array& earlier) {
-  if (std::ranges::equal(output->bytes(), earlier.bytes())) return {};
+  if (same_bits(*output, earlier)) return {};
   return output->clone();
 }
 

@@ -1,6 +1,7 @@
 // What a device is and can do, as plain data: planners see nothing else of it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -49,6 +50,7 @@ struct Capabilities {
 };
 
 enum class DeviceType { discrete, integrated, virtual_gpu, cpu, other };
+inline constexpr std::array device_type_names{"discrete", "integrated", "virtual", "cpu", "other"};
 
 struct DeviceInfo {
   std::uint32_t index = 0;
