@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <memory>
 
 #include "cli/allotment.hpp"
 #include "console/console.hpp"
@@ -12,6 +11,7 @@
 #include "onegpu/detail/device_rank.hpp"
 #include "onegpu/profile_file.hpp"
 #include "report/report.hpp"
+#include "run/runner.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -24,9 +24,9 @@ bool fits(const DeviceInfo& device, const std::string& word, bool is_index) {
   return word == every_device || lower_case(device.name).find(word) != std::string::npos;
 }
 
-std::shared_ptr<const Profile> profile_in(const std::string& file) {
+Profile profile_in(const std::string& file) {
   try {
-    return std::make_shared<Profile>(read_profile(file));
+    return read_profile(file);
   } catch (const InvalidArgument& error) {
     throw InputError(error.what());
   }
@@ -107,10 +107,10 @@ std::vector<DeviceOptions> chosen_devices(const Arguments& arguments) {
     chosen.front().index = allotted_device(allotments(devices), devices);
   }
   if (!arguments.has("--profile")) return chosen;
-  const auto profile = profile_in(arguments.value("--profile"));
+  const Profile profile = profile_in(arguments.value("--profile"));
   for (DeviceOptions& device : chosen) {
-    warn_if_foreign(*profile, arguments.value("--profile"), device);
-    device.restrict_capabilities = [profile](Capabilities& known) { known.profile = profile; };
+    warn_if_foreign(profile, arguments.value("--profile"), device);
+    use_profile(device, profile);
   }
   return chosen;
 }
@@ -150,9 +150,8 @@ std::optional<std::string> use_stored_profile(const Arguments& arguments, Device
   }
   log_note(fmt::format("Using the stored profile {}; {} turns that off.",
                        *stored_profile_path(info), no_stored_profile));
-  const auto profile = std::make_shared<Profile>(stored->profile);
-  device.restrict_capabilities = [profile](Capabilities& known) { known.profile = profile; };
-  return digest_of(*profile);
+  use_profile(device, stored->profile);
+  return digest_of(stored->profile);
 }
 
 std::string rerun_flags(const Arguments& arguments, const DeviceOptions& device) {

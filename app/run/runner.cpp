@@ -153,6 +153,11 @@ std::chrono::duration<double> time_limit(const Operation& operation, const Case&
   return std::chrono::duration<double>(the_case.timeout.value_or(60 + operation.flops() / 1e9));
 }
 
+void use_profile(DeviceOptions& device, Profile profile) {
+  const auto shared = std::make_shared<const Profile>(std::move(profile));
+  device.restrict_capabilities = [shared](Capabilities& known) { known.profile = shared; };
+}
+
 Runner::Runner(RunnerOptions options)
     : options_(std::move(options)), executor_(options_.interrupted) {
   if (!options_.on_progress) options_.on_progress = [](std::string_view /*stage*/) {};

@@ -14,6 +14,7 @@
 #include "model/result.hpp"
 #include "native/driver.hpp"
 #include "onegpu/device.hpp"
+#include "onegpu/profile.hpp"
 #include "ops/operation.hpp"
 #include "run/executor.hpp"
 
@@ -25,6 +26,9 @@ void check_files(const Case& the_case);
 
 /// How long one submission of the case may take.
 std::chrono::duration<double> time_limit(const Operation& operation, const Case& the_case);
+
+/// Has the device choose its default kernels by that profile.
+void use_profile(DeviceOptions& device, Profile profile);
 
 struct RunnerOptions {
   DeviceOptions device;

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "model/describe.hpp"
-#include "ops/held_inputs.hpp"
 #include "run/compile_ahead.hpp"
 #include "session/verdict.hpp"
 #include "suite/selection.hpp"
@@ -54,15 +53,13 @@ DeviceExaminer::DeviceExaminer(SurveyFindings& findings, SaveFindings save, bool
       worker_{std::move(program), patience} {}
 
 void DeviceExaminer::follow_profile() {
-  const auto profile = std::make_shared<Profile>(findings_.profile());
-  if (std::exchange(profile_digest_, digest_of(*profile)) == digest_of(*profile)) return;
-  const auto take_profile = [profile](Capabilities& device) { device.profile = profile; };
-  runner_.emplace(
-      RunnerOptions{
-          .device = {.index = findings_.device.index, .restrict_capabilities = take_profile},
-          .on_progress = [this](std::string_view stage) { progress_.stage(stage); },
-          .interrupted = [this] { return interruption() || Clock::now() > cutoff_; }},
-      worker_);
+  const Profile profile = findings_.profile();
+  if (std::exchange(profile_digest_, digest_of(profile)) == digest_of(profile)) return;
+  RunnerOptions options{.device = {.index = findings_.device.index},
+                        .on_progress = [this](std::string_view stage) { progress_.stage(stage); },
+                        .interrupted = [this] { return interruption() || Clock::now() > cutoff_; }};
+  use_profile(options.device, profile);
+  runner_.emplace(std::move(options), worker_);
 }
 
 IsolatedRunner& DeviceExaminer::runner() {
@@ -72,21 +69,13 @@ IsolatedRunner& DeviceExaminer::runner() {
   return *runner_;
 }
 
-Result DeviceExaminer::error_of(const Case& the_case, const std::string& cause) const {
-  Result result = planned_result(the_case);
-  count_work(*operation_of(the_case.problem), result);
-  result.status = Status::error;
-  add_line(result, cause);
-  return result;
-}
-
 /// A kernel can stop the whole machine, so the file blames a case until that has ended.
 void DeviceExaminer::announce(const Case& the_case, std::size_t cases_left) {
   const std::size_t done = findings_.report.results.size();
   progress_.begin(done + 1, done + std::max<std::size_t>(cases_left, 1), case_id(the_case));
   SurveyFindings if_stopped = findings_;
-  if_stopped.add(
-      error_of(the_case, "the survey ended in this case: it was killed, or the machine stopped"));
+  if_stopped.add(error_result(
+      the_case, "the survey ended in this case: it was killed, or the machine stopped"));
   save_(if_stopped);
 }
 
@@ -142,7 +131,7 @@ std::vector<double> DeviceExaminer::time(const TimedProblem& problem, std::span<
     for (const Choice& choice : choices) {
       if (opened.stage() == timing_stage(choice.variant)) timed.variant = choice.variant;
     }
-    findings_.add(error_of(timed, std::string("in the calibration: ") + error.what()));
+    findings_.add(error_result(timed, std::string("in the calibration: ") + error.what()));
     return {};
   }
 }

@@ -51,7 +51,6 @@ class DeviceExaminer {
   /// With its device open.
   IsolatedRunner& runner();
   void announce(const Case& the_case, std::size_t cases_left);
-  [[nodiscard]] Result error_of(const Case& the_case, const std::string& cause) const;
   std::vector<double> time(const TimedProblem& problem, std::span<const Plan> plans);
 
   SurveyFindings& findings_;

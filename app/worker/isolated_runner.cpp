@@ -13,18 +13,14 @@
 #include "worker/worker.hpp"
 
 namespace onegpu::app {
-namespace {
 
-Result error_result(const Case& the_case, const Operation& operation, const std::string& cause) {
+Result error_result(const Case& the_case, const std::string& cause) {
   Result result = planned_result(the_case);
-  count_work(operation, result);
+  count_work(*operation_of(the_case.problem), result);
   result.status = Status::error;
-  result.ended_worker = true;
   add_line(result, cause);
   return result;
 }
-
-}  // namespace
 
 IsolatedRunner::IsolatedRunner(RunnerOptions options, WorkerOptions worker)
     : options_(std::move(options)), worker_options_(std::move(worker)) {}
@@ -92,7 +88,11 @@ Result IsolatedRunner::run(const Case& the_case) {
   } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& error) {
-    if (stage_ != "shrinking") return error_result(the_case, *operation, error.what());
+    if (stage_ != "shrinking") {
+      Result result = error_result(the_case, error.what());
+      result.ended_worker = true;
+      return result;
+    }
     // The case had failed by then, and a wrong result stays one.
     Case unshrunk = the_case;
     unshrunk.shrink = false;

@@ -21,6 +21,9 @@ struct WorkerOptions {
   Subprocess::Seconds patience{120};
 };
 
+/// Of a case that gave none itself.
+Result error_result(const Case& the_case, const std::string& cause);
+
 class IsolatedRunner {
  public:
   /// Of the device's options, only the index, the validation and the profile reach the worker.

@@ -60,11 +60,7 @@ class Worker {
     options.device.pipeline_folder = usual_pipeline_folder();
     if (how.contains("index")) options.device.index = how.at("index").get<std::uint32_t>();
     if (how.contains("profile")) {
-      const auto profile =
-          std::make_shared<Profile>(parse_profile(how.at("profile").get<std::string>()));
-      options.device.restrict_capabilities = [profile](Capabilities& known) {
-        known.profile = profile;
-      };
+      use_profile(options.device, parse_profile(how.at("profile").get<std::string>()));
     }
     if (how.at("validate").get<bool>()) {
       options.device.on_validation_message = [this](const std::string& message) {
