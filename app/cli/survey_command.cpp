@@ -46,6 +46,8 @@ class SurveyOutputs {
     for (const std::string& path : {json_, html_}) {
       if (const auto copy = keep_beside(path)) {
         log_note(fmt::format("The earlier {} is kept as {}.", path, *copy));
+        // The page is written last, and the old one must not be sent with the new file.
+        if (path == html_) replace_file(html_, "");
       }
     }
   }
@@ -53,7 +55,7 @@ class SurveyOutputs {
   /// Before each piece of work, so that even a machine that stops leaves the file.
   void save_meanwhile(const SurveyFindings& findings) {
     try {
-      replace_file(json_, survey_text(findings));
+      replace_file_durably(json_, survey_text(findings));
     } catch (const WriteError& error) {
       if (!std::exchange(has_warned_, true)) log_warning(error.what());
     }
@@ -63,7 +65,7 @@ class SurveyOutputs {
   std::vector<std::string> save(const SurveyFindings& findings) const {
     const std::string of_profile = store(findings);
     const NamedReport named{"survey", report_to_send(findings)};
-    replace_file(json_, survey_text(findings));
+    replace_file_durably(json_, survey_text(findings));
     replace_file(html_, to_html(make_overview({&named, 1}, {}), "survey of a GPU"));
     return {of_profile, fmt::format("Send {} and {}. They hold no path, user name or host name.",
                                     shell_word(json_), shell_word(html_))};

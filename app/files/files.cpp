@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "model/case.hpp"
+#include "platform/durable_file.hpp"
 #include "platform/host.hpp"
 #include "platform/paths.hpp"
 
@@ -65,6 +66,16 @@ class Draft {
     throw_if(error, path_);
   }
 
+  void publish_durably() const {
+    try {
+      DurableFile(draft_.string()).sync();
+    } catch (const std::system_error& error) {
+      throw_if(error.code(), path_);
+    }
+    publish();
+    sync_folder(target_.parent_path().string());
+  }
+
  private:
   std::string path_;
   fs::path target_, draft_;
@@ -115,6 +126,12 @@ void replace_file(const std::string& path, std::string_view content) {
     draft.write(content);
     draft.publish();
   }
+}
+
+void replace_file_durably(const std::string& path, std::string_view content) {
+  const Draft draft(path);
+  draft.write(content);
+  draft.publish_durably();
 }
 
 bool is_replaceable(const std::string& path) {

@@ -24,6 +24,9 @@ void check_writable(const std::string& path);
 /// Throws WriteError, with the old file intact.
 void replace_file(const std::string& path, std::string_view content);
 
+/// The same for a path that is_replaceable(), and the new file outlasts a machine that stops.
+void replace_file_durably(const std::string& path, std::string_view content);
+
 /// False for no path, standard output, a pipe and a device.
 bool is_replaceable(const std::string& path);
 

@@ -24,4 +24,11 @@ void DurableFile::truncate(std::uint64_t size) const {
 
 void DurableFile::sync() const { FileRequest().attempt(uv_fs_fsync, file_); }
 
+void sync_folder(const std::string& path) {
+  const int folder = FileRequest().attempt(uv_fs_open, path.c_str(), UV_FS_O_RDONLY, 0);
+  if (folder < 0) return;
+  FileRequest().attempt(uv_fs_fsync, folder);
+  FileRequest().attempt(uv_fs_close, folder);
+}
+
 }  // namespace onegpu::app

@@ -24,4 +24,7 @@ class DurableFile {
   int file_;
 };
 
+/// Waits until the disk has the names in the folder, on a system that can promise that.
+void sync_folder(const std::string& path);
+
 }  // namespace onegpu::app

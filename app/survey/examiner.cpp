@@ -15,6 +15,7 @@ namespace onegpu::app {
 namespace {
 
 constexpr std::chrono::seconds patience{30};  ///< With a driver that gives no sign of life.
+constexpr const char* stopped = "the survey ended here: it was killed, or the machine stopped";
 
 /// A system takes a few seconds to reset a GPU that has hung.
 void open_patiently(IsolatedRunner& runner) {
@@ -74,9 +75,13 @@ void DeviceExaminer::announce(const Case& the_case, std::size_t cases_left) {
   const std::size_t done = findings_.report.results.size();
   progress_.begin(done + 1, done + std::max<std::size_t>(cases_left, 1), case_id(the_case));
   SurveyFindings if_stopped = findings_;
-  if_stopped.add(error_result(
-      the_case, "the survey ended in this case: it was killed, or the machine stopped"));
+  if_stopped.add(error_result(the_case, stopped));
   save_(if_stopped);
+  file_has_blame_ = true;
+}
+
+void DeviceExaminer::withdraw_blame() {
+  if (std::exchange(file_has_blame_, false)) save_(findings_);
 }
 
 Result DeviceExaminer::run_next(CaseQueue& queue) {
@@ -98,12 +103,17 @@ Result DeviceExaminer::run_next(CaseQueue& queue) {
 
 std::size_t DeviceExaminer::compile_ahead(const CaseQueue& queue) {
   const std::size_t count = std::min(queue.size(), cases_compiled_together());
+  withdraw_blame();
   if (queue.front().variant.empty()) follow_profile();
   runner().compile_ahead(std::vector(queue.begin(), queue.begin() + count));
   return count;
 }
 
 void DeviceExaminer::measure_peaks() {
+  SurveyFindings if_stopped = findings_;
+  if_stopped.troubles.push_back(std::string("Measuring the peaks failed: ") + stopped);
+  save_(if_stopped);
+  file_has_blame_ = true;
   try {
     findings_.report.device.peaks = runner().measure_peaks();
   } catch (const Error& error) {
@@ -138,6 +148,7 @@ std::vector<double> DeviceExaminer::time(const TimedProblem& problem, std::span<
 
 PlanTimer DeviceExaminer::timer() {
   const auto compile = [this](std::span<const Plan> plans, const std::function<bool()>& go_on) {
+    withdraw_blame();
     std::size_t done = 0;
     while (done < plans.size() && go_on()) {
       const auto some =
@@ -148,7 +159,9 @@ PlanTimer DeviceExaminer::timer() {
     return done;
   };
   return {compile, [this](const TimedProblem& problem, std::span<const Plan> plans) {
-            return time(problem, plans);
+            std::vector<double> times = time(problem, plans);
+            withdraw_blame();  // A fit may follow, which takes long.
+            return times;
           }};
 }
 

@@ -51,6 +51,7 @@ class DeviceExaminer {
   /// With its device open.
   IsolatedRunner& runner();
   void announce(const Case& the_case, std::size_t cases_left);
+  void withdraw_blame();
   std::vector<double> time(const TimedProblem& problem, std::span<const Plan> plans);
 
   SurveyFindings& findings_;
@@ -60,6 +61,7 @@ class DeviceExaminer {
   Clock::time_point cutoff_ = Clock::time_point::max();
   std::optional<IsolatedRunner> runner_;
   std::string profile_digest_;  ///< Of the runner's.
+  bool file_has_blame_ = false;
 };
 
 }  // namespace onegpu::app

@@ -12,7 +12,7 @@ struct SurveyOptions {
   Seconds budget{};
   bool quiet = false;
   std::optional<StoredProfile> earlier;  ///< Of an earlier survey of the device.
-  SaveFindings save;                     ///< Called before each piece of work on the device.
+  SaveFindings save;                     ///< Called whenever the work under way changes.
 };
 
 /// Whatever ends it early, it returns what it has found.

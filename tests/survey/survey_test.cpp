@@ -110,6 +110,24 @@ TEST(Examiner, ACrashInTheCalibrationCostsOneVariant) {
   EXPECT_THAT(examiner.timer().time(problem, plans), ElementsAre(testing::Gt(0), 0));
 }
 
+TEST(Examiner, TheFileBlamesOnlyTheWorkThatIsUnderWay) {
+  SurveyFindings findings{.device = list_devices().front()};
+  SurveyFindings saved;
+  DeviceExaminer examiner(
+      findings, [&](const SurveyFindings& now) { saved = now; }, true, ONEGPU_BENCH);
+  CaseQueue queue(2, Case{.problem = square, .iterations = 1});
+  examiner.run_next(queue);
+  EXPECT_EQ(saved.report.results.at(0).status, Status::error);
+  examiner.compile_ahead(queue);
+  EXPECT_EQ(saved.report.results.at(0).status, Status::passed);
+
+  examiner.run_next(queue);
+  examiner.cut_off_at(DeviceExaminer::Clock::now());
+  EXPECT_THROW(examiner.measure_peaks(), Interrupted);
+  EXPECT_EQ(saved.report.results.at(0).status, Status::passed);
+  EXPECT_THAT(saved.troubles, ElementsAre(HasSubstr("the peaks")));
+}
+
 TEST(SurveyFile, HoldsNoPathThatASystemOrADriverGave) {
   for (const std::string text :
        {"cannot start /home/ada/bin/x: denied", R"(no 'C:\Users\Lady ada\icd.json')", "(~/ada/x)",

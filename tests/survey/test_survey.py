@@ -106,7 +106,9 @@ class Surveys(SurveyTest):
         self.assertEqual(second["results"][0]["status"], "passed")
         self.assertEqual(second["survey"]["failed_variants"], first["survey"]["failed_variants"])
 
-    def test_a_survey_that_is_killed_or_interrupted_leaves_its_file(self):
+    def test_a_survey_that_is_killed_or_interrupted_leaves_its_file_and_no_stale_page(self):
+        self.survey(0.001)
+        earlier_page = self.read("s.html")
         for how, status in ((signal.SIGKILL, ["error"]), (signal.SIGINT, [])):
             with self.subTest(how):
                 (self.folder / "s.json").unlink(missing_ok=True)
@@ -123,6 +125,7 @@ class Surveys(SurveyTest):
                 saved = self.saved()
                 self.assertFalse(saved["complete"])
                 self.assertEqual([it["status"] for it in saved["results"]], status)
+                self.assertNotEqual(self.read("s.html"), earlier_page)
 
     def test_it_replaces_no_other_file(self):
         self.write("notes.html", "mine")
