@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "calibrate/plan_timer.hpp"
@@ -70,11 +71,13 @@ Calibration measured(const Arguments& arguments, std::span<const Case> cases, Se
   }
   print(fmt::format("Device: {}\n", printable(device_text(device_record(device)))));
   known.device = device.name;
-  known.capabilities = device.capabilities;
-  // The new profile keeps out the variants that a survey saw fail.
-  if (const auto stored = stored_profile_for(arguments, device)) {
-    known.capabilities.profile = std::make_shared<Profile>(stored->profile);
+  // The new profile keeps out the variants that either survey saw fail.
+  const auto of_timings = std::exchange(known.capabilities, device.capabilities).profile;
+  Profile surveyed = of_timings ? *of_timings : Profile();
+  if (auto stored = stored_profile_for(arguments, device)) {
+    surveyed.failed.merge(stored->profile.failed);
   }
+  known.capabilities.profile = std::make_shared<Profile>(std::move(surveyed));
   return calibrate(known, cases, timer_on(runner), budget);
 }
 

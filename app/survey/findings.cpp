@@ -13,12 +13,15 @@
 namespace onegpu::app {
 namespace {
 
-/// Another program may have taken the memory.
+/// Another program may have taken it, so this says nothing of the variant.
+bool lacked_memory(const Result& result) {
+  return result.status == Status::error &&
+         (result.message.find("out of device memory") != std::string::npos ||
+          result.message.find("out of host memory") != std::string::npos);
+}
+
 bool is_fault_of_variant(const Result& result) {
-  const bool lacked_memory = result.status == Status::error &&
-                             (result.message.find("out of device memory") != std::string::npos ||
-                              result.message.find("out of host memory") != std::string::npos);
-  return is_failure(result) && !result.variant.empty() && !lacked_memory;
+  return is_failure(result) && !result.variant.empty() && !lacked_memory(result);
 }
 
 /// Many are only counted, by family.
@@ -58,9 +61,8 @@ std::string calibration_note(const SurveyFindings& findings) {
         fmt::format(" On {}, its choices took {:.3f} times as long as those of {}.",
                     count_of(trial.problems, "other"), trial.time_ratio, findings.source_of_speeds);
   }
-  return note + (findings.adopted
-                     ? " It is adopted."
-                     : " That is too little to replace " + findings.source_of_speeds + ".");
+  return note + (findings.adopted ? " It is adopted."
+                                  : " It does not replace " + findings.source_of_speeds + ".");
 }
 
 }  // namespace
@@ -80,10 +82,13 @@ VariantKeys SurveyFindings::suspects() const {
   std::set<std::string> families;
   for (const std::string& key : faults) families.insert(family_key(key));
   VariantKeys keys;
-  for (const Case& check : left.checks) {
-    const std::string key = variant_key(check, check.variant);
+  const auto consider = [&](const std::string& key) {
     const bool in_doubt = families.contains(family_key(key)) || failed_before.contains(key);
     if (in_doubt && !faults.contains(key)) keys.insert(key);
+  };
+  for (const Case& check : left.checks) consider(variant_key(check, check.variant));
+  for (const Result& result : report.results) {
+    if (lacked_memory(result)) consider(variant_key(result.op, result.variant));
   }
   return keys;
 }
@@ -96,7 +101,8 @@ VariantKeys SurveyFindings::unchecked() const {
     }
   }
   for (const Result& result : report.results) {
-    if (result.status != Status::unsupported) keys.erase(variant_key(result.op, result.variant));
+    if (result.status == Status::unsupported || lacked_memory(result)) continue;
+    keys.erase(variant_key(result.op, result.variant));
   }
   return keys;
 }

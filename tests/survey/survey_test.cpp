@@ -93,6 +93,14 @@ TEST(SurveyFindings, BlameAVariantForAllButALackOfMemoryAndDoubtItsUncheckedKin)
   EXPECT_EQ(findings.report.results[0].status, Status::failed);
 }
 
+TEST(SurveyFindings, ACheckThatLackedMemoryClearsNoVariant) {
+  SurveyFindings findings{.device = {.capabilities = roomy_device()},
+                          .failed_before = {"gemm/fallback"}};
+  findings.add(outcome("fallback", Status::error, "out of device memory while allocating"));
+  EXPECT_THAT(findings.profile().failed, ElementsAre("gemm/fallback"));
+  EXPECT_TRUE(findings.unchecked().contains("gemm/fallback"));
+}
+
 TEST(Examiner, ACrashInTheCalibrationCostsOneVariant) {
   const test::Variable path("VK_LAYER_PATH", ONEGPU_FAULT_LAYER_DIR);
   const test::Variable layer("VK_INSTANCE_LAYERS", "VK_LAYER_ONEGPU_faults");

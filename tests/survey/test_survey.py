@@ -178,16 +178,36 @@ class StoredProfile(SurveyTest):
             done = self.bench(command, "before.json", "after.json", "--correctness-only")
             self.assertIn("stored profile", done.stdout)
 
-    def test_tuning_calibration_and_python_keep_out_what_failed(self):
+    def test_a_calibration_keeps_out_what_the_survey_of_its_timings_saw_fail(self):
         self.write("one.yaml", "cases: [{op: gemm, m: 64, n: 64, k: 64}]")
-        self.bench("tune", "one.yaml", "--tuning", "t.json", "--budget", 1)
-        self.assertNotIn(f'"{self.usual}"', self.read("t.json"))
+        calibrate = ("calibrate", "one.yaml", "--profile", "p.json", "--budget", 1)
+        self.bench(*calibrate, "--save-timings", "t.json")
+        saved = self.saved()
+        saved["survey"]["timings"] = json.loads(self.read("t.json"))
+        self.bench(*calibrate, "--timings", self.write("timed.json", saved))
+        failed = {f"gemm/{self.usual}", *saved["survey"]["profile"]["failed"]}
+        self.assertGreater(len(failed), 1)
+        self.assertCountEqual(json.loads(self.read("p.json"))["failed"], failed)
+
+    def test_tuning_and_calibration_keep_out_what_failed(self):
+        self.write("one.yaml", "cases: [{op: gemm, m: 64, n: 64, k: 64}]")
+        self.bench("tune", "one.yaml", "--tuning", "t.json", "--iterations", 1)
+        (contest,) = json.loads(self.read("t.json"))["devices"][0]["problems"]
+        every = self.report("run", "one.yaml", "--variant", "all", "--iterations", 1)["results"]
+        tried = {trial["variant"] for trial in contest["trials"]}
+        self.assertEqual({result["variant"] for result in every} - tried, {self.usual})
         self.bench("calibrate", "one.yaml", "--profile", "p.json", "--budget", 1)
         self.assertEqual(json.loads(self.read("p.json"))["failed"], [f"gemm/{self.usual}"])
+
+    def test_python_uses_it_too_unless_it_is_damaged(self):
         python = {
             "PYTHONPATH": str(ROOT / "python"),
             "ONEGPU_LIBRARY": str(BUILD / "kernels/c/libonegpu.so"),
         }
-        program = "import onegpu; print(onegpu.Device().profile)"
-        done = self.command(sys.executable, "-B", "-c", program, env=self.env | python)
+        command = (sys.executable, "-B", "-c", "import onegpu; print(onegpu.Device().profile)")
+        done = self.command(*command, env=self.env | python)
         self.assertEqual(done.stdout.strip(), str(self.stored()))
+        self.stored().write_text("{")
+        done = self.command(*command, env=self.env | python)
+        self.assertEqual(done.stdout.strip(), "None")
+        self.assertIn("is not a profile", done.stderr)

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from .._arrays import Array
-from .._errors import DeviceLost, NoDevice
+from .._errors import DeviceLost, InvalidArgument, NoDevice
 from . import library
 from .problem import Problem
 
@@ -63,8 +63,8 @@ def devices() -> list[DeviceInfo]:
 
 def stored_profile_of(device: DeviceInfo) -> Path | None:
     """The file that `onegpu-bench survey` stored, if it did."""
-    usual = os.environ.get("APPDATA" if sys.platform == "win32" else "XDG_CONFIG_HOME")
-    config = usual or os.path.expanduser("~/.config")
+    usual = os.environ.get("APPDATA" if sys.platform == "win32" else "XDG_CONFIG_HOME", "")
+    config = usual if os.path.isabs(usual) else os.path.expanduser("~/.config")
     folder = os.environ.get("ONEGPU_PROFILES", os.path.join(config, "onegpu-bench", "profiles"))
     file = Path(folder, "-".join(re.findall("[a-z0-9]+", device.name.lower())) + ".json")
     return file if folder and os.path.isfile(file) else None
@@ -90,12 +90,12 @@ class Device:
         self._lock = threading.Lock()
         self._open(library.BEST_DEVICE if index is None else index)
         self.info = info_from("describe", self._handle)
-        if profile is None and stored_profile and (profile := stored_profile_of(self.info)):
-            logging.getLogger("onegpu").info("Using the stored profile %s", profile)
         self.profile = None if profile is None else Path(profile).absolute()
         self.tuning = None if tuning is None else Path(tuning).absolute()
         self.last_variant = ""  # The kernel that the latest call ran.
         self._load_files()
+        if profile is None and stored_profile and (stored := stored_profile_of(self.info)):
+            self._use_stored_profile(stored)
 
     def _open(self, index: int) -> None:
         self._handle = library.result(c_void_p, "open", c_int(index))
@@ -106,6 +106,16 @@ class Device:
             library.call("load_profile", self._handle, os.fsencode(self.profile))
         if self.tuning:
             library.call("load_tuning", self._handle, os.fsencode(self.tuning), None)
+
+    def _use_stored_profile(self, file: Path) -> None:
+        """The caller did not ask for it, so a damaged one is no error."""
+        try:
+            library.call("load_profile", self._handle, os.fsencode(file))
+        except InvalidArgument as error:
+            warnings.warn(f"{error}; it is not used", RuntimeWarning, stacklevel=3)
+        else:
+            self.profile = file.absolute()
+            logging.getLogger("onegpu").info("Using the stored profile %s", file)
 
     def _run(self, problem: Problem) -> Array:
         with self._lock:
