@@ -62,7 +62,7 @@ class SurveyOutputs {
   }
 
   /// Returns what to tell the user. Throws WriteError.
-  std::vector<std::string> save(const SurveyFindings& findings) const {
+  std::vector<std::string> save(SurveyFindings findings) const {
     const std::string of_profile = store(findings);
     const NamedReport named{"survey", report_to_send(findings)};
     replace_file_durably(json_, survey_text(findings));
@@ -72,7 +72,8 @@ class SurveyOutputs {
   }
 
  private:
-  [[nodiscard]] std::string store(const SurveyFindings& findings) const {
+  /// The report then names the profile, so that a gate against it uses the same kernels.
+  [[nodiscard]] std::string store(SurveyFindings& findings) const {
     std::string by_flag = "Runs use its profile with --profile " + shell_word(json_);
     if (!profile_) return by_flag;
     const Profile profile = findings.profile();
@@ -87,6 +88,7 @@ class SurveyOutputs {
       log_warning(error.what());
       return by_flag;
     }
+    findings.report.stored_profile = digest_of(profile);
     return "Later runs on this device use the profile in " + *profile_;
   }
 
@@ -131,6 +133,7 @@ ExitCode survey_device(const Arguments& arguments) {
   const DeviceInfo device = device_to_open(chosen.front());
   catch_interrupts();
   SurveyOutputs outputs(arguments, device);
+  options.rerun_flags = rerun_flags(arguments, chosen.front());
   options.earlier = stored_profile_for(arguments, device);
   options.save = [&](const SurveyFindings& findings) { outputs.save_meanwhile(findings); };
   log_note("Surveying " + device_text(device_record(device)));

@@ -15,6 +15,7 @@ namespace onegpu::app {
 
 struct SurveyFindings {
   DeviceInfo device;
+  std::string rerun_flags;
   Report report;
   SurveyCases left;          ///< A case leaves its queue when it has a result.
   std::size_t too_slow = 0;  ///< Cases of speed that were passed over.

@@ -35,6 +35,7 @@ class Survey {
   Survey(const DeviceInfo& device, const SurveyOptions& options)
       : options_(options),
         findings_{.device = device,
+                  .rerun_flags = options.rerun_flags,
                   .report = start_report({}),
                   .left = survey_cases(device.capabilities),
                   .budget = options.budget},

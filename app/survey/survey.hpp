@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "survey/examiner.hpp"
 #include "survey/findings.hpp"
@@ -11,6 +12,7 @@ namespace onegpu::app {
 struct SurveyOptions {
   Seconds budget{};
   bool quiet = false;
+  std::string rerun_flags;               ///< What a case's command needs to reach the same device.
   std::optional<StoredProfile> earlier;  ///< Of an earlier survey of the device.
   SaveFindings save;                     ///< Called whenever the work under way changes.
 };

@@ -50,6 +50,7 @@ Report report_to_send(const SurveyFindings& findings) {
   std::multimap<Interest, Result> ordered;
   for (Result& result : std::exchange(report.results, {})) {
     remove_paths(result.message);
+    result.command += findings.rerun_flags;
     const Interest interest = interest_of(result);
     ordered.emplace(interest, std::move(result));
   }

@@ -99,6 +99,13 @@ class Surveys(SurveyTest):
                 self.bench(*shlex.split(first["command"])[1:])
                 self.stored().unlink()
 
+    def test_its_commands_and_a_gate_against_it_use_its_device_and_its_profile(self):
+        env = FAULTS | {"ONEGPU_FAULT": "crash:1"}
+        self.bench("survey", "--budget=0.001", "--device=cpu", "--json=s.json", env=env, code=3)
+        saved = self.saved()
+        self.assertRegex(saved["results"][0]["command"], " --device cpu$")
+        self.assertEqual(saved["stored_profile"], self.report(*GEMM)["stored_profile"])
+
     def test_a_later_survey_keeps_the_faults_and_the_file_of_an_earlier_one(self):
         _, first = self.survey(0.001, "crash:1", code=3)
         _, second = self.survey(0.001)
