@@ -38,8 +38,13 @@ std::string run_text(const Report& report) {
                      report.shard->run_cases, report.shard->run_digest);
 }
 
+std::string profile_words(const Report& report) {
+  return report.stored_profile ? "made with the stored profile " + *report.stored_profile
+                               : "made without a stored profile";
+}
+
 void check_alike(const NamedReport& first, const NamedReport& other) {
-  for (const auto describe : {run_text, setup_text}) {
+  for (const auto describe : {run_text, setup_text, profile_words}) {
     if (describe(first.report) == describe(other.report)) continue;
     throw InputError(
         fmt::format("{} and {} are not parts of one run: the first is {}, the second {}",
@@ -135,7 +140,6 @@ Merged merge_reports(std::span<const NamedReport> reports) {
   std::unordered_map<std::string_view, const NamedReport*> holder;
   for (const NamedReport* part : parts) {
     whole.started = std::min(whole.started, part->report.started);
-    if (!whole.stored_profile) whole.stored_profile = part->report.stored_profile;
     for (const Result& result : part->report.results) {
       if (const auto [held, is_new] = holder.emplace(result.id, part); !is_new) {
         throw InputError(fmt::format("duplicate case {}: it is in both {} and {}", result.id,

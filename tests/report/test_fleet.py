@@ -45,7 +45,8 @@ class Fleet(ToolTest):
         first = shard(1, "a")
         self.assertIn("duplicate shard 1", self.refusal(first, first))
         self.assertIn("duplicate case gemm/a/fast", self.refusal(first, shard(2, "a")))
-        for stranger in (shard(2, "b", device="Other"), report(result("b"))):
+        surveyed = shard(2, "b", stored_profile="0123abcd")
+        for stranger in (shard(2, "b", device="Other"), surveyed, report(result("b"))):
             self.assertIn("not parts of one run", self.refusal(first, stranger))
 
     def test_every_device_gets_a_report_and_the_same_bits(self):
