@@ -291,6 +291,7 @@ class Devices(KernelTest):
         self.assertNotEqual(variant(device, avoided=usual), usual)
         forced = {"variant": "rows-1x8x256", "mode": "deterministic"}
         self.assert_refused(onegpu.Unsupported, "fast mode only", variant, device, **forced)
+        self.assert_refused(ValueError, "is -1", variant, device, max_scratch_bytes=-1)
         profile = json.loads((ROOT / "tests/released/0.2.0/profile.json").read_text())
         usual = variant(onegpu.Device(profile=self.write("p.json", profile)))
         self.write("p.json", profile | {"failed": [f"gemm/{usual}"]})

@@ -69,7 +69,8 @@ std::string infer_onnx_layers(const std::string& path, const ModelSizes& sizes) 
   const std::string_view text = trim(output);
   const std::string_view last_line = text.substr(text.rfind('\n') + 1);  // Warnings come before it.
   if (succeeded && last_line.starts_with('{')) return std::string(last_line);
-  if (run_to_end({python, "-P", "-c", "import onnx"}).succeeded) {
+  const std::string import_onnx = fmt::format("__main__{0}import onnx{0}", '\0');
+  if (run_to_end({python, "-c", std::string(run_modules)}, import_onnx).succeeded) {
     throw InputError(fmt::format("{}: ONNX's library stopped on it: {:.300}", path, last_line));
   }
   throw InputError(fmt::format(

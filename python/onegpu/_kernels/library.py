@@ -152,6 +152,8 @@ def field_list(fields: Mapping[str, object]) -> tuple[ctypes.Array[Field], c_siz
 
 def take_options(keywords: dict[str, Any]) -> Options:
     """Removes the keywords that are about the kernel, and not about the problem."""
+    if (limit := int(keywords.get("max_scratch_bytes", 0))) < 0:
+        raise InvalidArgument(f"max_scratch_bytes is {limit}, but must be 0, for no limit, or more")
     options = Options(ctypes.sizeof(Options))
     for name in keywords.keys() & {"mode", "variant"}:
         setattr(options, name, str(keywords.pop(name)).encode())
