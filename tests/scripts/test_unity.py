@@ -3,10 +3,9 @@
 import functools
 import itertools
 import re
-import unittest
 from pathlib import Path
 
-from harness import BUILD, ROOT
+from harness import BUILD, ROOT, ToolTest
 
 INCLUDE_FOLDERS = (ROOT / "app", ROOT / "kernels", ROOT / "kernels/include")
 PRIVATE_PART = re.compile(r"^namespace \{$.*?^\}  // namespace$", re.M | re.S)
@@ -54,7 +53,13 @@ def clashes(sources):
                 yield f"{name} is private to {owner}, and means something else in {other}"
 
 
-class Unity(unittest.TestCase):
+class Unity(ToolTest):
+    def test_a_clash_is_found(self):
+        private = "namespace {\nint twice(int x) { return 2 * x; }\n}  // namespace\n"
+        owner = self.write("owner.cpp", private)
+        other = self.write("other.cpp", "double twice(double x);\nauto four = twice(2);\n")
+        self.assertRegex("".join(clashes([owner, other])), "twice is private to .*owner.cpp")
+
     def test_a_private_name_has_no_other_meaning_in_its_library(self):
         joined = list(BUILD.glob("**/Unity/*.cxx"))
         if not joined:
