@@ -35,7 +35,7 @@ if(new_headers AND NOT old_glslang)
 else()
   set(ONEGPU_MATRIX_KERNELS OFF)
   message(WARNING
-    "Building without matrix kernels: glslang or the Vulkan headers are too old. Put micromamba, "
+    "Building without tensor-core kernels: glslang or the Vulkan headers are too old. Put micromamba, "
     "mamba or conda on PATH and use scripts/run, or set ONEGPU_TOOLCHAIN to a prefix with glslang "
     "15.4 and Vulkan headers 1.4.311 or newer.")
 endif()

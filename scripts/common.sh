@@ -73,6 +73,12 @@ conda_install() {
   "${command[@]}" --quiet || { say "that failed; to see why, run: ${command[*]@Q}" && return 1; }
 }
 
+# Each further tool has a prefix of its own, beside the toolchain.
+prefix_of() { echo "$(realpath -m "$toolchain")-$1"; }
+
+# conda_provide TOOL NAME=VERSION...
+conda_provide() { conda_has "$(prefix_of "$1")" "${@:2}" || conda_install "$(prefix_of "$1")" "${@:2}"; }
+
 system_compiles_matrix_kernels() {
   local version
   grep -qs VK_KHR_shader_bfloat16 "${VULKAN_SDK:-/usr}/include/vulkan/vulkan_core.h" &&
@@ -90,15 +96,13 @@ install_toolchain() {
   fi
   if ! conda_install "$toolchain" "${toolchain_packages[@]}"; then
     touch "$toolchain.failed"
-    say "going on without matrix kernels; scripts/setup tries again"
+    say "going on without tensor-core kernels; scripts/setup tries again"
   fi
 }
 
 # Without it, the test that checks the manual's GitHub workflow is skipped.
 install_actionlint() {
-  local prefix package=actionlint=1.7.12
-  prefix=$(realpath -m "$toolchain")-actionlint
-  conda_has "$prefix" "$package" || conda_install "$prefix" "$package" ||
+  conda_provide actionlint actionlint=1.7.12 ||
     say "going on without actionlint, which needs micromamba, mamba or conda"
 }
 
@@ -106,7 +110,7 @@ install_actionlint() {
 # The plain BLAS is asked for because it is the smallest.
 install_onnx() {
   local prefix packages=(onnx=1.22)
-  prefix=$(realpath -m "$toolchain")-onnx
+  prefix=$(prefix_of onnx)
   if ! conda_client >/dev/null; then
     if have apt-get; then install_packages onnx || say "going on without ONNX"; fi
   elif ! conda_has "$prefix" "${packages[@]}" && [[ ! -e $toolchain.failed-onnx ]] &&
@@ -120,7 +124,7 @@ install_onnx() {
 # system's Python and NumPy, so it comes without its dependencies.
 install_gguf() {
   local prefix package=gguf=0.17.1
-  prefix=$(realpath -m "$toolchain")-gguf
+  prefix=$(prefix_of gguf)
   conda_has "$prefix" "$package" || conda_install "$prefix" "$package" --no-deps ||
     say "going on without ggml's gguf package, which needs micromamba, mamba or conda"
 }
@@ -128,7 +132,7 @@ install_gguf() {
 # Without it, onegpu-ggml is built only if the system has ggml.
 install_ggml() {
   local prefix package=llama.cpp=9222
-  prefix=$(realpath -m "$toolchain")-ggml
+  prefix=$(prefix_of ggml)
   if conda_has "$prefix" "$package"; then return; fi
   if conda_install "$prefix" "$package"; then
     touch -c "$root/build/CMakeCache.txt"  # So that the build looks for it again.
@@ -139,9 +143,7 @@ install_ggml() {
 
 # Without it, the tests of CUDA kernels are skipped. It needs no GPU.
 install_nvrtc() {
-  local prefix packages=(cuda-nvrtc=13.0 cuda-cudart-dev=13.0)
-  prefix=$(realpath -m "$toolchain")-cuda
-  conda_has "$prefix" "${packages[@]}" || conda_install "$prefix" "${packages[@]}" ||
+  conda_provide cuda cuda-nvrtc=13.0 cuda-cudart-dev=13.0 ||
     say "going on without NVRTC, which needs micromamba, mamba or conda"
 }
 

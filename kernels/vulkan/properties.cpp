@@ -177,7 +177,7 @@ std::string build_limitation() {
 #if ONEGPU_MATRIX_KERNELS
   return {};
 #else
-  return "built without matrix kernels, since glslang or the Vulkan headers were too old; put "
+  return "built without tensor-core kernels, since glslang or the Vulkan headers were too old; put "
          "micromamba, mamba or conda on PATH and use scripts/run again, or build with glslang "
          "15.4 and Vulkan headers 1.4.311 or newer";
 #endif

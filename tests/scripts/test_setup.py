@@ -75,7 +75,7 @@ class Setup(ToolTest):
 
     def test_a_failed_toolchain_install_is_not_fatal_and_not_repeated(self):
         self.stand_in("micromamba", code=1)
-        self.assertIn("without matrix kernels", self.run_script(WITH_A_MODEL).stderr)
+        self.assertIn("without tensor-core kernels", self.run_script(WITH_A_MODEL).stderr)
         self.assertIn("--channel conda-forge glslang=", self.read("calls"))
         self.assertIn("--channel conda-forge onnx=", self.read("calls"))
         self.run_script(WITH_A_MODEL)
