@@ -1,4 +1,5 @@
-# The SPIR-V modules that are embedded in the library. cmake/Shaders.cmake explains the words.
+# The modules that are embedded in the library. cmake/Shaders.cmake and cmake/Ptx.cmake explain the
+# words.
 
 foreach(operation gemm conv)
   onegpu_module(${operation}/plain)
