@@ -67,7 +67,7 @@ class Tune(ToolTest):
         self.bench("tune", "s.yaml", "--portable", *ONE_TRIAL)
         self.assertEqual(self.contest()["key"], KEY + "/portable")
         listed = self.bench("variants", "gemm", "--square", 64, "--dtype", "f16", "--portable")
-        self.assertRegex(listed.stdout, r"hopper-matrix\S+ +no ")
+        self.assertRegex(listed.stdout, r"hopper-matrix\S+ is not portable")
 
     def test_a_budget_ends_it_and_the_next_call_goes_on(self):
         self.assertIn("1 unfinished", self.bench("tune", "s.yaml", *ONE_TRIAL).stdout)
