@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -85,6 +86,31 @@ class Backends(ToolTest):
                 self.assertEqual([r["status"] for r in results], ["passed", "error", "passed"])
                 self.assertIn(cause, results[1]["message"])
                 self.assertEqual(starts, 2)
+
+    def test_variables_before_the_command_are_set_as_in_a_shell(self):
+        (self.folder / "tile=64").mkdir()
+        show = "print('X is', os.environ['X'], file=sys.stderr); os.abort()"
+        script = PROGRAM.replace("FAULT", show)
+        self.write("tile=64/run", f"#!{sys.executable}\n{script}").chmod(0o755)
+        env = NO_DEVICE | {"HOME": "/home/ada", "X": "old", "Y": "a b"}
+        for variables, value in [
+            ("", "old"),
+            ("X=~/lib:$Y", "/home/ada/lib:a b"),
+            ('''Z='c d' X="$Y e"''', "a b e"),
+            ("X=${Z:-c d}", "c d"),
+        ]:
+            with self.subTest(variables):
+                backend = ("--alone", "--backend", f"{variables} ./tile=64/run")
+                done = self.bench(*THREE, *backend, code=3, env=env)
+                self.assertIn(f"X is {value}\n", done.stderr)
+                if "{" not in variables:
+                    self.assertIn("SIGABRT", done.stdout)
+
+    def test_the_tool_ends_although_its_caller_has_blocked_sigchld(self):
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+        self.addCleanup(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        results, _ = self.run_with("pass", code=0)
+        self.assertEqual([result["status"] for result in results], ["passed"] * 3)
 
     def test_a_fifo_in_place_of_an_input_does_no_harm(self):
         self.run_with("os.remove(job['inputs']['a']); os.mkfifo(job['inputs']['a'])", code=0)

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstring>
 #include <map>
+#include <regex>
 #include <string_view>
 
 namespace onegpu::app {
@@ -68,10 +69,16 @@ std::string signal_text(int number) {
 std::unique_ptr<ProcessTree> make_process_tree() { return std::make_unique<ProcessGroup>(); }
 
 Program in_shell(const std::string& command) {
-  // A simple command takes the shell's place, so that the signal that ends it is seen.
-  const bool is_simple = command.find_first_of(";&|\n") == std::string::npos &&
-                         !command.starts_with("exec ") && !command.starts_with('(');
-  return {"sh", {"sh", "-c", is_simple ? "exec env " + command : command}};
+  // A simple command takes the shell's place, so that the signal that ends it is seen. Its
+  // assignments must stay ahead of `exec`, where the shell expands them as such.
+  static const std::regex simple(R"(((?:\s*\w+=(?:[^\s'"`\\({]|'[^']*'|"[^"`\\(]*")*\s)*)\s*)"
+                                 R"((?!exec\s|\w+=|[\s(]))");
+  std::smatch start;
+  if (command.find_first_of(";&|\n") != std::string::npos ||
+      !std::regex_search(command, start, simple, std::regex_constants::match_continuous)) {
+    return {"sh", {"sh", "-c", command}};
+  }
+  return {"sh", {"sh", "-c", start.str(1) + "exec " + start.suffix().str()}};
 }
 
 std::string ending_text(std::int64_t exit_status, int signal) {
