@@ -15,6 +15,8 @@ class InheritedSocket:
 
     def __init__(self) -> None:
         self.ours, self.theirs = socket.socketpair()
+        self.ours.setblocking(True)  # Whatever socket.setdefaulttimeout() says.
+        self.theirs.setblocking(True)
         self.inherited = [self.theirs.fileno()]
         self.address = str(self.theirs.fileno())
 
@@ -22,7 +24,9 @@ class InheritedSocket:
         self.theirs.close()  # The pair then closes when the tool ends.
         while descriptors := socket.recv_fds(self.ours, 1, 1)[1]:
             os.set_inheritable(descriptors[0], False)
-            yield socket.socket(fileno=descriptors[0])
+            connection = socket.socket(fileno=descriptors[0])
+            connection.setblocking(True)
+            yield connection
 
     def close(self) -> None:
         self.ours.close()

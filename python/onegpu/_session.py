@@ -68,9 +68,17 @@ def in_a_process(worker: Worker, connection: socket.socket) -> Iterator[None]:
         finally:
             os._exit(0)
     connection.close()
+    # Its input ends with this process, even if that is killed.
+    guard = subprocess.Popen(
+        ["/bin/sh", "-c", f"read -r _; kill -KILL {child} -{child} 2>/dev/null"],
+        stdin=subprocess.PIPE,
+        start_new_session=True,
+    )
     try:
         yield
     finally:
+        guard.kill()
+        guard.communicate()
         os.kill(child, signal.SIGKILL)
         with contextlib.suppress(ProcessLookupError):
             os.killpg(child, signal.SIGKILL)

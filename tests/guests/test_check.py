@@ -4,6 +4,8 @@ import functools
 import importlib.util
 import itertools
 import os
+import socket
+import subprocess
 import sys
 import tempfile
 import time
@@ -213,6 +215,27 @@ class Verdicts(CheckTest):
             results = onegpu.check(gemm=gemm, m=[2, 3, 4], n=2, k=2, timeout=3)
             self.assertEqual([r.status for r in results], ["passed", "error", "passed"], results)
             self.assertIn(cause, results.failed[0].message)
+
+    def test_a_function_that_hangs_ends_with_a_killed_caller(self):
+        program = """
+import itertools, onegpu
+def gemm(a, b):
+    print("hanging", flush=True)
+    sum(itertools.count())
+onegpu.check(gemm=gemm, m=2, n=2, k=2, timeout=600)"""
+        env = os.environ | {"PYTHONPATH": str(ROOT / "python"), "TMPDIR": str(self.folder)}
+        command = [sys.executable, "-B", "-c", program]
+        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as caller:
+            self.assertEqual(caller.stdout.readline(), "hanging\n")
+            caller.kill()
+            caller.communicate(timeout=30)  # The function holds this pipe open while it lives.
+
+    def test_a_default_timeout_of_sockets_does_not_apply(self):
+        self.addCleanup(socket.setdefaulttimeout, None)
+        socket.setdefaulttimeout(0.001)
+        for how in ({}, {"timeout": 60}):
+            results = onegpu.check(gemm=np.matmul, m=2, n=2, k=2, **how)
+            self.assertTrue(results, results)
 
     def test_it_needs_no_fork_and_no_inherited_socket_as_on_windows(self):
         def gemm(a, b):

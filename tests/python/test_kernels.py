@@ -304,6 +304,19 @@ class Devices(KernelTest):
             got = list(threads.map(lambda a: onegpu.gemm(a, a), inputs))
         self.assert_same(np.stack(got), np.stack(inputs) @ np.stack(inputs))
 
+    def test_a_forked_process_uses_its_parents_devices_and_ends(self):
+        program = """
+import onegpu, os, signal, sys
+def square(device): return onegpu.gemm([[3]], [[3]], dtype="f32", device=device).item()
+own = onegpu.Device()
+for devices in ([], [None, own]):
+    square(None), square(own)
+    if os.fork() == 0:
+        signal.alarm(60)
+        sys.exit(int(sum(map(square, devices))))
+    print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)"""
+        self.assertEqual(self.python(program).split(), ["0", "18"])
+
     def test_a_lost_device_is_opened_again(self):
         program = """
 import onegpu, os

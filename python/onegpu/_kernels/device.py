@@ -70,6 +70,12 @@ def stored_profile_of(device: DeviceInfo) -> Path | None:
     return file if folder and os.path.isfile(file) else None
 
 
+def close_unless_forked(handle: c_void_p, owner: int) -> None:
+    """A forked process lacks the driver's threads, and would wait for them."""
+    if os.getpid() == owner:
+        library.release("device", handle)
+
+
 class Device:
     """An open device, which keeps the kernels that it has compiled. Threads take turns at it.
 
@@ -99,7 +105,8 @@ class Device:
 
     def _open(self, index: int) -> None:
         self._handle = library.result(c_void_p, "open", c_int(index))
-        self._close = weakref.finalize(self, library.release, "device", self._handle)
+        self._process = os.getpid()
+        self._close = weakref.finalize(self, close_unless_forked, self._handle, self._process)
 
     def _load_files(self) -> None:
         if self.profile:
@@ -118,6 +125,9 @@ class Device:
             logging.getLogger("onegpu").info("Using the stored profile %s", file)
 
     def _run(self, problem: Problem) -> Array:
+        if self._process != os.getpid():  # A forked process opens the device anew.
+            self._close()
+            self._lock, self._process = threading.Lock(), os.getpid()
         with self._lock:
             if not self._close.alive:
                 self._open(self.info.index)
@@ -162,11 +172,10 @@ class Device:
 
 
 @functools.cache
-def shared_device(index: int | None, process: int) -> Device:
-    """A forked process cannot use its parent's."""
+def shared_device(index: int | None) -> Device:
     return Device(index)
 
 
 def run(problem: Problem, device: Device | int | None) -> Array:
-    opened = device if isinstance(device, Device) else shared_device(device, os.getpid())
+    opened = device if isinstance(device, Device) else shared_device(device)
     return opened._run(problem)
