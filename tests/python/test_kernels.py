@@ -124,6 +124,9 @@ class Gemm(KernelTest):
             ("batches of a .* differ", (whole(2, 4, 5), whole(3, 5, 6)), {}),
             (r"bias has shape \(4,\)", (a, b), {"bias": whole(4)}),
             ("there is no c", (a, b), {"beta": 1}),
+            ("stride_a is 20 by the array a, but 0", (whole(2, 4, 5), b), {"stride_a": 0}),
+            ("ldc is 6 by the array c", (whole(2, 4, 5), b), {"ldc": 12, "stride_c": 6}),
+            ("offset_b is 0 by the array b", (a, b), {"offset_b": 1}),
             ("m is 0", (a[:0], b), {}),
             ("gemm has no field colour", (a, b), {"colour": 1}),
             ("activation is swirl, but must be one of", (a, b), {"activation": "swirl"}),
@@ -175,7 +178,14 @@ class Conv(KernelTest):
             ("stride_h is 0", (x, w), {"stride": 0}),
             ("w has 2 axes", (x, w[0, 0]), {}),
             ("x has shape .5, 5.", (x[0, 0], w), {}),
-            ("kernel_h is 0", (x,), backward),
+            ("padding and pad are one", (x, w), {"pad": 0, "padding": 1}),
+            ("auto_pad is same-upper by padding", (x, w), {"padding": "same", "auto_pad": "valid"}),
+            ("do not tell kernel_h or kernel_w", (x,), backward),
+            (
+                "dy has shape .2,., but must",
+                (None, w),
+                {"direction": "backward-data", "dy": w[:, 0, 0, 0]},
+            ),
             ("dy has shape .1, 2, 2, 3., but y", (x,), backward | {"kernel": 3}),
         ):
             self.assert_refused(onegpu.InvalidArgument, cause, onegpu.conv, *arrays, **fields)
@@ -204,6 +214,11 @@ class Filter(KernelTest):
         self.assert_refused(invalid, "at most 1 of float32", onegpu.filter, whole(4, 4, 3))
         self.assert_refused(invalid, "must be odd", onegpu.filter, image, whole(2, 3))
         self.assert_refused(invalid, "kind is custom", onegpu.filter, image, image, kind="box")
+        self.assert_refused(invalid, "result is read only", onegpu.filter, image, result=image)
+        self.assert_refused(invalid, "pitch is 16 by the array", onegpu.filter, image, pitch=32)
+        grey_and_alpha = np.zeros((4, 4, 2), np.uint8)
+        for alpha in ({"keep_alpha": True}, {"set_alpha": 0}):
+            self.assert_refused(invalid, "image has 2", onegpu.filter, grey_and_alpha, **alpha)
 
 
 class Attention(KernelTest):
@@ -228,6 +243,7 @@ class Attention(KernelTest):
     def test_mistakes_are_named(self):
         invalid, q = onegpu.InvalidArgument, whole(4, 3, 8)
         for error, cause, arrays, fields in (
+            (invalid, "v has shape .* empty", (q, q, q[..., :0]), {}),
             (invalid, "must divide heads", (q, q[:3], q[:3]), {}),
             (invalid, "head_dim is 4 by k, but 8 by q", (q, q[..., :4], q), {}),
             (invalid, r"does not broadcast to \(3, 3\)", (q, q, q), {"mask": whole(4, 3, 3)}),

@@ -222,7 +222,8 @@ onegpu_status onegpu_compile_filter(onegpu_device* device, const onegpu_filter* 
 /* These texts last as long as the call. The note says what was passed over and why, or is empty. */
 onegpu_status onegpu_variant(const onegpu_call* call, const char** variant);
 onegpu_status onegpu_note(const onegpu_call* call, const char** note);
-/* What the operand of that name, or "scratch", needs from its offset on; 0 if it is not used. */
+/* What the operand of that name, or "scratch", needs from its offset on; 0 if it is not used.
+ * A wrapped buffer of 8-bit or 16-bit elements must also end on a multiple of 16 bytes. */
 onegpu_status onegpu_operand_bytes(const onegpu_call* call, const char* name, uint64_t* bytes);
 
 typedef struct onegpu_operand {

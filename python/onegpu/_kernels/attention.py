@@ -21,6 +21,8 @@ def add_heads(problem: Problem, name: str, array: Array) -> None:
     """With three axes it has no batch, and with two only one head."""
     if not 2 <= array.ndim <= 4:
         raise InvalidArgument(f"{name} has {array.ndim} axes, but must have 2, 3 or 4")
+    if array.size == 0:
+        raise InvalidArgument(f"{name} has shape {array.shape}, but may not be empty")
     batch, heads, positions, elements = AXES[name]
     if problem.fields.get("layout") == "bshd" and array.ndim > 2:
         heads, positions = positions, heads

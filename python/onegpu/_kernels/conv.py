@@ -38,8 +38,11 @@ class Geometry:
             self.filters, self.channels = self.channels, self.filters
         if dimensions == 1:
             problem.learn("a 1-D convolution", height=1, kernel_h=1)
+        for theirs, ours in PYTORCH_NAMES.items():
+            if theirs in self.fields and ours in self.fields:
+                raise InvalidArgument(f"{theirs} and {ours} are one keyword, so give only one")
         if isinstance(padding := self.fields.get("padding"), str):
-            self.fields["auto_pad"] = "same-upper" if padding == "same" else padding
+            problem.learn("padding", auto_pad="same-upper" if padding == "same" else padding)
             del self.fields["padding"]
         for shorthand in ("kernel", "stride", "dilation", "pad", "output_pad", *PYTORCH_NAMES):
             if shorthand in self.fields:
@@ -60,6 +63,8 @@ class Geometry:
         return (first, *rest, second) if is_last else (first, second, *rest)
 
     def learn_from(self, name: str, shape: Shape) -> None:
+        if name == "dy" and len(shape) != len(self.axes) + 2:
+            raise InvalidArgument(f"dy has shape {shape}, but must have {len(self.axes) + 2} axes")
         second = -1 if self.fields.get("layout") == "nhwc" else 1
         groups = self.fields.get("groups", 1)
         if name == "x":
@@ -75,6 +80,8 @@ class Geometry:
     def shapes(self) -> dict[str, Shape]:
         """Of x, w and y. The library checks the problem first."""
         fields = self.fields
+        if missing := [name for name in self.sizes + self.kernel if name not in fields]:
+            raise InvalidArgument(f"the arrays do not tell {' or '.join(missing)}: give a keyword")
         size = library.result(c_uint64 * 3, "conv_output_size", *library.field_list(fields))
         sizes, kernel = ([fields[name] for name in names] for names in (self.sizes, self.kernel))
         in_a_group = fields[self.channels] // fields.get("groups", 1)

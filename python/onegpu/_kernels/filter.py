@@ -38,6 +38,10 @@ def filter(
         )
     height, width, channels = np.atleast_3d(image).shape
     problem.learn("image", height=height, width=width, pixel=pixel)
+    if problem.fields.get("pitch"):
+        problem.require_dense("image", pitch=4 * width)
+    if channels < room and (problem.fields.get("keep_alpha") or "set_alpha" in problem.fields):
+        raise InvalidArgument(f"alpha is the fourth channel, but image has {channels}")
     if weights is not None:
         weights = storage.stored_as("f32", "weights", np.asarray(weights))
         problem.learn_axes("weights", weights.shape, ("kernel_h", "kernel_w"))
@@ -53,5 +57,7 @@ def filter(
     add_pixels("image", image)
     if problem.fields.get("border") == "skip":
         add_pixels("result", image if result is None else result)
+    elif result is not None:
+        raise InvalidArgument('result is read only with border="skip", and never written')
     problem.output = Output("result", channel_type, (height, width, room))
     return np.ascontiguousarray(run(problem, device)[..., :channels]).reshape(image.shape)

@@ -18,12 +18,23 @@ def axes_of(problem: Problem, name: str) -> str:
     return axes[::-1] if problem.fields.get(f"trans_{name}") else axes
 
 
+def require_dense(problem: Problem, name: str, shape: Shape, has_stride: bool) -> None:
+    """`shape` ends in the rows and the columns of a matrix."""
+    dense = {f"offset_{name}": 0}
+    if problem.fields.get(f"ld{name}"):
+        dense[f"ld{name}"] = shape[-1]
+    if has_stride:
+        dense[f"stride_{name}"] = shape[-2] * shape[-1]
+    problem.require_dense(name, **dense)
+
+
 def add_matrices(problem: Problem, name: str, array: Array) -> None:
     """A transposed view goes as it lies in memory, and is not copied."""
     fields, swapped = problem.fields, array.swapaxes(-1, -2)
     is_fixed = f"ld{name}" in fields or storage.is_block_type(fields[f"dtype_{name}"])
     if swapped.flags.c_contiguous and not array.flags.c_contiguous and not is_fixed:
         array, fields[f"trans_{name}"] = swapped, not fields.get(f"trans_{name}")
+    require_dense(problem, name, problem.elements(name, array), math.prod(array.shape[:-2]) > 1)
     problem.add(name, array)
 
 
@@ -48,6 +59,7 @@ def add_batch(problem: Problem, a: Array, b: Array) -> Shape:
         else:
             matrices = np.broadcast_to(matrices, batch + matrices.shape[-2:])
         add_matrices(problem, name, matrices)
+    require_dense(problem, "c", (problem.fields["m"], problem.fields["n"]), math.prod(batch) > 1)
     return (*batch, *sides)
 
 
@@ -60,6 +72,8 @@ def add_routes(problem: Problem, a: Array, b: Array, ids: Array) -> Shape:
     problem.learn("a", a_per_expert=a.ndim == 3)
     problem.learn_axes("a", a.shape, ("m", "experts_used", "k") if a.ndim == 3 else "mk")
     problem.learn_axes("b", problem.elements("b", b), ("experts", *axes_of(problem, "b")))
+    require_dense(problem, "a", a.shape, has_stride=False)
+    require_dense(problem, "c", (problem.fields["m"], problem.fields["n"]), has_stride=False)
     problem.add("a", a)
     add_matrices(problem, "b", b)
     # An id out of range gives zeros, and must not wrap round into it.

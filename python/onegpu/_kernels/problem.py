@@ -58,6 +58,12 @@ class Problem:
             )
         self.learn(name, **dict(zip(axes, shape, strict=True)))
 
+    def require_dense(self, name: str, **dense: int) -> None:
+        """Arrays are packed, so a keyword for another layout would read them as something else."""
+        self.learn(
+            f"the array {name}", **{key: it for key, it in dense.items() if key in self.fields}
+        )
+
     def typed(self, name: str, given: ArrayLike, field: str = "") -> Array:
         """In the type that a keyword asks for, or else in its own."""
         array, field = np.asarray(given), field or f"dtype_{name}"
