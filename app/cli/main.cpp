@@ -9,7 +9,9 @@
 #include "console/console.hpp"
 #include "model/text.hpp"
 #include "platform/host.hpp"
+#include "platform/signals.hpp"
 #include "report/report.hpp"
+#include "session/verdict.hpp"
 #include "worker/worker.hpp"
 
 namespace onegpu::app {
@@ -61,6 +63,8 @@ ExitCode guarded(const std::vector<std::string>& words) {
   } catch (const InputError& error) {
     log_error(error.what());
     return ExitCode::bad_input;
+  } catch (const Interrupted&) {
+    return interruption().value_or(ExitCode::trouble);
   } catch (const std::bad_alloc&) {
     log_error("the host is out of memory");
   } catch (const std::exception& error) {

@@ -2,8 +2,15 @@
 #pragma once
 
 #include <optional>
+#include <stdexcept>
 
 namespace onegpu::app {
+
+/// The work was abandoned at the caller's wish, and has no result.
+class Interrupted : public std::runtime_error {
+ public:
+  Interrupted() : std::runtime_error("interrupted") {}
+};
 
 /// From now on the signals only set signal_exit_code(). A third one ends the process at once.
 void catch_interrupts();

@@ -10,6 +10,7 @@
 #include "platform/child_process.hpp"
 #include "platform/file_request.hpp"
 #include "platform/process_tree.hpp"
+#include "platform/signals.hpp"
 
 namespace onegpu::app {
 namespace {
@@ -62,7 +63,11 @@ std::string Subprocess::read_line(Seconds patience, const std::function<void()>&
 
 ProgramOutcome Subprocess::finish() {
   child_->close_input();
-  while (receive()) continue;
+  while (receive()) {
+    if (!signal_exit_code()) continue;
+    kill();  // It has a process group of its own, which the terminal's signal does not reach.
+    throw Interrupted();
+  }
   end_after_grace();
   const auto& [succeeded, how] = child_->ending().value();
   if (!succeeded && unread_.empty()) return {false, "it " + how};

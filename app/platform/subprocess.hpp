@@ -70,7 +70,7 @@ class Subprocess {
   std::string unread_;
 };
 
-/// `words` start with the program, which is looked for on PATH.
+/// `words` start with the program, which is looked for on PATH. Throws Interrupted.
 ProgramOutcome run_to_end(std::vector<std::string> words, std::string_view input = {});
 
 /// The other end of Subprocess::Channel::last_argument.

@@ -9,14 +9,9 @@
 
 #include "accelerator/accelerator.hpp"
 #include "onegpu/error.hpp"
+#include "platform/signals.hpp"
 
 namespace onegpu::app {
-
-/// The case was abandoned at the caller's wish, and has no result.
-class Interrupted : public std::runtime_error {
- public:
-  Interrupted() : std::runtime_error("interrupted") {}
-};
 
 /// The device is still busy with the work, and of no more use than a lost one.
 class Timeout : public DeviceLost {

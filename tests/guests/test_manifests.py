@@ -52,6 +52,12 @@ class ManifestTest(ToolTest):
 
 
 class Running(ManifestTest):
+    def test_ctrl_c_ends_a_compiler_that_hangs(self):
+        compiler = self.write("glslang", "#!/bin/sh\nkill -INT $PPID\nsleep 3600\n")
+        compiler.chmod(0o755)
+        shader = ("--shader", ROOT / "examples/shaders/gemm.comp")
+        self.bench(*GEMM, *shader, env={"ONEGPU_GLSLANG": str(compiler)}, code=130)
+
     def test_the_examples_pass_under_validation(self):
         for name, more, cases in [
             ("specialized", [], 4),
