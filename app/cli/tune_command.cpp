@@ -179,9 +179,9 @@ ExitCode tune_devices(const Arguments& arguments) {
 }  // namespace
 
 Command tune_command() {
-  constexpr std::array<std::string_view, 11> kept{
-      "--shader", "--define", "--alias", "--mode",       "--no-matrix-units", "--portable",
-      "--fill",   "--seed",   "--cache", "--iterations", "--timeout"};
+  constexpr std::array<std::string_view, 12> kept{
+      "--shader",   "--define", "--alias", "--mode",  "--no-matrix-units", "--portable",
+      "--prepared", "--fill",   "--seed",  "--cache", "--iterations",      "--timeout"};
   std::vector<Option> how = case_option_flags();
   std::erase_if(how, [&](const Option& o) { return std::ranges::count(kept, o.name) == 0; });
   const std::vector<Option> own{

@@ -69,6 +69,11 @@ class Tune(ToolTest):
         listed = self.bench("variants", "gemm", "--square", 64, "--dtype", "f16", "--portable")
         self.assertRegex(listed.stdout, r"hopper-matrix\S+ is not portable")
 
+    def test_a_prepared_run_uses_the_winner_of_a_prepared_tuning(self):
+        self.bench("tune", "s.yaml", "--prepared", *ONE_TRIAL)
+        run = self.report("run", "s.yaml", "--prepared", "--tuning", "tuning.json")
+        self.assertTrue(run["results"][0]["tuned"])
+
     def test_a_budget_ends_it_and_the_next_call_goes_on(self):
         self.assertIn("1 unfinished", self.bench("tune", "s.yaml", *ONE_TRIAL).stdout)
         first = self.contest()
