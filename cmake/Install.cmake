@@ -37,7 +37,7 @@ if(TARGET onegpu_c)
   include(cmake/Wheel.cmake)
 endif()
 install(DIRECTORY suites examples DESTINATION ${data_folder})
-install(FILES reports/report.schema.json reports/comparison.schema.json reports/tuning.schema.json
+install(FILES reports/report.schema.json reports/comparison.schema.json reports/survey.schema.json reports/tuning.schema.json
               reports/history.schema.json
               reports/profile.schema.json
         DESTINATION ${data_folder})
