@@ -111,8 +111,7 @@ void Sweep::add(const Setting& setting, std::span<const Field* const> fields) {
   if (has_range(setting, first)) axis.values = members_.emplace_back(expand_ranges(setting, first));
   if (axis.values.empty()) fail(setting.place, setting.shown_key() + " is an empty list");
   if (first.many == Many::refused && axis.values.size() > 1) {
-    fail(setting.place,
-         fmt::format("{} takes one value, as it is no part of a case's id", setting.shown_key()));
+    fail(setting.place, setting.shown_key() + " takes one value, and cannot be swept");
   }
   const auto length = [](const Word& value) { return value.text.size(); };
   text_bytes_ += length(*std::ranges::max_element(axis.values, {}, length));
