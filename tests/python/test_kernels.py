@@ -322,14 +322,16 @@ class Devices(KernelTest):
 
     def test_a_forked_process_uses_its_parents_devices_and_ends(self):
         program = """
-import onegpu, os, signal, sys
+import atexit, onegpu, os, signal
 def square(device): return onegpu.gemm([[3]], [[3]], dtype="f32", device=device).item()
 own = onegpu.Device()
 for devices in ([], [None, own]):
     square(None), square(own)
     if os.fork() == 0:
         signal.alarm(60)
-        sys.exit(int(sum(map(square, devices))))
+        total = int(sum(map(square, devices)))
+        atexit._run_exitfuncs()
+        os._exit(total)  # Mesa's own exit handler does not survive a fork.
     print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)"""
         self.assertEqual(self.python(program).split(), ["0", "18"])
 

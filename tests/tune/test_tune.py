@@ -70,7 +70,7 @@ class Tune(ToolTest):
         self.assertRegex(listed.stdout, r"hopper-matrix\S+ is not portable")
 
     def test_a_prepared_run_uses_the_winner_of_a_prepared_tuning(self):
-        self.bench("tune", "s.yaml", "--prepared", *ONE_TRIAL)
+        self.bench("tune", "s.yaml", "--prepared")
         run = self.report("run", "s.yaml", "--prepared", "--tuning", "tuning.json")
         self.assertTrue(run["results"][0]["tuned"])
 
