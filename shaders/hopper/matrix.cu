@@ -1,6 +1,5 @@
 // A product of f16, bf16 or 8-bit integers.
-#include "hopper/operands.cuh"
-#include "hopper/output.cuh"
+#include "hopper/dense.cuh"
 
 /// Makes the compiler write the fragments' registers here, and no earlier. It must not know `zero`.
 DEVICE void write_now(Fragments& fragments, uint zero) {
@@ -37,19 +36,4 @@ DEVICE void multiply_tile(const Tile& tile, RegisterOperand& b, DenseStages& sta
   stages.release_previous();
   pin(sums[0]);
   pin(sums[1]);
-}
-
-extern "C" __global__ void __launch_bounds__(WORKGROUP_THREADS, 1)
-    run(const __grid_constant__ Arguments args, uint tiles) {
-  DenseStages stages(PRODUCER_WARPS);
-  if (is_producer()) return stage_tiles(args, tiles, stages);
-  take_registers<PRODUCER_REGISTERS>();
-  for (uint turn = blockIdx.x; turn < tiles; turn += gridDim.x) {
-    const Tile tile = locate_tile(args, turn);
-    RegisterOperand b(args, tile);
-    b.fetch();
-    Sums sums{};
-    multiply_tile(tile, b, stages, sums);
-    store_tile(args, tile, sums);
-  }
 }

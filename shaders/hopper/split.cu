@@ -1,8 +1,7 @@
 // A product of f32, with each value as a high and a low f16: high * low + low * high + high * high.
 // Tensor cores truncate, so each step starts from zero and joins the sum by an ordinary, rounded
 // add.
-#include "hopper/operands.cuh"
-#include "hopper/output.cuh"
+#include "hopper/dense.cuh"
 
 DEVICE void start_low_products(BlockSums& step, uint block, const Fragments (&b)[2], uint64 a) {
   begin_group();
@@ -42,25 +41,14 @@ DEVICE void add_step(const Fragments (&b)[2], uint64 a, Sums& sums) {
   }
 }
 
-extern "C" __global__ void __launch_bounds__(WORKGROUP_THREADS, 1)
-    run(const __grid_constant__ Arguments args, uint tiles) {
-  DenseStages stages(PRODUCER_WARPS);
-  if (is_producer()) return stage_tiles(args, tiles, stages);
-  take_registers<PRODUCER_REGISTERS>();
-  for (uint turn = blockIdx.x; turn < tiles; turn += gridDim.x) {
-    const Tile tile = locate_tile(args, turn);
-    RegisterOperand b(args, tile);
+DEVICE void multiply_tile(const Tile& tile, RegisterOperand& b, DenseStages& stages, Sums& sums) {
+  ROLLED for (uint k = tile.k_begin; k < tile.k_end; k += step_terms()) {
+    Fragments planes[2];
+    b.take(planes);
     b.fetch();
-    Sums sums{};
-    ROLLED for (uint k = tile.k_begin; k < tile.k_end; k += step_terms()) {
-      Fragments planes[2];
-      b.take(planes);
-      b.fetch();
-      stages.wait_until_full();
-      add_step(planes, describe_stage<STEP_BYTES>(stages.address()), sums);
-      stages.advance();
-      stages.release_previous();
-    }
-    store_tile(args, tile, sums);
+    stages.wait_until_full();
+    add_step(planes, describe_stage<STEP_BYTES>(stages.address()), sums);
+    stages.advance();
+    stages.release_previous();
   }
 }
