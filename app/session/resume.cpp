@@ -8,6 +8,7 @@
 
 #include "model/describe.hpp"
 #include "model/text.hpp"
+#include "platform/signals.hpp"
 #include "report/journal.hpp"
 #include "report/json.hpp"
 #include "report/summary.hpp"
@@ -36,6 +37,8 @@ bool ran_this_shader(const Result& result, const Case& the_case) {
     // Only the worker knows which compiler and driver CUDA or OpenCL would bring today.
     if (shader.api() != Api::vulkan) return false;
     return result.guest && result.guest->hash == shader.plan(*operation_of(the_case.problem)).hash;
+  } catch (const Interrupted&) {
+    throw;  // Or the result would be dropped from the report.
   } catch (const std::runtime_error&) {
     return false;  // Running the case will say why.
   }
