@@ -54,6 +54,22 @@ class Profiles(ToolTest):
                 done = self.bench(*refit, "--timings", "t.json", code=2)
                 self.assertIn("t.json does not hold the timings", done.stderr)
 
+    def test_timings_of_a_device_that_cannot_be_are_refused(self):
+        released = json.loads((ROOT / "tests/released/0.2.0/timings.json").read_text())
+        flat = {"matrix_shapes": [{"input": "f16", "m": 0, "n": 8, "k": 8}]}
+        for of_device, of_row, cause in [
+            ({"max_workgroup_count": 3e20}, {}, "max_workgroup_count is 3e+20"),
+            ({"subgroup_size": 2**32 + 8}, {}, "subgroup_size is 4294967304"),
+            ({"max_loop_steps": 0}, {}, "max_loop_steps is below 8192"),
+            (flat, {}, "a side of 0"),
+            ({}, {"slices": -1}, "slices is -1"),
+        ]:
+            with self.subTest(cause):
+                device, row = released["capabilities"] | of_device, released["times"][0] | of_row
+                self.write("t.json", released | {"capabilities": device, "times": [row]})
+                refit = ("calibrate", "--refit", "--timings", "t.json", "--profile", "p.json")
+                self.assertIn(cause, self.bench(*refit, code=2).stderr)
+
     def test_the_profile_decides_the_default(self):
         plain = ("plain-64x64x16", "plain-16x64x16")
         for variant in plain:
