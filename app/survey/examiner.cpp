@@ -55,7 +55,8 @@ DeviceExaminer::DeviceExaminer(SurveyFindings& findings, SaveFindings save, bool
 
 void DeviceExaminer::follow_profile() {
   const Profile profile = findings_.profile();
-  if (std::exchange(profile_digest_, digest_of(profile)) == digest_of(profile)) return;
+  const std::string digest = digest_of(profile);
+  if (std::exchange(profile_digest_, digest) == digest) return;
   RunnerOptions options{.device = {.index = findings_.device.index},
                         .on_progress = [this](std::string_view stage) { progress_.stage(stage); },
                         .interrupted = [this] { return interruption() || Clock::now() > cutoff_; }};
@@ -76,6 +77,10 @@ void DeviceExaminer::announce(const Case& the_case, std::size_t cases_left) {
   progress_.begin(done + 1, done + std::max<std::size_t>(cases_left, 1), case_id(the_case));
   SurveyFindings if_stopped = findings_;
   if_stopped.add(error_result(the_case, stopped));
+  save_with_blame(if_stopped);
+}
+
+void DeviceExaminer::save_with_blame(const SurveyFindings& if_stopped) {
   save_(if_stopped);
   file_has_blame_ = true;
 }
@@ -112,8 +117,7 @@ std::size_t DeviceExaminer::compile_ahead(const CaseQueue& queue) {
 void DeviceExaminer::measure_peaks() {
   SurveyFindings if_stopped = findings_;
   if_stopped.troubles.push_back(std::string("Measuring the peaks failed: ") + stopped);
-  save_(if_stopped);
-  file_has_blame_ = true;
+  save_with_blame(if_stopped);
   try {
     findings_.report.device.peaks = runner().measure_peaks();
   } catch (const Error& error) {

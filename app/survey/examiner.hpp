@@ -51,6 +51,7 @@ class DeviceExaminer {
   /// With its device open.
   IsolatedRunner& runner();
   void announce(const Case& the_case, std::size_t cases_left);
+  void save_with_blame(const SurveyFindings& if_stopped);
   void withdraw_blame();
   std::vector<double> time(const TimedProblem& problem, std::span<const Plan> plans);
 
