@@ -57,8 +57,9 @@ std::string chosen_for(const Case& the_case, const Capabilities& device, const D
                           .known_answers = false,
                           .portable = the_case.portable};
   try {
-    if (compiler == nullptr) return plan(the_case.problem, device, how).variant;
-    return compiler->compiler().compile(the_case.problem, how).plan().variant;
+    const Problem problem = operation_of(the_case.problem)->library_problem();
+    if (compiler == nullptr) return plan(problem, device, how).variant;
+    return compiler->compiler().compile(problem, how).plan().variant;
   } catch (const Unsupported&) {
     return {};
   }

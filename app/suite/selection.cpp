@@ -34,7 +34,7 @@ std::vector<std::string> variants_for(Case the_case, const Capabilities* device)
   if (device == nullptr) {
     return std::visit(
         [&](const auto& problem) { return variants_taking(problem, the_case.kernel_options()); },
-        the_case.problem);
+        operation_of(the_case.problem)->library_problem());
   }
   std::vector<std::string> names;
   for (const VariantInfo& variant : model_of(the_case.problem).variants(*device)) {

@@ -1,6 +1,7 @@
 #include "tune/tuned_run.hpp"
 
 #include "model/describe.hpp"
+#include "ops/operation.hpp"
 
 namespace onegpu::app {
 
@@ -17,7 +18,8 @@ Result run_tuned(const Case& the_case, const Tuning& tuning,
   if (!the_case.variant.empty() || !the_case.by<OurKernel>()) {
     return run(the_case);
   }
-  auto [chosen, note] = tuning.choose(the_case.problem, the_case.kernel_options());
+  const Problem problem = operation_of(the_case.problem)->library_problem();
+  auto [chosen, note] = tuning.choose(problem, the_case.kernel_options());
   Case tuned = the_case;
   tuned.variant = chosen.variant;
   if (!tuned.variant.empty()) {

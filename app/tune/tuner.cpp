@@ -8,6 +8,7 @@
 #include "model/operation.hpp"
 #include "onegpu/profile.hpp"
 #include "onegpu/tuning.hpp"
+#include "ops/operation.hpp"
 #include "suite/selection.hpp"
 #include "tune/contest.hpp"
 
@@ -33,8 +34,7 @@ Case untouched(const Case& given) {
 }
 
 std::string key_of(const Case& the_case) {
-  const KernelOptions options = the_case.kernel_options();
-  return tuning_key(the_case.problem, options);
+  return tuning_key(operation_of(the_case.problem)->library_problem(), the_case.kernel_options());
 }
 
 /// Throws Unsupported if there are none.

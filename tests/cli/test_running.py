@@ -78,6 +78,12 @@ class Running(ToolTest):
         self.assertEqual([result["variant"] for result in results], list(able))
         self.assertEqual(able[self.report(*GEMM)["results"][0]["variant"]], "chosen")
 
+    def test_a_custom_filter_with_generated_weights_has_its_variants_listed(self):
+        custom = ["filter", "--width", 33, "--height", 18, "--kind", "custom", "--radius", 1]
+        self.assertIn("chosen", self.bench("variants", *custom).stdout)
+        planned = self.report(*custom, "--variant", "all", "--dry-run")["results"]
+        self.assertIn("direct", [result["variant"] for result in planned])
+
     def test_another_operations_variant_is_unsupported(self):
         run = ["run", "smoke", "--select", "tails", "--select", "depthwise", "--iterations", 1]
         ours = self.report(*run, "--mode", "fast")["results"][1]["variant"]

@@ -74,6 +74,13 @@ class Tune(ToolTest):
         run = self.report("run", "s.yaml", "--prepared", "--tuning", "tuning.json")
         self.assertTrue(run["results"][0]["tuned"])
 
+    def test_a_custom_filter_with_generated_weights_uses_its_winner(self):
+        sizes = "width: 33, height: 18, kernel_h: 3, kernel_w: [1, 3], iterations: 1"
+        self.write("s.yaml", "cases: [{op: filter, kind: custom, " + sizes + "}]")
+        self.bench("tune", "s.yaml")
+        run = self.report("run", "s.yaml", "--tuning", "tuning.json")
+        self.assertEqual([result["tuned"] for result in run["results"]], [True, True])
+
     def test_a_budget_ends_it_and_the_next_call_goes_on(self):
         self.assertIn("1 unfinished", self.bench("tune", "s.yaml", *ONE_TRIAL).stdout)
         first = self.contest()
