@@ -30,7 +30,7 @@ DEVICE Fragments decoded(const Run (&runs)[4], uint stage) {
   Fragments fragments;
   UNROLLED for (uint i = 0; i < 4; ++i) {
     const auto pair = [&](uint number) {
-      return weight_pair<Decoder>(A_TYPE, runs[i], 2 * stage + number / 2, number % 2);
+      return Decoder::weights(A_TYPE, runs[i], 2 * stage + number / 2, number % 2);
     };
     fragments.columns[i] = {pair(0), pair(1), pair(2), pair(3)};
   }

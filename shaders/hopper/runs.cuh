@@ -46,23 +46,33 @@ DEVICE uint word_of(uint4 chunk, uint i) {
 
 DEVICE uint nibbles(uint word, uint group) { return word >> 4 * group & 0x0f0f0f0f; }
 
-/// What most types have in common: a level is its code less a bias.
+/// Codes 0 and 1 of a word, or 2 and 3, as the low bytes of two halves.
+DEVICE uint code_pair(uint codes, uint pair, uint high_byte) {
+  return __byte_perm(codes, high_byte, pair == 0 ? 0x4140 : 0x4342);
+}
+
+DEVICE uint scaled_in_f32(uint type, uint levels, float scale) {
+  return narrow_pair(type, widen(F16, levels) * scale, widen(F16, levels >> 16) * scale);
+}
+
+// A decoder fetches run `number` of a row, and later unpacks it. Then it gives the weights of each
+// word of codes in two pairs, rounded once to `type`.
+
+/// For types whose scale is an f16, and whose level is its code less a bias.
 template <uint Bias>
 struct LinearCodes {
-  static constexpr bool HAS_MINIMUMS = false, SCALES_IN_F16 = false;
-
-  /// Of codes 0 and 1, or 2 and 3, as f16. A code becomes the last places of 1024.
-  static DEVICE uint levels(uint codes, uint pair) {
-    return subtract_halves(__byte_perm(codes, 0x64, pair == 0 ? 0x4140 : 0x4342),
-                           (0x6400 + Bias) * 0x10001);
+  /// A code becomes the last places of 1024, in an f16.
+  static DEVICE uint weights(uint type, const Run& run, uint word, uint pair) {
+    const uint levels =
+        subtract_halves(code_pair(run.codes[word], pair, 0x64), (0x6400 + Bias) * 0x10001);
+    const float scale = run.scales[word / 4];
+    const uint by_f32 = scaled_in_f32(type, levels, scale);
+    return type == F16 ? multiply_halves(levels, narrow_pair(F16, scale, scale)) : by_f32;
   }
 };
 
-// A decoder fetches run `number` of a row, and later unpacks it.
-
 /// Scale, nibbles.
 struct Q4_0Decoder : LinearCodes<8> {
-  static constexpr bool SCALES_IN_F16 = true;
   Window<18, 2> block;
 
   DEVICE void fetch(const char* row, uint number) { block.fetch(row + 18 * number); }
@@ -80,7 +90,6 @@ struct Q4_0Decoder : LinearCodes<8> {
 
 /// Scale, signed bytes.
 struct Q8_0Decoder : LinearCodes<128> {
-  static constexpr bool SCALES_IN_F16 = true;
   Window<34, 2> block;
 
   DEVICE void fetch(const char* row, uint number) { block.fetch(row + 34 * number); }
@@ -98,7 +107,6 @@ struct Q8_0Decoder : LinearCodes<128> {
 
 /// An exponent, nibbles of e2m1. The scale is 2^(exponent - 128), for levels of twice their value.
 struct Mxfp4Decoder {
-  static constexpr bool HAS_MINIMUMS = false, SCALES_IN_F16 = false;
   Window<17, 1> block;
 
   DEVICE void fetch(const char* row, uint number) { block.fetch(row + 17 * number); }
@@ -117,16 +125,16 @@ struct Mxfp4Decoder {
     return run;
   }
 
-  static DEVICE uint levels(uint codes, uint pair) {
+  static DEVICE uint weights(uint type, const Run& run, uint word, uint pair) {
     constexpr uint TWO_TO_THE_15 = 0x78007800;
-    return multiply_halves(__byte_perm(codes, 0, pair == 0 ? 0x1404 : 0x3424), TWO_TO_THE_15);
+    const uint halves = __byte_perm(run.codes[word], 0, pair == 0 ? 0x1404 : 0x3424);
+    return scaled_in_f32(type, multiply_halves(halves, TWO_TO_THE_15), run.scales[word / 4]);
   }
 };
 
 /// q4_k and q5_k: scale, minimum, 12 bytes of 6-bit pairs, for q5_k the fifth bits, and nibbles.
 template <bool HasFifthBits>
-struct PairedScalesDecoder : LinearCodes<0> {
-  static constexpr bool HAS_MINIMUMS = true;
+struct PairedScalesDecoder {
   uint4 head, low_bits, fifth_bits;
 
   DEVICE void fetch(const char* row, uint number) {
@@ -156,18 +164,13 @@ struct PairedScalesDecoder : LinearCodes<0> {
     }
     return run;
   }
-};
 
-/// Two weights of one word of codes, each rounded once to `type`.
-template <typename Decoder>
-DEVICE uint weight_pair(uint type, const Run& run, uint word, uint pair) {
-  const uint levels = Decoder::levels(run.codes[word], pair);
-  const float scale = run.scales[word / 4];
-  const auto weight = [&](uint level) {
-    return Decoder::HAS_MINIMUMS ? fmaf(widen(F16, level), scale, run.minimums[word / 4])
-                                 : widen(F16, level) * scale;
-  };
-  const uint in_f32 = narrow_pair(type, weight(levels), weight(levels >> 16));
-  if (!Decoder::SCALES_IN_F16) return in_f32;
-  return type == F16 ? multiply_halves(levels, narrow_pair(F16, scale, scale)) : in_f32;
-}
+  /// A code, taken as the bits of a subnormal f16, is 2^-24 of its value.
+  static DEVICE uint weights(uint type, const Run& run, uint word, uint pair) {
+    const uint halves = code_pair(run.codes[word], pair, 0);
+    const auto weight = [&](uint half) {
+      return fmaf(widen(F16, half), run.scales[word / 4] * 0x1p24F, run.minimums[word / 4]);
+    };
+    return narrow_pair(type, weight(halves), weight(halves >> 16));
+  }
+};
