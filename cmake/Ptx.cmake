@@ -21,24 +21,25 @@ if(ONEGPU_NVCC)
 endif()
 message(STATUS "Kernels for Hopper, which need nvcc: ${ONEGPU_HAS_PTX}")
 
-# onegpu_ptx_module(NAME ROWS count...)
-# Compiles shaders/NAME.cu into a module NAME.count for each number of rows in a tile.
+# onegpu_ptx_module(NAME TILES ROWSxCOLUMNS...)
+# Compiles shaders/NAME.cu into a module for each tile, such as NAME.128x256.
 function(onegpu_ptx_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ROWS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "TILES")
   if(NOT ONEGPU_HAS_PTX)
     return()
   endif()
   set(source ${PROJECT_SOURCE_DIR}/shaders/${name}.cu)
-  foreach(rows IN LISTS arg_ROWS)
-    string(MAKE_C_IDENTIFIER ${name}.${rows} stem)
+  foreach(tile IN LISTS arg_TILES)
+    string(REGEX REPLACE "(.+)x(.+)" "-DROWS=\\1;-DCOLUMNS=\\2" sides ${tile})
+    string(MAKE_C_IDENTIFIER ${name}.${tile} stem)
     set(ptx ${onegpu_ptx}/${stem}.ptx)
     add_custom_command(
       OUTPUT ${ptx}
-      COMMAND ${onegpu_compile_ptx} -DROWS=${rows} -I${PROJECT_SOURCE_DIR}/shaders ${source}
+      COMMAND ${onegpu_compile_ptx} ${sides} -I${PROJECT_SOURCE_DIR}/shaders ${source}
               -o ${ptx} -MMD -MF ${ptx}.d
       DEPENDS ${source}
       DEPFILE ${ptx}.d
-      COMMENT "Compiling kernel ${name}.${rows}" VERBATIM)
-    onegpu_embed_module(${name}.${rows} ${ptx})
+      COMMENT "Compiling kernel ${name}.${tile}" VERBATIM)
+    onegpu_embed_module(${name}.${tile} ${ptx})
   endforeach()
 endfunction()

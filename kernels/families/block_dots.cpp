@@ -17,6 +17,7 @@ constexpr std::uint32_t most_rows = 4;
 /// workgroup rounds all of A, so four rows are fastest with one large workgroup a compute unit.
 /// The overlapped loop takes up to 16 threads a column.
 constexpr auto tiles = std::to_array<Tile>({
+    {.m = 1, .n = 4, .k = 2048, .part_m = 1, .part_n = 1, .part_k = 32},
     {.m = 1, .n = 8, .k = 4096, .part_m = 1, .part_n = 2, .part_k = 64},
     {.m = 1, .n = 16, .k = 4096, .part_m = 1, .part_n = 2, .part_k = 128},
     {.m = 4, .n = 112, .k = 4096, .part_m = 4, .part_n = 2, .part_k = 256, .schedule = overlapped},

@@ -10,6 +10,7 @@ namespace {
 
 /// `part_k` is 32, 64, 96 or 128.
 constexpr auto tiles = std::to_array<Tile>({
+    {.m = 16, .n = 16, .k = 512, .part_m = 16, .part_n = 16, .part_k = 64},
     {.m = 16, .n = 32, .k = 256, .part_m = 16, .part_n = 32, .part_k = 64},
     {.m = 16, .n = 32, .k = 512, .part_m = 16, .part_n = 32, .part_k = 64},
     {.m = 32, .n = 32, .k = 512, .part_m = 32, .part_n = 32, .part_k = 64},

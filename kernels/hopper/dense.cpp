@@ -9,6 +9,8 @@ constexpr auto matrix_tiles = std::to_array<Tile>({
     {.m = 128, .n = 256, .k = 64},
     {.m = 96, .n = 256, .k = 64},
     {.m = 64, .n = 256, .k = 64},
+    {.m = 128, .n = 128, .k = 64},
+    {.m = 96, .n = 128, .k = 64},
 });
 constexpr auto split_tiles = std::to_array<Tile>({
     {.m = 96, .n = 256, .k = 32},
@@ -48,7 +50,7 @@ class Matrix : public HopperFamily {
   }
 
  protected:
-  [[nodiscard]] double rate(const Tile& tile) const override { return 11.0 * tile.m; }
+  [[nodiscard]] double rate(const Tile& tile) const override { return 0.04 * tile.m * tile.n; }
 };
 
 class Split : public HopperFamily {

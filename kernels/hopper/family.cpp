@@ -5,8 +5,8 @@
 namespace onegpu::planning {
 namespace {
 
-/// Two warpgroups that multiply, and one that loads.
-constexpr std::uint32_t threads = 384;
+/// A thread that multiplies for each column, and a warpgroup that loads.
+constexpr std::uint32_t threads_of(const Tile& tile) { return tile.n + 128; }
 
 FamilyFacts for_hopper(FamilyFacts facts) {
   facts.matrix_units = true;
@@ -19,10 +19,10 @@ FamilyFacts for_hopper(FamilyFacts facts) {
 HopperFamily::HopperFamily(FamilyFacts facts, std::span<const Tile> tiles)
     : ProductFamily(for_hopper(facts), tiles) {}
 
-std::string HopperFamily::device_obstacle(const Tile& /*tile*/, const InputTypes& /*types*/,
+std::string HopperFamily::device_obstacle(const Tile& tile, const InputTypes& /*types*/,
                                           const Capabilities& device) const {
   if (!device.hopper_ptx) return "needs an NVIDIA Hopper that launches PTX, and a build with nvcc";
-  return unmet({.threads = threads}, device);
+  return unmet({.threads = threads_of(tile)}, device);
 }
 
 bool HopperFamily::is_candidate(const Tile& /*tile*/, const Product& product) const {
@@ -40,13 +40,14 @@ Loop hopper_loop(const Draft& draft, const std::string& kernel, Tile tile, DType
     tile.k *= 2;
     speed.rate *= 2;
   }
-  return {.shader = "hopper/" + kernel + "." + std::to_string(tile.m),
-          .tile = tile,
-          .threads = threads,
-          .speed = speed,
-          .longest_k = longest_k(draft.device(), tile.k),
-          .placing = Placing::known_layer,
-          .complete = [](Dispatch& dispatch) { dispatch.kernel.ptx = true; }};
+  return {
+      .shader = "hopper/" + kernel + "." + std::to_string(tile.m) + "x" + std::to_string(tile.n),
+      .tile = tile,
+      .threads = threads_of(tile),
+      .speed = speed,
+      .longest_k = longest_k(draft.device(), tile.k),
+      .placing = Placing::known_layer,
+      .complete = [](Dispatch& dispatch) { dispatch.kernel.ptx = true; }};
 }
 
 }  // namespace onegpu::planning

@@ -22,7 +22,7 @@ class HopperFamily : public ProductFamily {
   [[nodiscard]] virtual double rate(const Tile& tile) const = 0;
 };
 
-/// The loop of the module hopper/`kernel`.ROWS, over operands of that type.
+/// The loop of the module hopper/`kernel`.ROWSxCOLUMNS, over operands of that type.
 Loop hopper_loop(const Draft& draft, const std::string& kernel, Tile tile, DType type);
 
 const ProductFamily& hopper_matrix();

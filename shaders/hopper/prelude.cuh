@@ -43,9 +43,10 @@ DEVICE uint size_of(uint type) {
   return type == F32 || type == S32 ? 4 : type == F16 || type == BF16 ? 2 : 1;
 }
 
-// A workgroup is two warpgroups that multiply, the consumers, and a third, the producer, that fills
-// shared memory for them. A warp is eight quads of four lanes.
-constexpr uint CONSUMER_WARPS = 8, PRODUCER_WARPS = 4;
+// The build gives a tile's ROWS and COLUMNS. A workgroup has one or two warpgroups that multiply,
+// the consumers, and another, the producer, that fills shared memory for them. A warp is eight
+// quads of four lanes.
+constexpr uint CONSUMER_WARPS = COLUMNS / 32, PRODUCER_WARPS = 4;
 constexpr uint WORKGROUP_THREADS = 32 * (CONSUMER_WARPS + PRODUCER_WARPS);
 
 DEVICE uint warp() { return threadIdx.x / 32; }
@@ -56,14 +57,17 @@ DEVICE uint lane_in_quad() { return lane() % 4; }
 /// The shuffle tells the compiler that a warp does not diverge on it.
 DEVICE bool is_producer() { return __shfl_sync(~0U, warp(), 0) >= CONSUMER_WARPS; }
 
-// All threads start with 168 registers. The producer gives up what it does not need.
+// Three warpgroups start with 168 registers a thread, and the producer gives up what it does not
+// need. Two have as many as a thread can.
+constexpr bool MOVES_REGISTERS = CONSUMER_WARPS == 8;
 
 template <uint ProducerRegisters>
 DEVICE void give_up_registers() {
-  asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(ProducerRegisters));
+  if (MOVES_REGISTERS) asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(ProducerRegisters));
 }
 
 template <uint ProducerRegisters>
 DEVICE void take_registers() {
-  asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"((3 * 168 - ProducerRegisters) / 2));
+  constexpr uint each = (3 * 168 - ProducerRegisters) / 2;
+  if (MOVES_REGISTERS) asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(each));
 }

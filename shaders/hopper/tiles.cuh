@@ -4,9 +4,6 @@
 
 #include "hopper/prelude.cuh"
 
-/// A tile has ROWS of A, which the build gives, and these columns: 32 for each consumer warp.
-constexpr uint COLUMNS = 32 * CONSUMER_WARPS;
-
 /// Tiles that run together form a band of so many rows, so that they share the L2 cache.
 constexpr uint BAND = 2048 / ROWS;
 

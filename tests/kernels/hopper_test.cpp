@@ -197,7 +197,10 @@ TEST(Hopper, EachKernelAssemblesWithItsProductsAsynchronous) {
     const ProgramOutcome ptxas =
         run_to_end({ONEGPU_PTXAS, "-arch=sm_90a", "--verbose", "-o", "/dev/null", "-"}, ptx);
     EXPECT_TRUE(ptxas.succeeded) << fields << ptxas.output;
-    EXPECT_THAT(ptxas.output, HasSubstr("Used 168 registers")) << fields;
+    // Moving registers between warpgroups counts on what each starts with.
+    if (ptx.find("setmaxnreg") != std::string::npos) {
+      EXPECT_THAT(ptxas.output, HasSubstr("Used 168 registers")) << fields;
+    }
     EXPECT_THAT(ptxas.output, Not(HasSubstr("Performance Loss"))) << fields;
   });
 }
