@@ -39,8 +39,15 @@ cases:
      width: 64, dtype: f16, layout: nhwc}
   - {<<: *half, name: few-rows, m: [4, 32, 64, 128], n: 4096, k: 4096}
   - {<<: *gemm, name: few-rows, m: [1, 4, 16, 48], n: [3072, 11008], k: 2048}
+  - {<<: *half, name: cached, m: [3, 8, 14], n: [3584, 5376, 7168], k: [1792, 2560]}
+  - {<<: *gemm, name: narrow, m: [3200, 6400, 12000], n: [40, 136, 208], k: [1280, 3584], trans_b: true}
+  - {<<: *gemm, name: narrow, m: [640, 2816], n: [96, 288], k: 4096, trans_a: true}
+  - {<<: *gemm, name: batched, m: [104, 184, 264], n: [5120, 9216], k: [1024, 2304], trans_b: true}
+  - {<<: *gemm, name: middling, m: [704, 1400], n: [896, 1536], k: [640, 1408], trans_b: [false, true]}
   - {<<: *half, name: ordinary, m: [32, 300, 3000], n: 2560, k: 2560, dtype: f32, no_matrix_units: true}
   - {<<: *half, name: blocks, m: [1, 2, 8, 32, 128, 2048], n: 4096, k: 14336, dtype_b: q4_k}
+  - {<<: *half, name: token, m: 1, n: [256, 1024, 2560, 6144], k: [1024, 2048, 5120], dtype: f32,
+     dtype_b: [q4_k, q6_k], narrow_to: q8}
   - {<<: *half, name: prompt, m: [256, 512], n: [1024, 4096], k: 4096, dtype: f32, dtype_b: [q4_k, q6_k],
      narrow_to: q8}
   - {<<: *gemm, name: many-rows, m: [2000, 6000], n: [384, 1000, 2560], k: [512, 2304], trans_b: true}

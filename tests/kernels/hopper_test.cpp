@@ -65,7 +65,7 @@ TEST(H100Profile, ChoosesTheTilesThatWereFastestForBlockWeights) {
       {"m=1 dtype_b=q8_0" + layer + rounded, "block-dots-1x16x4096"},
       {"m=4 dtype_b=q8_0" + layer + rounded, "block-dots-4x112x4096"},
       {"m=4 dtype_b=q4_k" + layer + rounded, "block-dots-4x112x4096"},
-      {"m=1 n=512 k=2048 dtype_b=q4_k" + rounded, "block-rows-1x4x4096"},
+      {"m=1 n=512 k=2048 dtype_b=q4_k" + rounded, "block-dots-1x4x2048"},
       {"m=1 n=151936 k=2048 dtype_b=q6_k" + rounded, "block-dots-1x16x4096"},
       {"m=16 dtype_b=q4_k" + layer, "block-split-16x32x128"},
       {"m=64 dtype_b=q4_k" + layer, "block-split-64x64x128"},
