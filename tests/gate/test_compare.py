@@ -64,7 +64,7 @@ class Compare(ToolTest):
         self.assertEqual(self.compare(checked, unchecked, "--no-strict"), ["same"])
 
     def test_the_vendors_report_gives_a_table_and_is_no_gate(self):
-        files = [ROOT / f"reports/h100/headline{side}.json" for side in ("", ".vendor")]
+        files = [ROOT / f"tests/released/0.2.0/headline{side}.json" for side in ("", ".vendor")]
         for options, code in ((), 1), (("--no-strict",), 0):
             done = self.bench("compare", *files, *options, "--json", "verdicts.json", code=code)
             self.assertRegex(done.stdout.splitlines()[-1], "^This is no gate.* by another tool")

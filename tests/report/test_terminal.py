@@ -67,7 +67,8 @@ class Terminal(ToolTest):
             self.assertIn(cases[1]["id"], wide)
 
     def test_other_tables_fit(self):
-        ours, vendor = H100 / "resnet50.json", H100 / "resnet50.vendor.json"
+        released = ROOT / "tests/released/0.2.0"
+        ours, vendor = released / "headline.json", released / "headline.vendor.json"
         self.assertIn("verdict", "".join(self.shown("compare", ours, vendor, "--no-strict")))
         self.assertIn("(2) time", "".join(self.shown("report", ours, vendor)))
         self.assertIn("smoke", "".join(self.shown("suites")))
