@@ -8,7 +8,6 @@ from .cases import (
     Pair,
     cold_method_of,
     cold_time_of,
-    distances_from_best,
     hot_time_of,
     mean,
     ratios_of,
@@ -164,10 +163,8 @@ def experts(recordings: Recordings) -> str:
 
 
 def sampled(recordings: Recordings) -> str:
-    pairs = recordings.pairs("sampled")
-    variants = [pair.ours for pair in recordings.pairs("sampled-variants")]
-    distances = distances_from_best([pair.ours for pair in pairs], variants)
-    return summary_table(pairs, distances, list(recordings.usual_pairs("sampled").values()))
+    usual = list(recordings.usual_pairs("sampled").values())
+    return summary_table(recordings.pairs("sampled"), distances={}, usual=usual)
 
 
 def total_ms(
