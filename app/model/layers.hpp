@@ -21,10 +21,8 @@ inline std::vector<LayerUse> uses_of(const Result& r) {
       {r.name, r.suite, r.tags, r.role.value_or(""), r.count, r.recorded_share, r.stored_share}};
 }
 
-/// The layers that were read from a model's file have this tag.
-inline bool is_tagged_model(const LayerUse& use) {
-  return std::ranges::count(use.tags, "model") > 0;
-}
+/// The layers that were read from a model's file have this tag. For a LayerUse or a Case.
+bool is_tagged_model(const auto& layer) { return std::ranges::count(layer.tags, "model") > 0; }
 
 /// If so, all cases of its suite and tags add up to a total.
 inline bool makes_a_model(const LayerUse& use) { return use.count != 1 || is_tagged_model(use); }

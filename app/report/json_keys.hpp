@@ -191,6 +191,7 @@ void list_keys(auto& key, const ModelTotal& total) {
   key("roles", std::span(total.roles));
   key("memory", total.memory);
   key("left_out", std::span(total.left_out));
+  key("partial", total.partial);
 }
 
 }  // namespace onegpu::app

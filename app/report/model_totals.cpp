@@ -40,10 +40,14 @@ double tokens_of(const Model& model) {
   return static_cast<double>(std::strtoull(&(*tag)[key.size()], nullptr, 10));
 }
 
-/// If not, the report may lack layers of a model and have no word of them.
-bool has_every_case(const Report& report) {
-  const auto selects = [](const std::string& word) { return word.starts_with("--select"); };
-  return report.complete && !report.shard && std::ranges::none_of(report.arguments, selects);
+/// A tag selects whole models, since all layers of one have the same tags.
+bool selects_layers(const std::vector<std::string>& arguments) {
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const bool follows_flag = i > 0 && arguments[i - 1] == "--select";
+    const std::string word = (follows_flag ? "--select=" : "") + arguments[i];
+    if (word.starts_with("--select=") && !word.starts_with("--select=tag:")) return true;
+  }
+  return false;
 }
 
 ModelMemory memory_of(const Model& model, const DeviceRecord& device) {
@@ -113,11 +117,12 @@ std::vector<ModelTotal> model_totals(const Report& report) {
   for (const Model& model : models_of(results)) {
     ModelTotal total = total_of(model);
     if (!(total.time_us > 0)) continue;
-    if (const double tokens = tokens_of(model); tokens > 0) {
+    total.partial = !report.complete || report.shard || selects_layers(report.arguments);
+    if (const double tokens = tokens_of(model); tokens > 0 && !total.partial) {
       total.tokens_per_second = 1e6 * tokens / total.time_us;
       // In one step of a language model, each call has weights or a cache of its own.
       const auto is_sized = [](const Layer& layer) { return layer.result->held_bytes.has_value(); };
-      if (has_every_case(report) && std::ranges::all_of(model.layers, is_sized)) {
+      if (std::ranges::all_of(model.layers, is_sized)) {
         total.memory = memory_of(model, report.device);
       }
     }

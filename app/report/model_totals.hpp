@@ -42,6 +42,7 @@ struct ModelTotal {
   std::optional<ModelMemory> memory;
   std::vector<LeftOut> left_out;
   std::size_t untimed_cases = 0;
+  bool partial = false;  ///< The run may have passed over layers, of which it then knows nothing.
 };
 
 /// The time of all its calls: cold where it can be, since a model's other layers push this one's

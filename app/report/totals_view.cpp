@@ -38,12 +38,13 @@ std::string cache_text(const ModelTotal& total) {
 std::string left_out_text(const ModelTotal& total) {
   constexpr std::size_t most_shown = 8;
   std::vector<std::string> parts;
-  for (const LeftOut& layer : total.left_out) {
-    if (parts.size() == most_shown) {
-      parts.push_back(fmt::format("and {} more", total.left_out.size() - most_shown));
-      break;
-    }
+  if (total.partial) parts.emplace_back("any layers outside this part of the run");
+  for (std::size_t i = 0; i < std::min(total.left_out.size(), most_shown); ++i) {
+    const LeftOut& layer = total.left_out[i];
     parts.push_back(fmt::format("{} ({})", short_name(layer.name), count_of(layer.count, "call")));
+  }
+  if (total.left_out.size() > most_shown) {
+    parts.push_back(fmt::format("and {} more", total.left_out.size() - most_shown));
   }
   return fmt::to_string(fmt::join(parts, ", "));
 }
@@ -91,7 +92,7 @@ void add_conclusions(const ModelTotal& total, std::vector<std::string>& lines) {
     lines.push_back(fmt::format("By kind of layer: {}.", fmt::join(parts, ", ")));
   }
   const bool is_from_a_file = is_tagged_model(total.model.layers.front().use);
-  if (!total.left_out.empty()) {
+  if (total.partial || !total.left_out.empty()) {
     lines.push_back(
         fmt::format("Left out: {}{}.", left_out_text(total),
                     is_from_a_file ? "; also norms, and all else that has no product" : ""));
@@ -129,7 +130,7 @@ std::string step_of(const Model& model) {
 /// No other two totals may be divided.
 bool timed_alike(const ModelTotal& one, const ModelTotal& other) {
   return one.cold_method == other.cold_method && one.left_out == other.left_out &&
-         one.calls == other.calls;
+         one.calls == other.calls && one.partial == other.partial;
 }
 
 Table table_of(const std::string& step, const std::vector<Contender>& contenders) {

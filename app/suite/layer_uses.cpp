@@ -25,9 +25,9 @@ void add_name(std::string& names, const std::string& name) {
   const auto listed = [](std::string_view text) { return fmt::format(" + {} + ", text); };
   if (names.empty()) {
     names = name;
-  } else if (!name.empty() && names.size() < longest &&
+  } else if (!name.empty() && !names.ends_with(" + ...") &&
              listed(names).find(listed(name)) == std::string::npos) {
-    names += " + " + name;
+    names += " + " + (names.size() < longest ? name : "...");
   }
 }
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "model/layers.hpp"
 #include "model/text.hpp"
+#include "report/json.hpp"
 #include "suite/builtin.hpp"
 #include "suite/limits.hpp"
 #include "suite/suite_reader.hpp"
@@ -140,11 +142,31 @@ void Loader::charge(std::size_t cases, std::size_t text_bytes_each, const Place&
   }
 }
 
+/// Layers with one suite add up to one total, and many models' files are called model.onnx.
+void Loader::keep_models_apart(Case& the_case, const Place& place) {
+  const auto names_suite = [](const Settings* settings) {
+    return std::ranges::count(*settings, "suite", &Setting::key) != 0;
+  };
+  if (place.source == nullptr || std::ranges::any_of(overrides_, names_suite)) return;
+  const std::string& file = place.source->name;
+  const auto qualify = [&](auto& layer) {
+    if (is_tagged_model(layer) &&
+        files_of_models_.try_emplace(layer.suite, file).first->second != file) {
+      layer.suite = fmt::format("{} ({})", layer.suite, valid_utf8(file));
+    }
+  };
+  qualify(the_case);
+  std::ranges::for_each(the_case.uses, qualify);
+}
+
 void Loader::add(const Settings& settings, const Place& place) {
   const Sweep sweep({defaults_, &settings, overrides_}, place);
   const std::string origin = place.text();
   charge(sweep.size(), sweep.text_bytes() + origin.size(), place);
-  sweep.for_each([&](const Case& the_case) { workload_.push_back({the_case, {}, origin}); });
+  sweep.for_each([&](const Case& the_case) {
+    workload_.push_back({the_case, {}, origin});
+    keep_models_apart(workload_.back().the_case, place);
+  });
 }
 
 void Loader::refuse(Refusal refusal, const Settings& labels, const Place& place) {
@@ -164,6 +186,7 @@ void Loader::refuse(Refusal refusal, const Settings& labels, const Place& place)
     }
   }
   charge(1, text_bytes, place);
+  keep_models_apart(entry.the_case, place);
   workload_.push_back(std::move(entry));
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,7 @@ class Loader {
  private:
   void read_once(InputFile& file, const FileReader& read);
   void check_file_limits(const Source& source) const;
+  void keep_models_apart(Case& the_case, const Place& place);
   void charge(std::size_t cases, std::size_t text_bytes_each, const Place& place);
 
   Settings command_line_;
@@ -67,6 +69,7 @@ class Loader {
   std::vector<const Source*> open_;  ///< The chain of includes that is being read.
   std::size_t files_ = 0, file_bytes_ = 0, text_bytes_ = 0, unreadable_rows_ = 0;
   std::vector<std::string> warnings_, paths_;
+  std::map<std::string, std::string> files_of_models_;  ///< The first file of each name.
   Workload workload_;
 };
 

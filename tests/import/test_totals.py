@@ -1,5 +1,7 @@
 """What a run of a model comes to. The times are made up, so that each figure has a known value."""
 
+import json
+
 from gguf_files import model
 from listing import ListingTest
 from made_up import check_schema
@@ -75,6 +77,45 @@ class Totals(ListingTest):
     def test_selecting_a_step_leaves_no_part_of_the_others(self):
         totals = self.totals(self.timed(self.file(), *STEPS, "--select", "tag:tokens=4"))
         self.assertEqual([(t["tags"][1], t["time_us"]) for t in totals], [("tokens=4", 200)] * 2)
+
+    def test_a_part_of_a_model_is_not_taken_for_the_whole(self):
+        for options, partial in (
+            (["--select", "ffn*"], True),
+            (["--select=ffn*", "--select=tag:none"], True),
+            (["--shard", "1/2"], True),
+            (["--select", "tag:tokens=1"], False),
+        ):
+            with self.subTest(options):
+                quick = ("--tokens", 1, "--iterations", 1, "--verify", "off", "--json", "r.json")
+                text = self.bench("run", self.file(), *quick, *options).stdout
+                (total,) = json.loads(self.read("r.json"))["totals"]
+                self.assertEqual(total["partial"], partial)
+                self.assertEqual("Left out: any layers outside" in text, partial)
+                self.assertEqual("tokens a second" in text, not partial)
+                self.assertEqual("tokens_per_second" in total, not partial)
+
+    def test_models_whose_files_have_one_name_have_a_total_each(self):
+        for folder, weights in ("a", Q8_0), ("b", Q4_0):
+            (self.folder / folder).mkdir()
+            converted = self.bench("convert", self.file(f"{folder}/m.gguf", weights), *STEPS)
+            self.write(f"{folder}.yaml", converted.stdout)
+        self.write("both.yaml", "cases: [{include: a/m.gguf}, {include: b/m.gguf}]")
+        for second, arguments in (
+            ("b/m.gguf", ["a/m.gguf", "b/m.gguf", *STEPS]),
+            ("b/m.gguf", ["both.yaml", *STEPS]),
+            ("b.yaml", ["a.yaml", "b.yaml"]),
+        ):
+            with self.subTest(arguments):
+                totals = self.totals(self.timed(*arguments))
+                self.assertCountEqual(
+                    [(t["suite"], t["calls"], t["left_out"][0]["count"]) for t in totals],
+                    [("m", 7, 2), (f"m ({second})", 7, 2)] * 4,
+                )
+
+    def test_a_list_of_layers_that_is_cut_says_so(self):
+        cases = [{"name": f"layer-{i:03}", "m": 1, "n": 1, "k": 1} for i in range(50)]
+        (merged,) = self.report("run", self.write("s.json", cases), "--dry-run")["results"]
+        self.assertRegex(merged["name"], r"^(layer-\d+ \+ )+\.\.\.$")
 
     def test_a_list_of_types_gives_a_total_for_each(self):
         totals = self.totals(self.timed(self.file(), "--tokens", 1, "--dtype-b", "q4_0,q8_0"))
