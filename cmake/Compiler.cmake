@@ -47,7 +47,9 @@ find_program(ONEGPU_CCACHE ccache)
 if(ONEGPU_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With a base directory, clones in different folders share their objects.
   # The depend mode spares each miss a run of the preprocessor.
+  # The sloppiness is what it needs to cache files that have a precompiled header.
   set(CMAKE_CXX_COMPILER_LAUNCHER
-      ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1 ${ONEGPU_CCACHE})
+      ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1
+      CCACHE_SLOPPINESS=pch_defines,time_macros ${ONEGPU_CCACHE})
   set(CMAKE_C_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()

@@ -21,7 +21,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "onegpu-bench" / "tidy"
-PREFIX = ROOT / "scripts" / "tidy_prefix.hpp"
+SOURCE_PREFIX, TEST_PREFIX = ROOT / "scripts/tidy_prefix.hpp", ROOT / "tests/support/prefix.hpp"
 # The precompiled header serves only where these agree, so they override the build's.
 COMMON_FLAGS = ["-std=c++20", "-O0", "-fno-pic", "-pthread", "-DGTEST_HAS_PTHREAD=1"]
 
@@ -33,6 +33,10 @@ class Unit:
     source: Path
     compiler: str
     flags: list[str]
+
+    @property
+    def prefix(self) -> Path:
+        return TEST_PREFIX if self.source.is_relative_to(ROOT / "tests") else SOURCE_PREFIX
 
 
 def sources_in(compiled: Path) -> list[Path]:
@@ -46,8 +50,8 @@ def read_units(build: Path, sources: list[Path]) -> list[Unit]:
     """A file that the build does not compile gets the flags of the one nearest to it."""
     commands = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        # Clang refuses GCC's parameters.
-        words = [word for word in shlex.split(entry["command"]) if not word.startswith("--param=")]
+        # Clang refuses GCC's parameters and its precompiled header.
+        words = shlex.split(re.sub(r" --param=\S+| -include .*cmake_pch\S+", "", entry["command"]))
         for source in sources_in(Path(entry["file"])):
             commands[source] = words[: words.index("-o")]
 
@@ -67,7 +71,7 @@ class Linter:
     def __init__(self, tools: Path, scratch: Path) -> None:
         self.tidy = str(tools / "clang-tidy")
         self.clang = str(max(tools.glob("clang-[0-9]*")))
-        self.precompiled = scratch / "prefix.pch"
+        self.scratch = scratch
         # The version's last line names the processor.
         version = subprocess.check_output([self.tidy, "--version"], text=True).split("Host")[0]
         self.settings = version + (ROOT / ".clang-tidy").read_text()
@@ -82,15 +86,18 @@ class Linter:
         text = "\0".join([self.settings, *unit.flags, *map(file_hash, included)])
         return CACHE / hashlib.sha256(text.replace(str(ROOT), "").encode()).hexdigest()
 
-    def precompile(self) -> None:
+    def precompiled(self, prefix: Path) -> Path:
+        return self.scratch / f"{prefix.stem}.pch"
+
+    def precompile(self, prefix: Path) -> None:
         command = [self.clang, *COMMON_FLAGS, "-fpch-instantiate-templates", "-x", "c++-header"]
-        subprocess.run([*command, PREFIX, "-o", self.precompiled], check=True)
+        subprocess.run([*command, prefix, "-o", self.precompiled(prefix)], check=True)
 
     def findings(self, unit: Unit, mark: Path | None) -> str:
         """What clang-tidy has to say; empty if the file is clean."""
         flags = [*unit.flags, *COMMON_FLAGS, "-Wno-unknown-warning-option"]
         if not any(flag.startswith("-m") for flag in flags):  # A header is made for one processor.
-            flags += ["-include-pch", str(self.precompiled)]
+            flags += ["-include-pch", str(self.precompiled(unit.prefix))]
         command = [self.tidy, "--quiet", str(unit.source), "--", *flags]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 0:
@@ -117,8 +124,8 @@ def main() -> int:
         linter = Linter(arguments.tools, Path(scratch))
         marks = zip(units, pool.map(linter.mark, units), strict=True)
         stale = [(unit, mark) for unit, mark in marks if not (mark and mark.exists())]
-        if stale:
-            linter.precompile()
+        for prefix in {unit.prefix for unit, _ in stale}:
+            linter.precompile(prefix)
         for text in filter(None, pool.map(lambda job: linter.findings(*job), stale)):
             print(text, end="", flush=True)
             status = 1

@@ -1,17 +1,14 @@
-// The headers that scripts/tidy.py parses once for all files, which halves its time.
-#include <fmt/format.h>
-#include <gmock/gmock.h>
-
+// The headers that scripts/tidy.py parses once for all files but the tests. Many checks walk
+// through all of them for each file, so one that few files include costs more than it saves.
 #include <algorithm>
-#include <chrono>
+#include <array>
 #include <cmath>
-#include <filesystem>
-#include <fstream>
 #include <functional>
-#include <numeric>
-#include <random>
-#include <ranges>
+#include <map>
+#include <memory>
+#include <optional>
 #include <span>
-#include <thread>
-#include <unordered_map>
+#include <stdexcept>
+#include <string>
 #include <variant>
+#include <vector>

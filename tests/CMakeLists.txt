@@ -10,6 +10,9 @@ if(NOT MSVC)
   add_compile_options(-Og)
 endif()
 
+# Every test reuses its precompiled header, so it must exist first. support/ has its sources.
+add_library(onegpu_test_support STATIC)
+
 # What the sanitizers run: the GoogleTest executables that are not labelled `slow`.
 add_custom_target(onegpu_host_tests)
 
@@ -19,6 +22,7 @@ function(onegpu_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHARDS" "SOURCES;LIBS;LABELS")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBS} GTest::gmock GTest::gtest_main)
+  target_precompile_headers(${name} REUSE_FROM onegpu_test_support)
   target_compile_definitions(${name} PRIVATE ONEGPU_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   onegpu_link_runtime_statically(${name})
   if(NOT slow IN_LIST arg_LABELS)
@@ -36,7 +40,8 @@ function(onegpu_add_test name)
       list(APPEND environment GTEST_TOTAL_SHARDS=${arg_SHARDS} GTEST_SHARD_INDEX=${index})
     endif()
     add_test(NAME ${test} COMMAND ${name})
-    set_tests_properties(${test} PROPERTIES LABELS "${arg_LABELS}" ENVIRONMENT "${environment}")
+    # The longest tests are among these, and a cost makes them start first.
+    set_tests_properties(${test} PROPERTIES LABELS "${arg_LABELS}" ENVIRONMENT "${environment}" COST 1)
   endforeach()
 endfunction()
 

@@ -1,8 +1,10 @@
-add_library(onegpu_test_support STATIC cases.cpp device_test.cpp random_problems.cpp)
+target_sources(onegpu_test_support PRIVATE cases.cpp device_test.cpp random_problems.cpp)
 target_link_libraries(onegpu_test_support
                       PUBLIC onegpu_platform onegpu_run GTest::gmock PRIVATE onegpu_files)
+target_precompile_headers(onegpu_test_support PRIVATE prefix.hpp)
 # Nothing refers to it, so it would not be taken from the archive.
-target_sources(onegpu_test_support INTERFACE sanitizer_settings.cpp)
+add_library(onegpu_sanitizer_settings OBJECT sanitizer_settings.cpp)
+target_sources(onegpu_test_support INTERFACE $<TARGET_OBJECTS:onegpu_sanitizer_settings>)
 
 # A Vulkan layer that makes the driver under it fail on demand.
 find_path(vulkan_headers vulkan/vk_layer.h
