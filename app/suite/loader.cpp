@@ -6,7 +6,6 @@
 
 #include "model/layers.hpp"
 #include "model/text.hpp"
-#include "report/json.hpp"
 #include "suite/builtin.hpp"
 #include "suite/limits.hpp"
 #include "suite/suite_reader.hpp"
@@ -152,7 +151,7 @@ void Loader::keep_models_apart(Case& the_case, const Place& place) {
   const auto qualify = [&](auto& layer) {
     if (is_tagged_model(layer) &&
         files_of_models_.try_emplace(layer.suite, file).first->second != file) {
-      layer.suite = fmt::format("{} ({})", layer.suite, valid_utf8(file));
+      layer.suite = fmt::format("{} ({})", layer.suite, file);
     }
   };
   qualify(the_case);
