@@ -82,7 +82,8 @@ class BackEnd(ToolTest):
 
     def test_its_time_stands_beside_ours_on_vulkan(self):
         case = PRODUCT | {"dtype_b": "q4_k", "k": 256}
-        ours, theirs = self.results([case], "--iterations", 3, device="Vulkan0")
+        # With an empty cache, lavapipe can take over a minute to compile ggml's shaders.
+        ours, theirs = self.results([case], "--iterations", 3, "--timeout", 240, device="Vulkan0")
         self.assertEqual((ours["status"], theirs["status"]), ("passed", "passed"))
         self.assertRegex(theirs["variant"], r"^Vulkan0 of ggml \d")
         self.assertEqual(len(theirs["timing"]["samples_us"]), 3)
